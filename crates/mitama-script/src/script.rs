@@ -1,0 +1,131 @@
+use crate::lexer::{self, without_padding};
+use crate::parser::{self, Tree};
+use crate::{
+    Diagnostic, DiagnosticKind, Edit, Encoding, Keyword, Span, Statement, Token, TokenKind,
+};
+use std::ops::Range;
+
+/// The largest script that is parsed. The whole game's scripts come to under 6 MB.
+pub const MAX_SCRIPT_LEN: usize = 64 << 20;
+
+/// A parsed script: its bytes, their text, the statements in it and the diagnostics about it.
+#[derive(Clone, Debug)]
+pub struct Script {
+    bytes: Vec<u8>,
+    text: String,
+    encoding: Encoding,
+    tree: Tree,
+}
+
+impl Script {
+    /// Parses CP932, or what a byte-order mark announces.
+    ///
+    /// UTF-8 without a mark would be read as nonsense, so it gets no statements and the diagnostic
+    /// [`WrongEncoding`](DiagnosticKind::WrongEncoding). Use [`Script::parse_as`] for it.
+    pub fn parse(bytes: impl Into<Vec<u8>>) -> Self {
+        let bytes = bytes.into();
+        let unmarked = encoding_rs::Encoding::for_bom(&bytes).is_none();
+        if unmarked && !bytes.is_ascii() && str::from_utf8(&bytes).is_ok() {
+            let message = "this script was saved as UTF-8, but scripts are CP932 (Shift JIS): \
+                save it as CP932, or read it with `--encoding utf-8`";
+            return Self::unreadable(bytes, DiagnosticKind::WrongEncoding, message.into());
+        }
+        Self::parse_as(bytes, Encoding::CP932)
+    }
+
+    /// Parses text in `encoding`, or in what a byte-order mark announces.
+    pub fn parse_as(bytes: impl Into<Vec<u8>>, encoding: Encoding) -> Self {
+        let bytes = bytes.into();
+        if bytes.len() > MAX_SCRIPT_LEN {
+            let message = format!("this script is over the limit of {} MiB", MAX_SCRIPT_LEN >> 20);
+            return Self::unreadable(bytes, DiagnosticKind::TooLarge, message);
+        }
+        let (text, encoding, malformed) = encoding.0.decode(&bytes);
+        let (text, encoding) = (text.into_owned(), Encoding(encoding));
+        let mut tree = parser::parse(without_padding(&text));
+        if malformed {
+            tree.diagnostics.extend(invalid_bytes(&text, encoding));
+        }
+        tree.diagnostics.sort_by_key(|diagnostic| diagnostic.span);
+        Self { bytes, text, encoding, tree }
+    }
+
+    fn unreadable(bytes: Vec<u8>, kind: DiagnosticKind, message: String) -> Self {
+        let diagnostics = vec![Diagnostic { kind, line: 1, span: Span::default(), message }];
+        Self {
+            bytes,
+            text: String::new(),
+            encoding: Encoding::CP932,
+            tree: Tree { diagnostics, ..Tree::default() },
+        }
+    }
+
+    /// Prints the script: exactly the bytes that were parsed.
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// The decoded text, which spans refer to. It has no byte-order mark.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The encoding that the bytes were read in.
+    pub fn encoding(&self) -> Encoding {
+        self.encoding
+    }
+
+    /// The statements, in order.
+    pub fn statements(&self) -> &[Statement] {
+        &self.tree.statements
+    }
+
+    /// The problems found, in order.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.tree.diagnostics
+    }
+
+    /// The tokens, which together make up the whole text.
+    pub fn tokens(&self) -> Vec<Token> {
+        let body = without_padding(&self.text);
+        let mut tokens = lexer::tokens(body, 0);
+        if body.len() < self.text.len() {
+            let span = Span { start: body.len() as u32, end: self.text.len() as u32 };
+            tokens.push(Token { kind: TokenKind::Padding, span });
+        }
+        tokens
+    }
+
+    /// The index of the statement where a jump to `label` lands.
+    ///
+    /// Without such a label, a command that stands alone on its line serves, as in `JMP END`. The
+    /// index is one past the last statement if that line closes a menu at the script's end.
+    pub fn resolve(&self, label: &str) -> Option<usize> {
+        let bare = || self.tree.bare_commands.get(&Keyword::find(label)?);
+        self.tree.labels.get(label).or_else(bare).copied()
+    }
+
+    /// Where the text in `span` lies in [`Script::as_bytes`]. This decodes up to that place.
+    pub fn byte_range(&self, span: Span) -> Range<usize> {
+        let mut in_bytes = self.encoding.offset_mapper(&self.bytes);
+        in_bytes(span.start)..in_bytes(span.end)
+    }
+
+    /// Starts a set of changes.
+    pub fn edit(&self) -> Edit<'_> {
+        Edit::new(self)
+    }
+}
+
+/// One diagnostic for each line that holds bytes which did not decode.
+fn invalid_bytes(text: &str, encoding: Encoding) -> impl Iterator<Item = Diagnostic> {
+    let mut next_line = 0;
+    text.split_inclusive('\n').zip(1..).filter_map(move |(content, line)| {
+        let line_start = next_line;
+        next_line += content.len();
+        let start = (line_start + content.find(char::REPLACEMENT_CHARACTER)?) as u32;
+        let span = Span { start, end: start + char::REPLACEMENT_CHARACTER.len_utf8() as u32 };
+        let message = format!("these bytes are not {encoding} text; they are kept as they are");
+        Some(Diagnostic { kind: DiagnosticKind::InvalidBytes, line, span, message })
+    })
+}
