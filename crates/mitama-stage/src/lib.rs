@@ -1,0 +1,7 @@
+#![doc = include_str!("../README.md")]
+
+mod picture;
+mod render;
+
+pub use picture::{Error, MAX_PIXELS, Picture};
+pub use render::{HEIGHT, Renderer, WIDTH};

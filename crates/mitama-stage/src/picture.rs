@@ -1,0 +1,123 @@
+use image::codecs::bmp::{BmpDecoder, BmpEncoder};
+use image::{DynamicImage, ExtendedColorType, ImageDecoder};
+use std::io::Cursor;
+
+/// The most pixels in a picture. The game's fill at most 640 × 480.
+pub const MAX_PIXELS: u64 = 1 << 25;
+
+/// Why a picture could not be read.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The file is damaged, or of another format.
+    #[error("cannot read the picture: {0}")]
+    Malformed(String),
+    /// The picture has no pixels, or more than [`MAX_PIXELS`].
+    #[error("the picture is {0} × {1}, and the limit is from 1 to {MAX_PIXELS} pixels")]
+    BadSize(u32, u32),
+}
+
+/// An RGB picture. The engine has no alpha: black is what shows through.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Picture {
+    width: u32,
+    height: u32,
+    pub(crate) pixels: Vec<[u8; 3]>,
+}
+
+impl std::fmt::Debug for Picture {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Picture({} × {})", self.width, self.height)
+    }
+}
+
+impl Picture {
+    /// Paints a picture from the colour at each `x` and `y`.
+    pub fn from_fn(
+        width: u32,
+        height: u32,
+        mut colour: impl FnMut(u32, u32) -> [u8; 3],
+    ) -> Result<Self, Error> {
+        check_size(width, height)?;
+        Ok(Self {
+            width,
+            height,
+            pixels: (0..width * height).map(|i| colour(i % width, i / width)).collect(),
+        })
+    }
+
+    /// Reads a BMP file.
+    pub fn from_bmp(file: &[u8]) -> Result<Self, Error> {
+        let decoder = BmpDecoder::new(Cursor::new(file)).map_err(malformed)?;
+        let (width, height) = decoder.dimensions();
+        check_size(width, height)?;
+        let rgb = DynamicImage::from_decoder(decoder).map_err(malformed)?.into_rgb8();
+        Ok(Self { width, height, pixels: rgb.as_chunks().0.to_vec() })
+    }
+
+    /// Reads a PNG file of any depth and colour type, laying it over black.
+    pub fn from_png(file: &[u8]) -> Result<Self, Error> {
+        let mut decoder = png::Decoder::new(Cursor::new(file));
+        decoder.set_transformations(png::Transformations::ALPHA | png::Transformations::STRIP_16);
+        let mut reader = decoder.read_info().map_err(malformed)?;
+        let (width, height) = reader.info().size();
+        check_size(width, height)?;
+        let channels = reader.output_color_type().0.samples();
+        let mut samples = vec![0; width as usize * height as usize * channels];
+        reader.next_frame(&mut samples).map_err(malformed)?;
+        let over_black = |pixel: &[u8]| {
+            let (colour, alpha) = (&pixel[..channels - 1], u16::from(pixel[channels - 1]));
+            [0, 1, 2].map(|i| ((u16::from(colour[i % colour.len()]) * alpha + 127) / 255) as u8)
+        };
+        Ok(Self { width, height, pixels: samples.chunks_exact(channels).map(over_black).collect() })
+    }
+
+    /// Writes a BMP file as the game has them: 24 bits, and two spare bytes at the end.
+    pub fn to_bmp(&self) -> Vec<u8> {
+        let mut file = Vec::new();
+        BmpEncoder::new(&mut file)
+            .encode(self.pixels.as_flattened(), self.width, self.height, ExtendedColorType::Rgb8)
+            .expect("the size was checked");
+        file.extend([0, 0]);
+        file
+    }
+
+    /// Writes a PNG file, quickly rather than as small as can be.
+    pub fn to_png(&self) -> Vec<u8> {
+        let mut file = Vec::new();
+        let mut encoder = png::Encoder::new(&mut file, self.width, self.height);
+        encoder.set_color(png::ColorType::Rgb);
+        encoder.set_compression(png::Compression::Fast);
+        let written = encoder
+            .write_header()
+            .and_then(|mut writer| writer.write_image_data(self.pixels.as_flattened()));
+        written.expect("the size was checked");
+        file
+    }
+
+    /// The width in pixels.
+    pub fn width(&self) -> u32 {
+        self.width
+    }
+
+    /// The height in pixels.
+    pub fn height(&self) -> u32 {
+        self.height
+    }
+
+    /// The pixels, row by row from the top.
+    pub fn pixels(&self) -> &[[u8; 3]] {
+        &self.pixels
+    }
+}
+
+fn check_size(width: u32, height: u32) -> Result<(), Error> {
+    match u64::from(width) * u64::from(height) {
+        1..=MAX_PIXELS => Ok(()),
+        _ => Err(Error::BadSize(width, height)),
+    }
+}
+
+fn malformed(error: impl ToString) -> Error {
+    Error::Malformed(error.to_string())
+}

@@ -1,0 +1,173 @@
+use crate::Op;
+use std::collections::{BTreeSet, HashMap};
+use std::fmt;
+use std::ops::Range;
+
+/// A whole game in the form that both dialects share. Running never leaves its ops.
+#[derive(Clone, Debug)]
+pub struct Program {
+    pub(crate) dialect: Dialect,
+    pub(crate) ops: Vec<Op>,
+    pub(crate) sources: Vec<Source>,
+    pub(crate) scripts: Vec<ScriptInfo>,
+    pub(crate) script_by_name: HashMap<String, usize>,
+    pub(crate) variables: Vec<String>,
+    pub(crate) problems: Vec<Problem>,
+    pub(crate) assumptions: BTreeSet<String>,
+}
+
+/// The engine that a program was written for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Dialect {
+    /// Ciel's ARCANA.
+    Mitama,
+    /// TSSystem, whose scenes count as scripts here.
+    TropicalKiss,
+}
+
+/// A script, or a scene of Tropical Kiss.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ScriptInfo {
+    /// Its name, in lower case.
+    pub name: String,
+    /// The addresses of its ops, of which there is at least one.
+    pub ops: Range<usize>,
+    /// Its labels and their addresses, in order.
+    pub labels: Vec<(String, usize)>,
+}
+
+/// Where an op came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Source {
+    /// An index into [`Program::scripts`].
+    pub script: usize,
+    /// The statement's first line. For Tropical Kiss, the instruction's place in its scene.
+    pub line: u32,
+    /// Its last line.
+    pub end_line: u32,
+    /// Counts the script's statements in a way that no translation or comment changes.
+    pub statement: u32,
+    /// What sort of statement it is.
+    pub kind: SourceKind,
+}
+
+/// The sorts of statement.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SourceKind {
+    /// Text for the player.
+    Message,
+    /// A label, or the line that starts a scene.
+    Label,
+    /// Any other statement.
+    Command,
+    /// The end of the file, which nobody wrote.
+    Implicit,
+}
+
+/// A script and a line. It displays as `script:line`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Place<'p> {
+    /// The script's name.
+    pub script: &'p str,
+    /// The line, from 1.
+    pub line: u32,
+}
+
+/// Something wrong with a statement's form.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Problem {
+    /// A stable name, such as `bad-arguments`.
+    pub code: &'static str,
+    /// Whether it is an error rather than a warning.
+    pub is_error: bool,
+    /// An index into [`Program::scripts`].
+    pub script: usize,
+    /// The line.
+    pub line: u32,
+    /// An explanation for people.
+    pub message: String,
+    /// A word that is not known, and those that could stand in its place.
+    pub misspelt: Option<(String, Vec<&'static str>)>,
+}
+
+impl Program {
+    /// The engine that it was written for.
+    pub fn dialect(&self) -> Dialect {
+        self.dialect
+    }
+
+    /// The ops, by address.
+    pub fn ops(&self) -> &[Op] {
+        &self.ops
+    }
+
+    /// Where each op came from, by address.
+    pub fn sources(&self) -> &[Source] {
+        &self.sources
+    }
+
+    /// The script and the line of the op at `address`.
+    ///
+    /// # Panics
+    /// If there is no such op.
+    pub fn place(&self, address: usize) -> Place<'_> {
+        let source = &self.sources[address];
+        Place { script: &self.scripts[source.script].name, line: source.line }
+    }
+
+    /// The scripts, in the order of their ops.
+    pub fn scripts(&self) -> &[ScriptInfo] {
+        &self.scripts
+    }
+
+    /// The index of a script, by its name in any letter case.
+    pub fn script(&self, name: &str) -> Option<usize> {
+        self.script_by_name.get(&name.to_lowercase()).copied()
+    }
+
+    /// Where a new game starts: `yr1_00` and `os1_00` where they exist, or the first scene.
+    pub fn openings(&self) -> Vec<usize> {
+        match self.dialect {
+            Dialect::Mitama => {
+                ["yr1_00", "os1_00"].into_iter().filter_map(|name| self.script(name)).collect()
+            }
+            Dialect::TropicalKiss => {
+                let is_scene = |&script: &usize| {
+                    self.sources[self.scripts[script].ops.start].kind == SourceKind::Label
+                };
+                (0..self.scripts.len()).find(is_scene).into_iter().collect()
+            }
+        }
+    }
+
+    /// The variables' names. Mitama's flag 9 is `flag9`.
+    pub fn variables(&self) -> &[String] {
+        &self.variables
+    }
+
+    /// Whether a variable outlives a play-through.
+    pub fn is_global(&self, variable: usize) -> bool {
+        self.variables.get(variable).is_some_and(|name| name.starts_with("g_"))
+    }
+
+    /// What is wrong with the form of its statements. Those that make no sense are skipped.
+    pub fn problems(&self) -> &[Problem] {
+        &self.problems
+    }
+
+    /// The guesses about the engine on which this program's control flow rests, for people.
+    pub fn assumptions(&self) -> impl Iterator<Item = &str> {
+        self.assumptions.iter().map(String::as_str)
+    }
+}
+
+impl fmt::Display for Place<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.script, self.line)
+    }
+}
