@@ -1,1 +1,32 @@
-fn main() {}
+//! The project's own chores. Run them with `cargo xtask`.
+#![allow(clippy::print_stdout, reason = "reports are this program's output")]
+
+mod commands;
+mod conformance;
+mod reference;
+mod sample;
+
+use clap::Parser;
+use std::path::{Path, PathBuf};
+
+#[derive(Parser)]
+enum Task {
+    /// Rebuild the sample games from their sources
+    Sample,
+    /// Run the built commands over test data whose answers come from outside the project
+    Conformance {
+        /// The data
+        dir: PathBuf,
+    },
+}
+
+fn workspace() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is in the workspace")
+}
+
+fn main() -> anyhow::Result<()> {
+    match Task::parse() {
+        Task::Sample => sample::write(),
+        Task::Conformance { dir } => conformance::run(&dir),
+    }
+}

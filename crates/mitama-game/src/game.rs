@@ -17,7 +17,6 @@ pub struct Game {
 
 /// What holds a game's text and logic.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub enum Content {
     /// Mitama's scripts, in order of name.
     Scripts(Vec<ScriptFile>),

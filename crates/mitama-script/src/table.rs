@@ -3,7 +3,6 @@
 use crate::{Command, Comparison, Slot, Transition, Word};
 use nom::branch::alt;
 use nom::combinator::{opt, success, value, verify};
-use nom::error::{ErrorKind, make_error};
 use nom::sequence::{preceded, terminated};
 use nom::{IResult, Parser};
 use std::fmt;
@@ -112,7 +111,7 @@ impl fmt::Debug for Keyword {
 
 fn next<'a, T>(words: Words<'a>, read: impl FnOnce(&Word) -> Option<T>) -> Parsed<'a, T> {
     (words.split_first().and_then(|(first, rest)| Some((rest, read(first)?))))
-        .ok_or_else(|| nom::Err::Error(make_error(words, ErrorKind::Verify)))
+        .ok_or(nom::Err::Error(()))
 }
 
 fn word(words: Words<'_>) -> Parsed<'_, Word> {

@@ -72,7 +72,7 @@ fn header_for(pcm: &Pcm, options: &EncodeOptions) -> Result<Header, Error> {
     let Ok(sample_rate @ 1..) = u16::try_from(pcm.sample_rate) else {
         return Err(Error::SampleRate(pcm.sample_rate));
     };
-    if pcm.samples.len() % channels != 0 {
+    if !pcm.samples.len().is_multiple_of(channels) {
         return Err(Error::PartialFrame);
     }
     let field = |value: usize| u32::try_from(value).map_err(|_| Error::TooLong);

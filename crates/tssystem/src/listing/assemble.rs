@@ -126,7 +126,7 @@ impl Assembler {
             }
             (["variable", name], _) => self.scenario.variables.push(unescape(name)?),
             ([word @ ("frame" | "no-frame")], _) => {
-                drop(self.against_rule.insert(self.scenario.end(), *word == "frame"))
+                self.against_rule.insert(self.scenario.end(), *word == "frame");
             }
             (["rows"], rows) => *rows = Some(Vec::new()),
             (["row", name, offset, count, frames @ ..], Some(rows)) => rows.push(SceneEntry {

@@ -1,0 +1,5 @@
+//! The `arc-pack` command.
+
+fn main() -> std::process::ExitCode {
+    mitama_cli::main::<mitama_cli::ArcPack>()
+}

@@ -1,0 +1,5 @@
+//! The `mitama` command.
+
+fn main() -> std::process::ExitCode {
+    mitama_cli::main::<mitama_cli::Mitama>()
+}

@@ -1,0 +1,5 @@
+//! The `scrasm` command.
+
+fn main() -> std::process::ExitCode {
+    mitama_cli::main::<mitama_cli::ScrAsm>()
+}

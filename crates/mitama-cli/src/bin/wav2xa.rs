@@ -1,0 +1,5 @@
+//! The `wav2xa` command.
+
+fn main() -> std::process::ExitCode {
+    mitama_cli::main::<mitama_cli::WavToXa>()
+}

@@ -1,0 +1,84 @@
+//! Standard error for messages and progress, and standard output for results.
+
+use clap::builder::styling::{AnsiColor, Style};
+use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
+use std::fmt::Display;
+use std::io::{self, BufWriter, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+/// Reports from any thread, and remembers whether the command has failed.
+#[derive(Debug, Default)]
+pub struct Console {
+    failed: AtomicBool,
+    bars: MultiProgress,
+}
+
+impl Console {
+    pub(crate) fn error(&self, message: impl Display) {
+        self.fail();
+        self.labelled("error", AnsiColor::Red, message);
+    }
+
+    pub(crate) fn warn(&self, message: impl Display) {
+        self.labelled("warning", AnsiColor::Yellow, message);
+    }
+
+    pub(crate) fn note(&self, message: impl Display) {
+        self.labelled("note", AnsiColor::Cyan, message);
+    }
+
+    /// Prints a line as it is, with colour only on a terminal.
+    pub(crate) fn say(&self, line: impl Display) {
+        let line = format!("{line}\n");
+        // With standard error gone, there is nowhere left to report that.
+        self.bars.suspend(|| drop(anstream::stderr().write_all(line.as_bytes())));
+    }
+
+    /// Gives the value, or reports the error so that a batch can go on.
+    pub(crate) fn attempt<T>(&self, result: anyhow::Result<T>) -> Option<T> {
+        result.map_err(|error| self.error(error)).ok()
+    }
+
+    pub(crate) fn fail(&self) {
+        self.failed.store(true, Ordering::Relaxed);
+    }
+
+    pub(crate) fn has_failed(&self) -> bool {
+        self.failed.load(Ordering::Relaxed)
+    }
+
+    /// A bar that shows only on a terminal, and goes away when it is dropped.
+    pub(crate) fn progress(&self, items: usize) -> ProgressBar {
+        let style =
+            ProgressStyle::with_template("{wide_bar} {pos}/{len} {eta}").expect("a fixed template");
+        self.bars.add(
+            ProgressBar::new(items as u64).with_style(style).with_finish(ProgressFinish::AndClear),
+        )
+    }
+
+    fn labelled(&self, label: &str, colour: AnsiColor, message: impl Display) {
+        let style = Style::new().fg_color(Some(colour.into())).bold();
+        self.say(format_args!("{style}{label}{style:#}: {}", printable(&format!("{message:#}"))));
+    }
+}
+
+/// Text from a file, made unable to drive the terminal.
+pub(crate) fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "\u{FFFD}")
+}
+
+/// Runs `write` on buffered standard output.
+pub(crate) fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<()> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    write(&mut out)?;
+    Ok(out.flush()?)
+}
+
+pub(crate) fn print_json(value: &serde_json::Value) -> anyhow::Result<()> {
+    print(|out| writeln!(out, "{value:#}"))
+}
+
+/// `1 file`, `2 files`.
+pub(crate) fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

@@ -1,0 +1,52 @@
+//! A message above the source line that it is about.
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use std::ops::Range;
+
+/// How much of a line is shown on either side of the caret, in bytes.
+const REACH: usize = 300;
+
+pub(crate) struct Excerpt<'a> {
+    pub is_error: bool,
+    pub code: &'a str,
+    pub message: &'a str,
+    pub path: &'a str,
+    pub line: usize,
+    /// The whole text, and the part of it to underline, which starts on `line`.
+    pub text: &'a str,
+    pub span: Range<usize>,
+    pub help: Vec<String>,
+}
+
+impl Excerpt<'_> {
+    /// The report, with colours for `anstream` to keep or strip.
+    pub fn render(&self) -> String {
+        let (before, after) = self.text.split_at(self.span.start);
+        let is_break = |c| matches!(c, '\r' | '\n');
+        let start = before
+            .char_indices()
+            .rev()
+            .take(REACH)
+            .take_while(|&(_, c)| !is_break(c))
+            .last()
+            .map_or(before.len(), |(at, _)| at);
+        let shown = after
+            .chars()
+            .take(REACH)
+            .take_while(|&c| !is_break(c))
+            .map(char::len_utf8)
+            .sum::<usize>();
+        let span = before.len() - start..before.len() - start + self.span.len().min(shown);
+
+        let snippet = Snippet::source(&self.text[start..before.len() + shown])
+            .path(self.path)
+            .line_start(self.line);
+        let level = if self.is_error { Level::ERROR } else { Level::WARNING };
+        let group = Group::with_title(level.primary_title(self.message).id(self.code))
+            .element(snippet.annotation(AnnotationKind::Primary.span(span)))
+            .elements(
+                self.help.iter().map(|help| Level::HELP.message(crate::console::printable(help))),
+            );
+        Renderer::styled().render(&[group]) + "\n"
+    }
+}

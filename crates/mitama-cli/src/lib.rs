@@ -1,0 +1,61 @@
+//! What the binaries share: arguments, files and printing. None of this is a public API.
+#![doc(hidden)]
+#![allow(missing_docs, reason = "doc comments on the commands are their help text")]
+
+mod archive;
+mod audio;
+mod console;
+mod excerpt;
+mod files;
+mod mitama;
+mod names;
+mod options;
+mod scrasm;
+mod scrdump;
+
+pub use archive::{ArcExtract, ArcPack};
+pub use audio::{WavToXa, XaToWav};
+pub use mitama::Mitama;
+pub use scrasm::ScrAsm;
+pub use scrdump::ScrDump;
+
+use console::Console;
+use std::io;
+use std::process::ExitCode;
+
+pub trait Command: clap::Parser {
+    fn run(self, console: &Console) -> anyhow::Result<()>;
+}
+
+/// Wrong usage that only shows once the arguments are looked at together.
+#[derive(Debug)]
+struct Usage(&'static str);
+
+impl std::fmt::Display for Usage {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.0)
+    }
+}
+
+impl std::error::Error for Usage {}
+
+pub fn main<C: Command>() -> ExitCode {
+    let console = Console::default();
+    match C::parse().run(&console) {
+        Err(error) if error.is::<Usage>() => {
+            console.error(error);
+            return ExitCode::from(2);
+        }
+        Err(error) if !is_closed_pipe(&error) => console.error(error),
+        _ => {}
+    }
+    ExitCode::from(u8::from(console.has_failed()))
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let cause = match error.downcast_ref() {
+        Some(mitama_xa::Error::Io(cause)) => Some(cause),
+        _ => error.downcast_ref::<io::Error>(),
+    };
+    cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+}

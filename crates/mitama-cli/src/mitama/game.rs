@@ -1,0 +1,54 @@
+//! Opening the game that a subcommand is about.
+
+use crate::console::Console;
+use crate::files;
+use anyhow::{Context, Result};
+use mitama_game::{Assets, Content, Game, Origin};
+use mitama_script::Encoding;
+use mitama_vm::Program;
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args, Debug)]
+pub(super) struct GameOptions {
+    /// A game folder, a text.arc, a folder of scripts, one script, or a Scenario.dat
+    game: PathBuf,
+    /// The scripts' encoding, if they have no byte-order mark [default: cp932]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<Encoding>,
+}
+
+impl GameOptions {
+    pub fn open(&self) -> Result<Game> {
+        Ok(Game::open_as(&self.game, self.encoding)?)
+    }
+}
+
+pub(super) fn assets(console: &Console, game: &Game) -> Result<Option<Assets>> {
+    let assets = game.assets()?;
+    assets.iter().flat_map(Assets::damaged).for_each(|error| console.warn(error));
+    Ok(assets)
+}
+
+/// Finds a script that the user named, with or without `.txt`.
+pub(super) fn script(program: &Program, name: &str) -> Result<usize> {
+    let without_extension = || program.script(name.to_lowercase().strip_suffix(".txt")?);
+    program
+        .script(name)
+        .or_else(without_extension)
+        .with_context(|| format!("the game has no script or scene `{name}`"))
+}
+
+/// Refuses an output that is one of the files that the game's text came from.
+pub(super) fn keep_inputs(game: &Game, output: &Path) -> Result<()> {
+    match game.content() {
+        Content::Scenario(_, path) => files::keep_input(path, output),
+        Content::Scripts(scripts) if output.exists() => {
+            scripts.iter().try_for_each(|file| match &file.origin {
+                Origin::Loose(path) | Origin::Archived { archive: path, .. } => {
+                    files::keep_input(path, output)
+                }
+            })
+        }
+        Content::Scripts(_) => Ok(()),
+    }
+}

@@ -1,0 +1,46 @@
+//! `mitama`, whose subcommands work on whole games.
+
+mod expr;
+mod game;
+mod manual;
+mod play;
+pub(crate) mod sav;
+
+use crate::Command;
+use crate::console::Console;
+
+/// Play, check, solve, draw and translate games of Mitama and Tropical Kiss
+#[derive(clap::Parser, Debug)]
+#[command(
+    name = "mitama",
+    version,
+    after_help = "Examples:
+  mitama play game/
+  mitama check game/
+  mitama solve game/ yr1_01:29
+  mitama export game/ work/ --format po
+  mitama patch game/ work/ -o patched/"
+)]
+pub struct Mitama {
+    #[command(subcommand)]
+    command: Subcommand,
+}
+
+#[derive(clap::Subcommand, Debug)]
+enum Subcommand {
+    Play(play::Play),
+    Sav(sav::Sav),
+    Expr(expr::ExprCommand),
+    Manual(manual::Manual),
+}
+
+impl Command for Mitama {
+    fn run(self, console: &Console) -> anyhow::Result<()> {
+        match self.command {
+            Subcommand::Play(command) => command.run(console),
+            Subcommand::Sav(command) => command.run(console),
+            Subcommand::Expr(command) => command.run(),
+            Subcommand::Manual(command) => command.run(console),
+        }
+    }
+}

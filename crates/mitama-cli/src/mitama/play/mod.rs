@@ -1,0 +1,297 @@
+mod frames;
+mod json;
+mod player;
+mod text;
+
+use super::game::{self, GameOptions};
+use super::sav;
+use crate::console::Console;
+use crate::files::{self, InFile};
+use anyhow::{Context, Result};
+use frames::Frames;
+use mitama_game::{Assets, Game};
+use mitama_vm::{
+    Decision, Effect, ErrorKind, Event, EventKind, Machine, Place, Program, Question, Route,
+    Snapshot,
+};
+use player::Player;
+use std::collections::HashSet;
+use std::io;
+use std::path::{Path, PathBuf};
+use tssystem::save::GlobalSave;
+
+/// Read a game in the terminal, or run it as a test
+#[derive(clap::Args, Debug)]
+#[command(after_help = "Examples:
+  mitama play game/
+  mitama play game/ --route 1,r37,win --json
+  mitama play game/ --seed 7 --frames frames/
+  mitama play Scenario.dat --route 1,new,2 --globals global.sav")]
+pub(super) struct Play {
+    #[command(flatten)]
+    game: GameOptions,
+    /// The script or scene to start at
+    #[arg(long, value_name = "SCRIPT")]
+    start: Option<String>,
+    /// Decisions, with commas between: an option's number, win, lose, a roll such as r37, or new
+    #[arg(long)]
+    route: Option<Route>,
+    /// Decide at random, repeatably, once the route runs out
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Print one JSON object per event
+    #[arg(long)]
+    json: bool,
+    /// Write what the player sees at each UPD as 0001.png, 0002.png and so on
+    #[arg(long, value_name = "DIR")]
+    frames: Option<PathBuf>,
+    /// Store the state where the run stops
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Go on from a stored state, instead of from the start
+    #[arg(long, value_name = "FILE")]
+    load: Option<PathBuf>,
+    /// Read the g_ variables from this save, and write them back; it is made if it is missing
+    #[arg(long, value_name = "global.sav")]
+    globals: Option<PathBuf>,
+    /// Stop after this many steps without a decision from the route or from you
+    /// [default: a million more than the game has]
+    #[arg(long, value_name = "N")]
+    max_steps: Option<u64>,
+}
+
+/// Why a run stopped.
+enum Stop<'p> {
+    Ending,
+    Question(Question<'p>),
+    Quit,
+    Budget(String),
+    Error(String),
+}
+
+/// Shows a run, to a person or to a program.
+trait View {
+    fn event(&mut self, event: &Event<'_>) -> io::Result<()>;
+    /// `question` is `None` at an ending.
+    fn decision(
+        &mut self,
+        place: Place<'_>,
+        question: Option<Question<'_>>,
+        decision: Decision,
+    ) -> io::Result<()>;
+    fn stop(&mut self, place: Place<'_>, stop: &Stop<'_>, route: &Route) -> io::Result<()>;
+    fn flush(&mut self) -> io::Result<()>;
+}
+
+impl Play {
+    pub fn run(self, console: &Console) -> Result<()> {
+        let game = self.game.open()?;
+        self.save.iter().try_for_each(|save| game::keep_inputs(&game, save))?;
+        let (program, assets) = (game.program(), game::assets(console, &game)?);
+        let mut machine = self.machine(&game, &program)?;
+        let globals = self
+            .globals
+            .as_deref()
+            .map(|path| load_globals(path, &program, &mut machine))
+            .transpose()?;
+        report_problems(console, &program);
+
+        let mut view: Box<dyn View> = if self.json {
+            Box::new(json::JsonView::new())
+        } else {
+            Box::new(text::TextView::new())
+        };
+        let mut run = Run {
+            console,
+            program: &program,
+            assets: assets.as_ref(),
+            reported: HashSet::new(),
+            frames: self
+                .frames
+                .as_deref()
+                .map(|folder| Frames::new(console, folder, assets.as_ref()))
+                .transpose()?,
+            player: Player::new(self.route.clone().unwrap_or_default(), self.seed, !self.json),
+            taken: Route::default(),
+            budget: self.max_steps.unwrap_or(Machine::default_budget(&program)),
+        };
+        let stop = run.play(&mut machine, view.as_mut())?;
+        view.stop(program.place(machine.address()), &stop, &run.taken)?;
+        view.flush()?;
+
+        let route_so_far = if run.taken.0.is_empty() {
+            "no decision was made".into()
+        } else {
+            format!("the route so far is {}", run.taken)
+        };
+        match stop {
+            Stop::Error(message) => anyhow::bail!("{message}; {route_so_far}"),
+            Stop::Budget(message) if game.demo_script().is_some() => {
+                console.note(format_args!("{message}; the shop demo loops for ever by design"))
+            }
+            Stop::Budget(message) => console.error(format_args!("{message}; {route_so_far}")),
+            _ => {}
+        }
+        if let Some(path) = &self.save {
+            files::write(path, machine.snapshot().to_json().as_bytes())?;
+        }
+        self.globals
+            .iter()
+            .zip(globals)
+            .try_for_each(|(path, save)| store_globals(path, save, &program, &machine))
+    }
+
+    fn machine<'p>(&self, game: &Game, program: &'p Program) -> Result<Machine<'p>> {
+        if let Some(path) = &self.load {
+            return Machine::resume(
+                program,
+                &Snapshot::from_json(&files::read_text(path)?).in_file(path)?,
+            )
+            .in_file(path);
+        }
+        let start = match &self.start {
+            Some(name) => game::script(program, name)?,
+            None => game.start(program).context("the game has no `yr1_00`, `os1_00` or first scene: say where to begin with `--start`")?,
+        };
+        Ok(Machine::new(program, start))
+    }
+}
+
+struct Run<'a> {
+    console: &'a Console,
+    program: &'a Program,
+    assets: Option<&'a Assets>,
+    /// The assets, and the kinds of them, that have been looked for.
+    reported: HashSet<(mitama_vm::AssetKind, String)>,
+    frames: Option<Frames<'a>>,
+    player: Player,
+    taken: Route,
+    budget: u64,
+}
+
+impl<'a> Run<'a> {
+    fn play(&mut self, machine: &mut Machine<'a>, view: &mut dyn View) -> Result<Stop<'a>> {
+        machine.set_budget(self.budget);
+        loop {
+            let event = match machine.next_event() {
+                Ok(event) => event,
+                Err(error) if error.kind == ErrorKind::OutOfSteps => {
+                    return Ok(Stop::Budget(format!(
+                        "{error} (the budget is {} steps; see `--max-steps`)",
+                        self.budget
+                    )));
+                }
+                Err(error) => return Ok(Stop::Error(error.to_string())),
+            };
+            view.event(&event)?;
+            let stop = match event.kind {
+                EventKind::Say(_) if self.player.turns_pages() => {
+                    view.flush()?;
+                    machine.set_budget(self.budget);
+                    (!self.player.turn_page()?).then_some(Stop::Quit)
+                }
+                EventKind::Effect(effect) => {
+                    self.look_for(effect.asset(), event.place);
+                    match (&mut self.frames, effect) {
+                        (Some(frames), Effect::Transition(_)) => {
+                            frames.write(&event)?.err().map(Stop::Budget)
+                        }
+                        _ => None,
+                    }
+                }
+                EventKind::Ask(_) | EventKind::End => self.decide(machine, view)?,
+                _ => None,
+            };
+            if let Some(stop) = stop {
+                return Ok(stop);
+            }
+        }
+    }
+
+    fn decide(
+        &mut self,
+        machine: &mut Machine<'a>,
+        view: &mut dyn View,
+    ) -> Result<Option<Stop<'a>>> {
+        let (place, question) = (self.program.place(machine.address()), machine.question());
+        self.look_for(self.program.ops()[machine.address()].asset(), place);
+        if self.player.is_deliberate() {
+            machine.set_budget(self.budget);
+        }
+        view.flush()?;
+        let Some(decision) = self.player.decide(question)? else {
+            return Ok(Some(question.map_or(Stop::Ending, Stop::Question)));
+        };
+        let answer = machine.answer(decision);
+        if !answer
+            .as_ref()
+            .is_err_and(|error| matches!(error.kind, ErrorKind::WrongDecision { .. }))
+        {
+            self.taken.0.push(decision);
+            view.decision(place, question, decision)?;
+        }
+        Ok(answer.err().map(|error| Stop::Error(error.to_string())))
+    }
+
+    fn look_for(&mut self, asset: Option<(mitama_vm::AssetKind, &str)>, place: Place<'_>) {
+        let (Some((kind, name)), Some(assets)) = (asset, self.assets) else { return };
+        if !self.reported.insert((kind, name.into())) || assets.contains(kind, name) {
+            return;
+        }
+        match assets.absent_archives(kind) {
+            None => self.console.warn(format_args!("{place}: the {kind} `{name}` is missing")),
+            Some(archives) if self.reported.insert((kind, String::new())) => {
+                self.console.warn(format_args!(
+                    "{place}: the {kind} `{name}` is missing, like any other: there is no {}",
+                    archives.join(" or ")
+                ));
+            }
+            Some(_) => {}
+        }
+    }
+}
+
+fn report_problems(console: &Console, program: &Program) {
+    const MOST_SHOWN: usize = 10;
+    for problem in program.problems().iter().take(MOST_SHOWN) {
+        console.warn(format_args!(
+            "{}:{}: {}",
+            program.scripts()[problem.script].name,
+            problem.line,
+            problem.message
+        ));
+    }
+    if program.problems().len() > MOST_SHOWN {
+        console
+            .note(format_args!("`mitama check` lists all {} such lines", program.problems().len()));
+    }
+}
+
+fn global_variables(program: &Program) -> impl Iterator<Item = (usize, &String)> {
+    program.variables().iter().enumerate().filter(|&(variable, _)| program.is_global(variable))
+}
+
+fn load_globals(path: &Path, program: &Program, machine: &mut Machine<'_>) -> Result<GlobalSave> {
+    let save = if path.exists() { sav::read(path)? } else { GlobalSave::default() };
+    for (variable, name) in global_variables(program) {
+        if let Some(value) = save.get(name) {
+            machine.variables_mut()[variable] = value;
+        }
+    }
+    Ok(save)
+}
+
+fn store_globals(
+    path: &Path,
+    old: GlobalSave,
+    program: &Program,
+    machine: &Machine<'_>,
+) -> Result<()> {
+    let mut save = old.clone();
+    for (variable, name) in global_variables(program) {
+        if machine.variables()[variable] != old.get(name).unwrap_or(0) {
+            save.set(name, machine.variables()[variable])?;
+        }
+    }
+    if save == old && path.exists() { Ok(()) } else { files::write(path, &save.to_bytes()) }
+}
