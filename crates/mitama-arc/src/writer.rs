@@ -1,5 +1,5 @@
 use crate::record::{Record, table_end};
-use crate::{Archive, Error, MAX_ENTRIES, Name, lzss};
+use crate::{Archive, Entry, Error, MAX_ENTRIES, Name, lzss};
 use byteorder::{LE, WriteBytesExt};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 
@@ -54,6 +54,7 @@ struct Base<R> {
     cursor: u64,
     /// Where each copied stretch starts: in the base, and in the output.
     moves: Vec<(u64, u64)>,
+    damaged: Vec<Entry>,
 }
 
 impl<W: Write + Seek> Writer<W> {
@@ -74,7 +75,16 @@ impl<W: Write + Seek, R: Read + Seek> Writer<W, R> {
         let written = out.seek(SeekFrom::Start(table_end(total)))?;
         let cursor = table_end(count);
         let slots = inherit(base);
-        let base = Base { file, len: base.file_len.max(cursor), count, cursor, moves: Vec::new() };
+        let damaged =
+            base.entries().iter().filter(|entry| entry.check().is_err()).cloned().collect();
+        let base = Base {
+            file,
+            len: base.file_len.max(cursor),
+            count,
+            cursor,
+            moves: Vec::new(),
+            damaged,
+        };
         Ok(Self { out, written, slots, announced: added, base })
     }
 
@@ -102,10 +112,20 @@ impl<W: Write + Seek, R: Read + Seek> Writer<W, R> {
     }
 
     /// Writes the table and hands the output back.
+    ///
+    /// Once anything has changed, a damaged entry of the base is an error unless it was replaced:
+    /// other bytes could move under it, and make it look sound.
     pub fn finish(mut self) -> Result<W, Error> {
         let given = self.slots.len() - self.base.count;
         if given != self.announced {
             return Err(Error::WrongCount { announced: self.announced, given });
+        }
+        if self.slots.iter().any(|slot| !slot.inherited) {
+            self.base
+                .damaged
+                .iter()
+                .filter(|entry| self.slots[entry.index()].inherited)
+                .try_for_each(Entry::check)?;
         }
         self.copy_base_to(self.base.len)?;
         let mut table = Vec::new();
@@ -167,7 +187,7 @@ fn field(value: u64) -> Result<u32, Error> {
 }
 
 fn inherit(base: &Archive) -> Vec<Slot> {
-    let slot = |entry: &crate::Entry| {
+    let slot = |entry: &Entry| {
         let exclusive = entry.record.extent().end <= base.file_len;
         Slot { record: entry.record, inherited: true, exclusive }
     };

@@ -100,6 +100,20 @@ fn a_replacement_takes_the_old_payloads_place_between_the_gaps() {
     assert_eq!(rewrite(&base, &[(1, b"xyz".to_vec())], &[]), expected);
 }
 
+#[test]
+fn new_data_never_completes_a_truncated_entry() {
+    let base = by_hand(&[(b"cut", 9, 9, 0)], b"abc");
+    let archive = Archive::open(Cursor::new(&base)).unwrap();
+    let mut writer =
+        Writer::over(&archive, Cursor::new(&base), Cursor::new(Vec::new()), 1).unwrap();
+    writer.add(Name::new("new").unwrap(), &Payload::raw(vec![0; 20])).unwrap();
+    assert!(matches!(writer.finish(), Err(Error::BadEntry { entry, .. }) if entry == "cut"));
+    assert_eq!(
+        contents(&rewrite(&base, &[(0, b"mended".to_vec())], &[])),
+        [Ok(b"mended".to_vec())]
+    );
+}
+
 proptest! {
     #[test]
     fn rewriting_any_layout_changes_only_what_was_asked(

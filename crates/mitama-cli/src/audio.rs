@@ -116,6 +116,12 @@ impl XaToWav {
         let mut decoder = self.open(input).in_file(input)?;
         write(&mut decoder).in_file(input)?;
         report_oddities(console, &input.display().to_string(), &decoder);
+        if let Some(frame) = decoder.header().loop_start() {
+            console.note(format_args!(
+                "{}: the WAV has no loop point; `wav2xa --loop {frame}` restores it",
+                input.display()
+            ));
+        }
         Ok(())
     }
 
@@ -202,11 +208,11 @@ fn convert_all(
     let is_folder = |path: &Path| path.is_dir() || path.to_string_lossy().ends_with(is_separator);
     let destination = |input: &Path| match output {
         None => Ok(input.with_extension(extension)),
-        Some(file)
-            if file == Path::new("-")
-                || several && !is_folder(file) && files::extension(file) == extension =>
-        {
-            bail!(Usage("this needs a folder for `-o`, or one input and a file"))
+        Some(pipe) if pipe == Path::new("-") => {
+            bail!(Usage("only `xa2wav` with one input can write to standard output"))
+        }
+        Some(file) if several && !is_folder(file) && files::extension(file) == extension => {
+            bail!(Usage("several inputs need a folder for `-o`"))
         }
         Some(folder) if several || is_folder(folder) => {
             Ok(folder.join(input.file_name().unwrap_or_default()).with_extension(extension))

@@ -37,6 +37,7 @@ impl Command for ScrAsm {
         {
             bail!("{path}: line {} is not UTF-8: save the listing as UTF-8", line + 1);
         }
+        anyhow::ensure!(!listing.trim().is_empty(), "{path}: the listing is empty");
         let errors = match tssystem::listing::assemble(&listing, &self.types.numbers()?) {
             Ok(scenario) => return files::write(&self.output, &scenario.to_bytes()),
             Err(errors) => errors,

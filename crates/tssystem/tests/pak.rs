@@ -68,6 +68,15 @@ fn cycles_and_absurd_nesting_are_refused() {
     assert!(matches!(nested(|level| 56 + 48 * level), Err(Error::OverLimit { .. })));
 }
 
+#[test]
+fn new_data_never_completes_a_truncated_entry() {
+    let base = &interleaved()[..188];
+    let mut builder = Builder::over(&Pak::open(Cursor::new(base)).unwrap());
+    builder.add_file(ROOT, Name::new("new").unwrap(), 4).unwrap();
+    let written = builder.write(Cursor::new(base), Vec::new(), |_| Ok(&b"data"[..]));
+    assert!(matches!(written, Err(Error::BadEntry { entry, .. }) if entry == "b.HSE"));
+}
+
 proptest! {
     #[test]
     fn rewriting_changes_only_what_was_asked(changes in vec(prop::option::of(vec(any::<u8>(), 0..5)), 5)) {

@@ -3,6 +3,7 @@
 mod archives;
 mod audio;
 mod play;
+mod routes;
 mod scripts;
 
 use crate::commands::Commands;
@@ -43,7 +44,8 @@ impl Case<'_> {
 
 pub fn run(data: &Path) -> Result<()> {
     let commands = Commands::build()?;
-    let checks = [archives::CHECKS, audio::CHECKS, scripts::CHECKS, play::CHECKS].concat();
+    let checks =
+        [archives::CHECKS, audio::CHECKS, scripts::CHECKS, play::CHECKS, routes::CHECKS].concat();
     let mut failed = 0;
     for (name, check) in &checks {
         match check(&Case { commands: &commands, data, scratch: tempfile::tempdir()? }) {

@@ -1,6 +1,7 @@
 use super::{Case, Check, items, json_lines, pixels, same, text, tree};
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
+use std::path::Path;
 
 pub(super) const CHECKS: &[Check] = &[
     ("mini/ says the known text along each route", mini_text),
@@ -9,12 +10,12 @@ pub(super) const CHECKS: &[Check] = &[
 ];
 
 /// The pages along a route.
-pub(super) fn says(case: &Case<'_>, game: &str, run: &Value) -> Result<Vec<Value>> {
+pub(super) fn says(case: &Case<'_>, game: &Path, run: &Value) -> Result<Vec<Value>> {
     let output = case.commands.run(
         "mitama",
         &[
             &"play",
-            &case.data(game),
+            &game,
             &"--json",
             &"--start",
             &text(&run["start"])?,
@@ -32,9 +33,9 @@ pub(super) fn says(case: &Case<'_>, game: &str, run: &Value) -> Result<Vec<Value
 }
 
 fn mini_text(case: &Case<'_>) -> Result<()> {
-    items(&case.answers("mini.json")?["says"])?
-        .iter()
-        .try_for_each(|run| same(says(case, "mini", run)?.as_slice(), items(&run["says"])?))
+    items(&case.answers("mini.json")?["says"])?.iter().try_for_each(|run| {
+        same(says(case, &case.data("mini"), run)?.as_slice(), items(&run["says"])?)
+    })
 }
 
 fn mini_frames(case: &Case<'_>) -> Result<()> {
@@ -63,8 +64,11 @@ fn mini_frames(case: &Case<'_>) -> Result<()> {
 }
 
 fn finale(case: &Case<'_>) -> Result<()> {
-    let pages =
-        says(case, "tropical/Scenario.dat", &json!({"start": "start", "route": "1,new,2,new,1"}))?;
+    let pages = says(
+        case,
+        &case.data("tropical/Scenario.dat"),
+        &json!({"start": "start", "route": "1,new,2,new,1"}),
+    )?;
     let scenes = pages.iter().map(|page| text(&page["script"])).collect::<Result<Vec<_>>>()?;
     same(scenes.join(" ").as_str(), "start bell nagi_end start dusk start bell finale")?;
     same(&pages[0]["text"], &json!("今日は港へ行く？"))

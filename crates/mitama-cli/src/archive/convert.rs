@@ -43,8 +43,16 @@ impl Conversion {
                     if decoder.read_to_end().is_ok_and(|heard| heard == pcm) {
                         return Ok(None);
                     }
+                    // The loop keeps its place in time, even if the audio was resampled.
+                    let header = decoder.header();
+                    let resampled = |frame| {
+                        (u64::from(frame) * u64::from(pcm.sample_rate)
+                            / u64::from(header.sample_rate()))
+                        .try_into()
+                        .unwrap_or(u32::MAX)
+                    };
                     (options.bits, options.loop_start) =
-                        (decoder.header().bits(), decoder.header().loop_start());
+                        (header.bits(), header.loop_start().map(resampled));
                 }
                 match mitama_xa::encode(&pcm, &options) {
                     Err(error @ mitama_xa::Error::LoopPastEnd { .. }) => {

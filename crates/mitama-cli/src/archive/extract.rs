@@ -12,6 +12,7 @@ use serde_json::json;
 use std::fs;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// Unpack an .arc or .pak archive
 #[derive(clap::Parser, Debug)]
@@ -71,7 +72,13 @@ impl Command for ArcExtract {
 
         let root =
             self.dir.clone().unwrap_or_else(|| self.archive.file_stem().unwrap_or_default().into());
-        let job = Extraction { source: &source, root: &root, console, convert: self.convert };
+        let job = Extraction {
+            source: &source,
+            root: &root,
+            console,
+            convert: self.convert,
+            replaced: AtomicUsize::new(0),
+        };
         let usable = job.make_folders(&items, self.only.is_empty())?;
         let progress = console.progress(items.len());
         let extract = |item: &&&Item| {
@@ -80,7 +87,15 @@ impl Command for ArcExtract {
         };
         let written = items.par_iter().with_max_len(8).filter(extract).count();
         drop(progress);
-        console.say(format_args!("wrote {} to {}", count(written, "file"), root.display()));
+        let replacing = match job.replaced.into_inner() {
+            0 => String::new(),
+            files => format!(", replacing {files} that were there"),
+        };
+        console.say(format_args!(
+            "wrote {} to {}{replacing}",
+            count(written, "file"),
+            root.display()
+        ));
         Ok(())
     }
 }
@@ -113,6 +128,7 @@ struct Extraction<'a> {
     root: &'a Path,
     console: &'a Console,
     convert: bool,
+    replaced: AtomicUsize,
 }
 
 impl Extraction<'_> {
@@ -178,6 +194,7 @@ impl Extraction<'_> {
         let path = self.root.join(relative);
         if path.exists() {
             files::keep_input(&self.source.path, &path)?;
+            self.replaced.fetch_add(1, Ordering::Relaxed);
         }
         let mut draft = Draft::new(path)?;
         fill(draft.file())?;

@@ -29,8 +29,8 @@ pub struct ArcPack {
     dir: PathBuf,
     /// The archive to write; its extension picks the format
     archive: PathBuf,
-    /// Start from this archive: files replace or join its entries, .png and .wav are converted
-    /// back, and everything else stays as stored
+    /// Start from this archive: files replace or join its entries, a .png or .wav that stands
+    /// for one is converted back, and everything else stays as stored
     #[arg(long, value_name = "ORIGINAL")]
     base: Option<PathBuf>,
 }
@@ -128,6 +128,7 @@ impl Packing<'_> {
         for batch in batches(&files) {
             let payload = |input: &Input<'_>| {
                 let data = self.console.attempt(input.changed_data(self.base)).flatten();
+                data.iter().for_each(|data| warn_if_unusable(self.console, input, data));
                 progress.inc(1);
                 data.map(if is_audio(input) { Payload::raw } else { Payload::pack })
             };
@@ -220,6 +221,22 @@ impl Packing<'_> {
             ));
         }
     }
+}
+
+fn warn_if_unusable(console: &Console, input: &Input<'_>, data: &[u8]) {
+    let reason = match (files::extension(&input.path).as_str(), &input.role) {
+        ("png", Role::New(..)) => {
+            "is stored as it is: a .png is converted only where it stands for a .bmp of the `--base`"
+        }
+        ("wav", Role::New(..)) => {
+            "is stored as it is: a .wav is converted only where it stands for an .xa of the `--base`"
+        }
+        ("txt", _) if !data.is_ascii() && str::from_utf8(data).is_ok() => {
+            "is UTF-8, but the game reads scripts as CP932 (Shift JIS)"
+        }
+        _ => return,
+    };
+    console.warn(format_args!("{} {reason}", input.path.display()));
 }
 
 /// The game expects `.xa` entries raw.

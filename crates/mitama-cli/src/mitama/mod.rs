@@ -1,10 +1,13 @@
 //! `mitama`, whose subcommands work on whole games.
 
+mod check;
 mod expr;
 mod game;
+mod graph;
 mod manual;
 mod play;
 pub(crate) mod sav;
+mod solve;
 
 use crate::Command;
 use crate::console::Console;
@@ -29,6 +32,9 @@ pub struct Mitama {
 #[derive(clap::Subcommand, Debug)]
 enum Subcommand {
     Play(play::Play),
+    Check(check::Check),
+    Solve(solve::Solve),
+    Graph(graph::Draw),
     Sav(sav::Sav),
     Expr(expr::ExprCommand),
     Manual(manual::Manual),
@@ -38,6 +44,9 @@ impl Command for Mitama {
     fn run(self, console: &Console) -> anyhow::Result<()> {
         match self.command {
             Subcommand::Play(command) => command.run(console),
+            Subcommand::Check(command) => command.run(console),
+            Subcommand::Solve(command) => command.run(console),
+            Subcommand::Graph(command) => command.run(),
             Subcommand::Sav(command) => command.run(console),
             Subcommand::Expr(command) => command.run(),
             Subcommand::Manual(command) => command.run(console),

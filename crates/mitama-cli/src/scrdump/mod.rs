@@ -57,6 +57,15 @@ impl Command for ScrDump {
             _ => match (Scenario::parse(&bytes), GlobalSave::parse(&bytes)) {
                 (Ok(scenario), _) => scenario::dump(&self, console, &scenario),
                 (_, Ok(save)) => sav::dump(&save, self.json),
+                _ if encoding_rs::SHIFT_JIS
+                    .decode(&bytes)
+                    .0
+                    .trim_end_matches(['\0', '\x1A'])
+                    .contains('\0')
+                    && self.encoding.is_none() =>
+                {
+                    bail!("{}: not a script, a Scenario.dat or a global.sav", path.display())
+                }
                 _ => self.script(console, bytes),
             },
         };

@@ -100,12 +100,22 @@ impl Builder {
 
     /// Writes the archive. `base` is the base's file, or [`io::empty`] without one, and `open`
     /// gives the new data of the entry with an index.
+    ///
+    /// Once anything has changed, a damaged entry of the base is an error unless it was replaced:
+    /// other bytes could move under it, and make it look sound.
     pub fn write<R: Read>(
         &self,
         mut base: impl Read + Seek,
         mut out: impl Write,
         mut open: impl FnMut(usize) -> io::Result<R>,
     ) -> Result<(), Error> {
+        if self.new_sizes.iter().any(Option::is_some)
+            || self.pak.folders.iter().any(|folder| folder.table.is_empty())
+        {
+            let mut kept =
+                self.pak.entries.iter().zip(&self.new_sizes).filter(|(_, size)| size.is_none());
+            kept.try_for_each(|(entry, _)| entry.check())?;
+        }
         let splices = self.splices();
         let (tables, root_data) = self.tables(&splices)?;
         out.write_all(MAGIC)?;

@@ -5,7 +5,7 @@ use mitama_game::Assets;
 use mitama_stage::{Picture, Renderer};
 use mitama_vm::{AssetKind, Event};
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// Frames have four digits, which also keeps an endless loop from filling the disk.
 const MAX_FRAMES: usize = 9999;
@@ -36,6 +36,20 @@ impl<'a> Frames<'a> {
         Ok(Self { folder, renderer: Renderer::new(Box::new(load)), written: 0 })
     }
 
+    pub fn report_leftovers(&self, console: &Console) {
+        let next = self.path(self.written + 1);
+        if next.exists() {
+            console.warn(format_args!(
+                "{} and any later frames are left from an earlier run",
+                next.display()
+            ));
+        }
+    }
+
+    fn path(&self, number: usize) -> PathBuf {
+        self.folder.join(format!("{number:04}.png"))
+    }
+
     /// The inner error says that the limit is reached.
     pub fn write(&mut self, event: &Event<'_>) -> Result<Result<(), String>> {
         if self.written == MAX_FRAMES {
@@ -45,7 +59,7 @@ impl<'a> Frames<'a> {
             )));
         }
         self.written += 1;
-        let path = self.folder.join(format!("{:04}.png", self.written));
+        let path = self.path(self.written);
         let mut draft = Draft::new(path.clone())?;
         draft.file().write_all(&self.renderer.render(event.stage).to_png()).in_file(&path)?;
         draft.close().commit().map(Ok)

@@ -30,7 +30,7 @@ use tssystem::save::GlobalSave;
 pub(super) struct Play {
     #[command(flatten)]
     game: GameOptions,
-    /// The script or scene to start at
+    /// The script or scene to start at, unless a state is loaded
     #[arg(long, value_name = "SCRIPT")]
     start: Option<String>,
     /// Decisions, with commas between: an option's number, win, lose, a roll such as r37, or new
@@ -86,7 +86,7 @@ trait View {
 impl Play {
     pub fn run(self, console: &Console) -> Result<()> {
         let game = self.game.open()?;
-        self.save.iter().try_for_each(|save| game::keep_inputs(&game, save))?;
+        self.check_save_path()?;
         let (program, assets) = (game.program(), game::assets(console, &game)?);
         let mut machine = self.machine(&game, &program)?;
         let globals = self
@@ -118,6 +118,7 @@ impl Play {
         let stop = run.play(&mut machine, view.as_mut())?;
         view.stop(program.place(machine.address()), &stop, &run.taken)?;
         view.flush()?;
+        run.frames.iter().for_each(|frames| frames.report_leftovers(console));
 
         let route_so_far = if run.taken.0.is_empty() {
             "no decision was made".into()
@@ -139,6 +140,21 @@ impl Play {
             .iter()
             .zip(globals)
             .try_for_each(|(path, save)| store_globals(path, save, &program, &machine))
+    }
+
+    /// `--save` and `--globals` are easily confused, and a real save must not pay for that.
+    fn check_save_path(&self) -> Result<()> {
+        let Some(path) = &self.save else { return Ok(()) };
+        let is_ours = || {
+            files::read_text(path)
+                .is_ok_and(|text| text.is_empty() || Snapshot::from_json(&text).is_ok())
+        };
+        anyhow::ensure!(
+            self.globals.as_ref() != Some(path) && (!path.is_file() || is_ours()),
+            "{}: `--save` replaces only a state that it wrote; choose another file",
+            path.display()
+        );
+        Ok(())
     }
 
     fn machine<'p>(&self, game: &Game, program: &'p Program) -> Result<Machine<'p>> {
@@ -242,7 +258,7 @@ impl<'a> Run<'a> {
             None => self.console.warn(format_args!("{place}: the {kind} `{name}` is missing")),
             Some(archives) if self.reported.insert((kind, String::new())) => {
                 self.console.warn(format_args!(
-                    "{place}: the {kind} `{name}` is missing, like any other: there is no {}",
+                    "{place}: the {kind} `{name}` is missing because there is no {}; others like it are not reported",
                     archives.join(" or ")
                 ));
             }

@@ -78,7 +78,7 @@ impl View for TextView {
         if route.0.is_empty() {
             Ok(())
         } else {
-            writeln!(self.out, "To repeat this run: --route {route}")
+            writeln!(self.out, "To repeat this run from the same start: --route {route}")
         }
     }
 

@@ -1,0 +1,265 @@
+use crate::suggest::nearest;
+use crate::{Analysis, Verdict, Walkthrough};
+use mitama_vm::{AssetKind, Missing, Op, Program, SourceKind, Target};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+
+/// How many names may be compared in all, in looking for suggestions.
+const MOST_COMPARISONS: usize = 2_000_000;
+
+/// The names of a game's assets. References to a kind that is left out are not checked.
+pub type AssetNames = BTreeMap<AssetKind, Vec<String>>;
+
+/// What [`check`] found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Report {
+    /// In order of script and line.
+    pub findings: Vec<Finding>,
+    /// The game in numbers.
+    pub summary: Summary,
+    /// Whether the budget sufficed to look for traps.
+    pub traps_checked: bool,
+}
+
+/// One thing that is wrong.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Finding {
+    /// A stable name, such as `undefined-label`.
+    pub code: &'static str,
+    /// Whether it is an error rather than a warning.
+    pub is_error: bool,
+    /// The script's index.
+    pub script: usize,
+    /// The line.
+    pub line: u32,
+    /// The last line, if it is about a run of statements.
+    pub end_line: Option<u32>,
+    /// An explanation for people, which includes any suggestion.
+    pub message: String,
+    /// The real name nearest to a broken reference.
+    pub suggestion: Option<String>,
+    /// How a player runs into it.
+    pub walkthrough: Option<Walkthrough>,
+}
+
+/// A game in numbers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Summary {
+    /// Scripts, or scenes.
+    pub scripts: usize,
+    /// Messages that a player can reach.
+    pub reached: usize,
+    /// Messages that no player can.
+    pub unreachable: usize,
+    /// Messages of which neither is known.
+    pub undecided: usize,
+    /// Places where a play-through can end.
+    pub endings: usize,
+}
+
+/// Checks a whole game.
+pub fn check(analysis: &mut Analysis<'_>, assets: &AssetNames) -> Report {
+    let program = analysis.program();
+    let mut checker = Checker { analysis, program, findings: Vec::new(), comparisons: 0 };
+    checker.problems();
+    checker.jumps();
+    checker.assets(assets);
+    for (address, fault, walkthrough) in checker.analysis.faults() {
+        checker.add("fault", false, address, format!("play can stop here: {fault}")).walkthrough =
+            Some(walkthrough);
+    }
+    let traps_checked = checker.traps().is_some();
+    let summary = checker.coverage();
+    checker.findings.sort_by_key(|finding| (finding.script, finding.line));
+    Report { findings: checker.findings, summary, traps_checked }
+}
+
+struct Checker<'a, 'p> {
+    analysis: &'a mut Analysis<'p>,
+    program: &'p Program,
+    findings: Vec<Finding>,
+    comparisons: usize,
+}
+
+impl Finding {
+    fn suggest(&mut self, suggestion: Option<String>) {
+        self.message.extend(suggestion.iter().map(|name| format!("; did you mean `{name}`?")));
+        self.suggestion = suggestion;
+    }
+}
+
+impl Checker<'_, '_> {
+    fn problems(&mut self) {
+        for problem in self.program.problems() {
+            let ops = self.program.scripts()[problem.script].ops.clone();
+            let address = (ops.start
+                + self.program.sources()[ops.clone()]
+                    .partition_point(|source| source.end_line < problem.line))
+            .min(ops.end - 1);
+            let suggestion = problem
+                .misspelt
+                .as_ref()
+                .and_then(|(word, known)| self.suggestion(word, known.iter().copied()));
+            let walkthrough = self.analysis.walkthrough(address);
+            let finding =
+                self.add(problem.code, problem.is_error, address, problem.message.clone());
+            (finding.line, finding.walkthrough) = (problem.line, walkthrough);
+            finding.suggest(suggestion);
+        }
+    }
+
+    fn jumps(&mut self) {
+        let scripts = self.program.scripts();
+        for (address, op) in self.program.ops().iter().enumerate() {
+            for (index, target) in op.targets().enumerate() {
+                let Target::Missing(missing) = target else { continue };
+                let labels = &scripts[self.program.sources()[address].script].labels;
+                let (code, suggestion) = match missing {
+                    Missing::Label(name) => (
+                        "undefined-label",
+                        self.suggestion(name, labels.iter().map(|(label, _)| label.as_str())),
+                    ),
+                    Missing::Script(name) => (
+                        "missing-script",
+                        self.suggestion(name, scripts.iter().map(|script| script.name.as_str())),
+                    ),
+                };
+                let walkthrough = self.analysis.way_to_missing(address, index);
+                let finding = self.add(code, true, address, missing.to_string());
+                finding.walkthrough = walkthrough;
+                finding.suggest(suggestion);
+                if let Op::Menu(choices) = op {
+                    finding.line = choices[index].line;
+                }
+            }
+        }
+    }
+
+    fn assets(&mut self, assets: &AssetNames) {
+        let known: HashSet<_> = assets
+            .iter()
+            .flat_map(|(&kind, names)| names.iter().map(move |name| (kind, name.to_lowercase())))
+            .collect();
+        let mut suggestions = HashMap::new();
+        for (address, op) in self.program.ops().iter().enumerate() {
+            let Some((kind, name)) = op.asset() else { continue };
+            let Some(names) =
+                assets.get(&kind).filter(|_| !known.contains(&(kind, name.to_lowercase())))
+            else {
+                continue;
+            };
+            let suggestion = suggestions
+                .entry((kind, name))
+                .or_insert_with(|| self.suggestion(name, names.iter().map(String::as_str)))
+                .clone();
+            let walkthrough = self.analysis.walkthrough(address);
+            let finding = self.add(
+                "missing-asset",
+                true,
+                address,
+                format!("the {kind} `{name}` does not exist"),
+            );
+            finding.walkthrough = walkthrough;
+            finding.suggest(suggestion);
+        }
+    }
+
+    fn traps(&mut self) -> Option<()> {
+        let mut reported = BTreeSet::new();
+        for (blocks, entry, walkthrough) in self.analysis.traps()? {
+            let (sources, address) =
+                (self.program.sources(), self.analysis.blocks.addresses(entry).start);
+            let ends = blocks.iter().map(|&block| sources[self.analysis.blocks.last(block).0]);
+            let end_line = ends
+                .filter(|source| source.script == sources[address].script)
+                .map(|source| source.end_line)
+                .max();
+            if reported.insert(address) {
+                let finding = self.add(
+                    "trap",
+                    false,
+                    address,
+                    "a player can get here, and then can never leave this loop".into(),
+                );
+                (finding.end_line, finding.walkthrough) = (end_line, Some(walkthrough));
+            }
+        }
+        Some(())
+    }
+
+    fn coverage(&mut self) -> Summary {
+        let (sources, blocks) = (self.program.sources(), &self.analysis.blocks);
+        let verdicts = (0..blocks.len()).flat_map(|block| {
+            std::iter::repeat_n(self.analysis.block_verdict(block), blocks.addresses(block).len())
+        });
+        let written: Vec<(usize, Verdict)> = verdicts
+            .enumerate()
+            .filter(|&(address, _)| sources[address].kind != SourceKind::Implicit)
+            .collect();
+
+        let mut summary = Summary {
+            scripts: self.program.scripts().len(),
+            endings: self.analysis.endings().len(),
+            ..Summary::default()
+        };
+        for run in written.chunk_by(|a, b| a.1 == b.1 && sources[a.0].script == sources[b.0].script)
+        {
+            let (first, verdict) = run[0];
+            let run = &sources[first..first + run.len()];
+            let statements = run.chunk_by(|a, b| a.statement == b.statement);
+            let messages = statements.filter(|ops| ops[0].kind == SourceKind::Message).count();
+            let (count, message) = match verdict {
+                Verdict::Reached => (&mut summary.reached, None),
+                Verdict::Unreachable => (&mut summary.unreachable, Some("no decisions lead here")),
+                Verdict::Undecided => (
+                    &mut summary.undecided,
+                    Some("neither reached nor proved unreachable within the budget"),
+                ),
+            };
+            *count += messages;
+            if let Some(message) =
+                message.filter(|_| run.iter().any(|source| source.kind != SourceKind::Label))
+            {
+                let message = format!(
+                    "{message} ({messages} message{})",
+                    if messages == 1 { "" } else { "s" }
+                );
+                self.add(verdict.name(), false, first, message).end_line =
+                    run.last().map(|source| source.end_line);
+            }
+        }
+        summary
+    }
+
+    fn add(
+        &mut self,
+        code: &'static str,
+        is_error: bool,
+        address: usize,
+        message: String,
+    ) -> &mut Finding {
+        let source = self.program.sources()[address];
+        self.findings.push(Finding {
+            code,
+            is_error,
+            script: source.script,
+            line: source.line,
+            end_line: None,
+            message,
+            suggestion: None,
+            walkthrough: None,
+        });
+        self.findings.last_mut().expect("one was just added")
+    }
+
+    fn suggestion<'n>(
+        &mut self,
+        name: &str,
+        candidates: impl ExactSizeIterator<Item = &'n str>,
+    ) -> Option<String> {
+        self.comparisons += candidates.len();
+        (self.comparisons <= MOST_COMPARISONS).then(|| nearest(name, candidates))?.map(Into::into)
+    }
+}

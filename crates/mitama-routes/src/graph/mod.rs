@@ -1,0 +1,150 @@
+//! Pictures of a story.
+
+mod build;
+mod layout;
+mod svg;
+
+use crate::{Analysis, Verdict};
+use std::fmt::Write;
+
+/// A game's scripts, or the parts of one script, and the ways between them.
+#[derive(Clone, Debug, Default)]
+pub struct Graph {
+    title: String,
+    nodes: Vec<Node>,
+    edges: Vec<Edge>,
+}
+
+/// The graph has too many long edges to lay out. Its DOT can still be written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "the graph is too tangled to draw, with over {} bends in its edges: write DOT, or draw one script",
+    layout::MAX_BENDS
+)]
+pub struct TooTangled;
+
+#[derive(Clone, Debug)]
+struct Node {
+    name: String,
+    /// Shown after the name.
+    caption: String,
+    /// Further lines.
+    details: Vec<String>,
+    /// A warning, shown last on the first line.
+    remark: String,
+    look: Look,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Look {
+    Plain,
+    Start,
+    Ending,
+    Unreachable,
+    Undecided,
+    Elsewhere,
+    Missing,
+}
+
+#[derive(Clone, Debug)]
+struct Edge {
+    from: usize,
+    to: usize,
+    labels: Vec<String>,
+    /// It leaves or enters something unreachable.
+    dead: bool,
+}
+
+impl Look {
+    const ALL: [Self; 7] = [
+        Self::Start,
+        Self::Plain,
+        Self::Ending,
+        Self::Unreachable,
+        Self::Undecided,
+        Self::Elsewhere,
+        Self::Missing,
+    ];
+
+    fn of(verdict: Verdict, starts: bool, ends: bool) -> Self {
+        match verdict {
+            Verdict::Unreachable => Self::Unreachable,
+            Verdict::Undecided => Self::Undecided,
+            Verdict::Reached if ends => Self::Ending,
+            Verdict::Reached if starts => Self::Start,
+            Verdict::Reached => Self::Plain,
+        }
+    }
+
+    /// Its colour, and its meaning in words.
+    fn legend(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Plain => ("#ffffff", "reached"),
+            Self::Start => ("#cdeed6", "start"),
+            Self::Ending => ("#ffe6a6", "ending"),
+            Self::Unreachable => ("#d9d9d9", "unreachable"),
+            Self::Undecided => ("#e6d9f7", "undecided"),
+            Self::Elsewhere => ("#dcebfa", "another script"),
+            Self::Missing => ("#fbd0cc", "missing"),
+        }
+    }
+}
+
+impl Graph {
+    /// The whole game: a node for each script.
+    pub fn of_story(analysis: &Analysis<'_>) -> Self {
+        build::story(analysis)
+    }
+
+    /// The inside of the script with this index.
+    ///
+    /// # Panics
+    /// If there is no such script.
+    pub fn of_script(analysis: &Analysis<'_>, script: usize) -> Self {
+        build::inside(analysis, script)
+    }
+
+    /// Draws it. Scripts that simply follow one another are stacked in one box.
+    pub fn to_svg(&self) -> Result<String, TooTangled> {
+        svg::draw(self)
+    }
+
+    /// Describes it for Graphviz.
+    pub fn to_dot(&self) -> String {
+        let quote = |lines: &[String]| {
+            let escaped: Vec<String> = lines
+                .iter()
+                .map(|line| line.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;"))
+                .collect();
+            format!("\"{}\"", escaped.join("\\n"))
+        };
+        let mut dot = format!(
+            "digraph {} {{\n  node [shape=box, style=filled];\n",
+            quote(std::slice::from_ref(&self.title))
+        );
+        for (index, node) in self.nodes.iter().enumerate() {
+            let mut lines = [
+                vec![node.name.clone(), node.caption.clone()],
+                node.details.clone(),
+                vec![node.remark.clone()],
+            ]
+            .concat();
+            lines.retain(|line| !line.is_empty());
+            _ = writeln!(
+                dot,
+                "  n{index} [label={}, fillcolor=\"{}\"];",
+                quote(&lines),
+                node.look.legend().0
+            );
+        }
+        for Edge { from, to, labels, dead } in &self.edges {
+            _ = writeln!(
+                dot,
+                "  n{from} -> n{to} [label={}{}];",
+                quote(labels),
+                if *dead { ", style=dashed, color=gray" } else { "" }
+            );
+        }
+        dot + "}\n"
+    }
+}

@@ -1,0 +1,18 @@
+#![doc = include_str!("../README.md")]
+
+mod analysis;
+mod blocks;
+mod check;
+mod components;
+mod graph;
+mod suggest;
+mod symbolic;
+mod target;
+mod walkthrough;
+mod wander;
+
+pub use analysis::{Analysis, Verdict, entry_points};
+pub use check::{AssetNames, Finding, Report, Summary, check};
+pub use graph::{Graph, TooTangled};
+pub use target::{TargetError, locate};
+pub use walkthrough::{Turn, Walkthrough};

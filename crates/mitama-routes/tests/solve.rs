@@ -1,0 +1,142 @@
+//! The solver, on games whose answers are known and against exhaustive search.
+
+mod reference;
+
+use mitama_routes::{Analysis, AssetNames, Graph, Verdict, check, entry_points, locate};
+use mitama_vm::{AssetKind, Program};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use reference::{mitama, tropical};
+
+fn analyse(program: &Program) -> Analysis<'_> {
+    Analysis::with_effort(program, &entry_points(program), 0.05)
+}
+
+/// The route, or else the verdict.
+fn solve(program: &Program, target: &str) -> String {
+    let (mut analysis, address) = (analyse(program), locate(program, target).unwrap());
+    analysis
+        .walkthrough(address)
+        .map_or(analysis.verdict(address).name().into(), |way| way.route().to_string())
+}
+
+fn findings(program: &Program, assets: &AssetNames) -> Vec<String> {
+    let describe = |finding: &mitama_routes::Finding| {
+        let route = finding.walkthrough.as_ref().map_or("-".into(), |way| way.route().to_string());
+        format!(
+            "{} {} [{route}] {}",
+            finding.line,
+            finding.code,
+            finding.suggestion.as_deref().unwrap_or("-")
+        )
+    };
+    check(&mut analyse(program), assets).findings.iter().map(describe).collect()
+}
+
+#[test]
+fn a_counter_is_followed_for_as_many_laps_as_it_takes() {
+    let game = mitama(&[
+        "□top;□INC 1 3;□SLT;「again」 top;「on」 on;□on;□IFT 1 = 300 hit;□FCK 2 never;□IFT 1 < 0 wrapped;□END;□hit;□END;□never;□END;□wrapped",
+    ]);
+    assert_eq!(solve(&game, "a#hit"), "1,".repeat(99) + "2");
+    assert_eq!(solve(&game, "a#never"), "unreachable");
+    assert_eq!(solve(&game, "a#wrapped"), "undecided");
+}
+
+#[test]
+fn a_huge_roll_costs_no_more_than_a_small_one() {
+    let game = mitama(&[
+        "□RND 1 2000000000;□DEC 1 5;□IFT 1 = 123456789 hit;□IFT 1 < -5 never;□END;□hit;□END;□never",
+    ]);
+    assert_eq!([solve(&game, "a#hit"), solve(&game, "a#never")], ["r123456794", "unreachable"]);
+}
+
+#[test]
+fn the_shortest_route_wins_even_behind_a_merge() {
+    let game = mitama(&[
+        "□SLT;「1」 m;「2」 long;「3」 short;□long;□BATTLE a b;□BATTLE a b;□FLG 1 ON;□m;□JMP n;□short;□BATTLE a b;□FLG 1 ON;□n;□FCK 1 hit;□END;□hit",
+    ]);
+    assert_eq!(solve(&game, "a#hit"), "3,win");
+}
+
+#[test]
+fn routes_span_play_throughs() {
+    let game = tropical(
+        "scene 'a'; if 'g_n * g_n == 9'; jump 'late'; set 'g_n = g_n + 1'; if 'n'; jump 'never'; set 'n = 1'; exit; scene 'never'; scene 'late'",
+    );
+    assert_eq!([solve(&game, "late:1"), solve(&game, "never:1")], ["new,new,new", "unreachable"]);
+}
+
+#[test]
+fn returns_go_back_to_their_own_call_through_recursion() {
+    let game = tropical(
+        "scene 'a'; set 'n = 40'; call 'down'; if 'sum == 40'; jump 'right'; text 'wrong'; call 'down'; scene 'right'; exit;
+        scene 'down'; if 'n == 0'; exit; set 'n = n - 1'; call 'down'; set 'sum = sum + 1'; exit",
+    );
+    assert_eq!([solve(&game, "right:1"), solve(&game, "a:6")], ["", "unreachable"]);
+}
+
+#[test]
+fn findings_come_with_routes_and_suggestions() {
+    let game = mitama(&[
+        "□BPM x;□BMP bg01;□SLT;「1」 flag;「2」 tset;「3」 test;□flag;□FLG 1 ON;□test;□FCK 1 OFF out;□loop;□INC 2;□IFT 2 = 5 loop;□JMP loop;dead;□out;□LOD bb",
+        "",
+    ]);
+    let assets = AssetNames::from([(AssetKind::Image, vec!["BG001".into(), "BG011".into()])]);
+    assert_eq!(
+        findings(&game, &assets),
+        [
+            "1 unknown-command [] BMP",
+            "2 missing-asset [] BG001",
+            "5 undefined-label [2] test",
+            "11 trap [1] -",
+            "15 unreachable [-] -",
+            "17 missing-script [3] b"
+        ]
+    );
+    let faulty = tropical(
+        "scene 'a'; choose '\\x2'; meta 'x'; select 'b'; meta 'y'; select 'c'; scene 'b'; set 'x = 1 / y'; scene 'c'; call 'c'",
+    );
+    assert_eq!(findings(&faulty, &AssetNames::new()), ["2 fault [1] -"]);
+}
+
+#[test]
+fn without_a_budget_nothing_reachable_is_called_unreachable() {
+    let game = mitama(&["□FCK 1 x;□END;□x;□END;dead"]);
+    let analysis = Analysis::with_effort(&game, &[0], 0.0);
+    assert_eq!(
+        [1, 2, 4].map(|address| analysis.verdict(address)),
+        [Verdict::Undecided, Verdict::Undecided, Verdict::Unreachable]
+    );
+}
+
+#[test]
+fn text_in_a_graph_stays_text() {
+    let game = mitama(&["□STS <b>&\";□SLT;「</text>\\」 x;「y」 y;□x;□LOD b;□y;□FCK 1 x", "□END"]);
+    let graph = Graph::of_story(&analyse(&game));
+    let (svg, dot) = (graph.to_svg().unwrap(), graph.to_dot());
+    assert!(svg.contains("&lt;b&gt;&amp;\"") && svg.contains("「&lt;/text&gt;\\」"), "{svg}");
+    assert!(
+        dot.contains(r#"<b>&amp;\""#) && dot.contains(r#"n0 -> n1 [label="「</text>\\」"]"#),
+        "{dot}"
+    );
+}
+
+proptest! {
+    #[test]
+    fn scripts_agree_with_exhaustive_search(genes in vec(any::<[u8; 4]>(), 0..24)) {
+        reference::compare(&reference::random_scripts(&genes), 0.02);
+    }
+
+    #[test]
+    fn scenarios_agree_with_exhaustive_search(genes in vec(any::<[u8; 4]>(), 0..24)) {
+        reference::compare(&reference::random_scenario(&genes), 0.02);
+    }
+
+    #[test]
+    fn every_part_of_a_script_is_drawn(genes in vec(any::<[u8; 4]>(), 0..24)) {
+        let game = reference::random_scripts(&genes);
+        let graph = Graph::of_script(&Analysis::with_effort(&game, &[0], 0.001), 0);
+        prop_assert_eq!(graph.to_svg()?.matches("class=\"name\"").count(), graph.to_dot().matches("fillcolor").count());
+    }
+}
