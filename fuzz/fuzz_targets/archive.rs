@@ -28,7 +28,9 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
 
     let changed = archive.entries().len() / 2;
     let Ok(new_file) = rewrite(Some(changed)) else { return };
-    for (old, new) in archive.entries().iter().zip(Archive::open(Cursor::new(&new_file)).unwrap().entries()) {
+    for (old, new) in
+        archive.entries().iter().zip(Archive::open(Cursor::new(&new_file)).unwrap().entries())
+    {
         let expected = if old.index() == changed { Some(b"new".to_vec()) } else { read(file, old) };
         assert!(expected.is_none() || read(&new_file, new) == expected);
     }

@@ -11,5 +11,10 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
     edited.set("g_a", 5).unwrap();
     let edited = GlobalSave::parse(&edited.to_bytes()).unwrap();
     assert_eq!(edited.get("g_a"), Some(5));
-    assert!(edited.iter().filter(|(name, _)| name != "g_a").eq(save.iter().filter(|(name, _)| name != "g_a")));
+    assert!(
+        edited
+            .iter()
+            .filter(|(name, _)| name != "g_a")
+            .eq(save.iter().filter(|(name, _)| name != "g_a"))
+    );
 });

@@ -25,6 +25,7 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
 
     let mut options = EncodeOptions::default();
     options.bits = decoder.header().bits();
-    let encoded = mitama_xa::encode(&Decoder::new(file).unwrap().read_to_end().unwrap(), &options).unwrap();
+    let encoded =
+        mitama_xa::encode(&Decoder::new(file).unwrap().read_to_end().unwrap(), &options).unwrap();
     assert_eq!(reference::decode_into(&encoded, false, &mut plain), 0);
 });

@@ -6,7 +6,10 @@ use tssystem::pak::{Builder, Name, Pak, ROOT};
 
 fn contents(file: &[u8]) -> Vec<(String, Option<Vec<u8>>)> {
     let pak = Pak::open(Cursor::new(file)).unwrap();
-    pak.entries().iter().map(|entry| (pak.path(entry), entry.read(Cursor::new(file)).ok())).collect()
+    pak.entries()
+        .iter()
+        .map(|entry| (pak.path(entry), entry.read(Cursor::new(file)).ok()))
+        .collect()
 }
 
 libfuzzer_sys::fuzz_target!(|file: &[u8]| {
@@ -16,7 +19,11 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
         builder.write(Cursor::new(file), &mut out, |_| Ok(&b"new"[..])).map(|()| out)
     };
     let mut builder = Builder::over(&pak);
-    assert!(write(&builder).map_or(pak.entries().iter().any(|entry| entry.offset() > u32::MAX.into()), |out| out == file));
+    assert!(
+        write(&builder)
+            .map_or(pak.entries().iter().any(|entry| entry.offset() > u32::MAX.into()), |out| out
+                == file)
+    );
 
     let (mut expected, changed) = (contents(file), pak.entries().len() / 2);
     if builder.replace(changed, 3).is_ok() {

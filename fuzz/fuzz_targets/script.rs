@@ -10,13 +10,21 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let script = Script::parse(bytes);
     let text = script.text();
     assert_eq!(script.as_bytes(), bytes);
-    assert_eq!(script.tokens().iter().map(|token| &text[token.span.range()]).collect::<String>(), text);
-    assert!(script.diagnostics().iter().all(|diagnostic| text.get(diagnostic.span.range()).is_some()));
+    assert_eq!(
+        script.tokens().iter().map(|token| &text[token.span.range()]).collect::<String>(),
+        text
+    );
+    assert!(
+        script.diagnostics().iter().all(|diagnostic| text.get(diagnostic.span.range()).is_some())
+    );
 
     let (mut edit, mut messages) = (script.edit(), Vec::new());
     for statement in script.statements() {
         if let StatementKind::Message(message) = &statement.kind {
-            messages.push((statement.line, message.pages.iter().map(|page| page.text.clone()).collect()));
+            messages.push((
+                statement.line,
+                message.pages.iter().map(|page| page.text.clone()).collect(),
+            ));
             edit.set_pages(statement, &["x\ny", "z"]).unwrap();
         }
     }

@@ -5,8 +5,11 @@ use mitama_vm::{Decision, Machine, Program, Snapshot};
 use std::sync::LazyLock;
 use tssystem::scenario::Scenario;
 
-static PROGRAM: LazyLock<Program> =
-    LazyLock::new(|| Program::from_scenario(&Scenario::parse(include_bytes!("../../docs/sample/tropical/Scenario.dat")).unwrap()));
+static PROGRAM: LazyLock<Program> = LazyLock::new(|| {
+    Program::from_scenario(
+        &Scenario::parse(include_bytes!("../../docs/sample/tropical/Scenario.dat")).unwrap(),
+    )
+});
 
 libfuzzer_sys::fuzz_target!(|json: &str| {
     let Ok(snapshot) = Snapshot::from_json(json) else { return };

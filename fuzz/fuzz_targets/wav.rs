@@ -10,5 +10,8 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
     wav::stream(&mut Decoder::new(encoded.as_slice()).unwrap(), &mut written).unwrap();
     let heard = wav::read(&written).unwrap();
     assert_eq!(heard, Decoder::new(encoded.as_slice()).unwrap().read_to_end().unwrap());
-    assert_eq!((heard.sample_rate, heard.channels, heard.samples.len()), (pcm.sample_rate, pcm.channels, pcm.samples.len()));
+    assert_eq!(
+        (heard.sample_rate, heard.channels, heard.samples.len()),
+        (pcm.sample_rate, pcm.channels, pcm.samples.len())
+    );
 });

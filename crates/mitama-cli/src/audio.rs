@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use mitama_xa::{Bits, Decoder, Effort, EncodeOptions, Overflow, wav};
 use rayon::prelude::*;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf, is_separator};
@@ -220,17 +220,13 @@ fn convert_all(
         Some(file) => Ok(file.into()),
     };
 
-    let protected: HashSet<PathBuf> =
-        inputs.iter().filter_map(|input| input.canonicalize().ok()).collect();
+    let protected = files::Inputs::new(inputs);
     let (mut jobs, mut taken) = (Vec::new(), HashMap::new());
     for input in inputs {
         let output = destination(input)?;
         let first = *taken.entry(output.to_string_lossy().to_lowercase()).or_insert(input);
-        if output.canonicalize().is_ok_and(|output| protected.contains(&output)) {
-            console.error(format_args!(
-                "{}: this is an input, and is never overwritten; choose another output",
-                output.display()
-            ));
+        if let Err(error) = protected.keep(&output) {
+            console.error(error);
         } else if first != input {
             console.error(format_args!(
                 "{}: {} is already the output of {}",

@@ -1,6 +1,7 @@
 //! Reading files, and replacing them whole or not at all.
 
 use anyhow::{Context, Result, bail, ensure};
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
@@ -70,13 +71,27 @@ pub(crate) fn is_same(a: &Path, b: &Path) -> bool {
     matches!((a.canonicalize(), b.canonicalize()), (Ok(a), Ok(b)) if a == b)
 }
 
+/// Files that a command reads, and so must not write.
+pub(crate) struct Inputs(HashSet<PathBuf>);
+
+impl Inputs {
+    pub fn new(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
+        Self(paths.into_iter().filter_map(|path| path.as_ref().canonicalize().ok()).collect())
+    }
+
+    pub fn keep(&self, output: &Path) -> Result<()> {
+        let is_input = output.canonicalize().is_ok_and(|output| self.0.contains(&output));
+        ensure!(
+            !is_input,
+            "{}: this is an input, and is never overwritten; choose another output",
+            output.display()
+        );
+        Ok(())
+    }
+}
+
 pub(crate) fn keep_input(input: &Path, output: &Path) -> Result<()> {
-    ensure!(
-        !is_same(input, output),
-        "{}: this is an input, and is never overwritten; choose another output",
-        output.display()
-    );
-    Ok(())
+    Inputs::new([input]).keep(output)
 }
 
 /// Whether `path` is a pipe or a device, which can be written to but not replaced.

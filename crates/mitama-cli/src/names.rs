@@ -43,6 +43,14 @@ pub(crate) fn escape(name: &[u8]) -> String {
     if escaped.is_empty() { "%00".into() } else { escaped }
 }
 
+/// The same for a name that is already text. One that is not CP932 came from a file's own name.
+pub(crate) fn escape_text(name: &str) -> String {
+    encode_text(name).map_or_else(
+        |_| name.replace(|c: char| c.is_ascii() && !c.is_alphanumeric(), "_"),
+        |bytes| escape(&bytes),
+    )
+}
+
 /// The name that [`escape`] turned into `file_name`, if it did.
 pub(crate) fn unescape(file_name: &str) -> Option<Vec<u8>> {
     let mut parts = file_name.split('%');

@@ -5,6 +5,7 @@ mod audio;
 mod play;
 mod routes;
 mod scripts;
+mod translation;
 
 use crate::commands::Commands;
 use anyhow::{Context, Result, ensure};
@@ -44,8 +45,15 @@ impl Case<'_> {
 
 pub fn run(data: &Path) -> Result<()> {
     let commands = Commands::build()?;
-    let checks =
-        [archives::CHECKS, audio::CHECKS, scripts::CHECKS, play::CHECKS, routes::CHECKS].concat();
+    let checks = [
+        archives::CHECKS,
+        audio::CHECKS,
+        scripts::CHECKS,
+        play::CHECKS,
+        routes::CHECKS,
+        translation::CHECKS,
+    ]
+    .concat();
     let mut failed = 0;
     for (name, check) in &checks {
         match check(&Case { commands: &commands, data, scratch: tempfile::tempdir()? }) {

@@ -71,17 +71,18 @@ pub(super) fn script(program: &Program, name: &str) -> Result<usize> {
         .with_context(|| format!("the game has no script or scene `{name}`"))
 }
 
-/// Refuses an output that is one of the files that the game's text came from.
-pub(super) fn keep_inputs(game: &Game, output: &Path) -> Result<()> {
-    match game.content() {
-        Content::Scenario(_, path) => files::keep_input(path, output),
-        Content::Scripts(scripts) if output.exists() => {
-            scripts.iter().try_for_each(|file| match &file.origin {
-                Origin::Loose(path) | Origin::Archived { archive: path, .. } => {
-                    files::keep_input(path, output)
-                }
-            })
+/// Refuses any output that is one of the files that the game's text came from.
+pub(super) fn keep_inputs<'a>(
+    game: &Game,
+    outputs: impl IntoIterator<Item = &'a Path>,
+) -> Result<()> {
+    let inputs = match game.content() {
+        Content::Scenario(_, path) => files::Inputs::new([path]),
+        Content::Scripts(scripts) => {
+            files::Inputs::new(scripts.iter().map(|file| match &file.origin {
+                Origin::Loose(path) | Origin::Archived { archive: path, .. } => path,
+            }))
         }
-        Content::Scripts(_) => Ok(()),
-    }
+    };
+    outputs.into_iter().try_for_each(|output| inputs.keep(output))
 }

@@ -30,7 +30,7 @@ impl Draw {
             _ => bail!(Usage("the output's name must end in .svg or .dot")),
         };
         let game = self.game.open()?;
-        game::keep_inputs(&game, &self.output)?;
+        game::keep_inputs(&game, [self.output.as_path()])?;
         let program = game.program();
         let script = self.script.map(|name| game::script(&program, &name)).transpose()?;
         let analysis = self.analysis.analyse(&game, &program)?;

@@ -8,6 +8,7 @@ mod manual;
 mod play;
 pub(crate) mod sav;
 mod solve;
+mod translate;
 
 use crate::Command;
 use crate::console::Console;
@@ -35,6 +36,8 @@ enum Subcommand {
     Check(check::Check),
     Solve(solve::Solve),
     Graph(graph::Draw),
+    Export(translate::Export),
+    Patch(translate::Patch),
     Sav(sav::Sav),
     Expr(expr::ExprCommand),
     Manual(manual::Manual),
@@ -47,6 +50,8 @@ impl Command for Mitama {
             Subcommand::Check(command) => command.run(console),
             Subcommand::Solve(command) => command.run(console),
             Subcommand::Graph(command) => command.run(),
+            Subcommand::Export(command) => command.run(console),
+            Subcommand::Patch(command) => command.run(console),
             Subcommand::Sav(command) => command.run(console),
             Subcommand::Expr(command) => command.run(),
             Subcommand::Manual(command) => command.run(console),

@@ -8,7 +8,6 @@ use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 use unicode_width::UnicodeWidthChar;
 
-
 const MOST_LINES: usize = 5;
 
 /// A way out of a block, and what makes a player take it.

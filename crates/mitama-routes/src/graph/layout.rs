@@ -7,7 +7,8 @@ use super::TooTangled;
 
 pub(super) const MAX_BENDS: usize = 500_000;
 
-const GAP: (f64, f64) = (18.0, 20.0);
+/// The room between neighbours, and between layers.
+pub(super) const GAP: (f64, f64) = (18.0, 26.0);
 const SWEEPS: usize = 24;
 
 #[derive(Clone, Copy, Default)]

@@ -1,4 +1,4 @@
-use super::layout::{Area, Layout, Path, lay_out};
+use super::layout::{Area, GAP, Layout, Path, lay_out};
 use super::{Edge, Graph, Look, Node, TooTangled};
 use crate::components::{components, membership};
 use std::fmt::Write;
@@ -8,6 +8,7 @@ use unicode_width::UnicodeWidthStr;
 const CELL: f64 = 7.3;
 const LINE: f64 = 16.0;
 const PADDING: f64 = 6.0;
+const STUB: f64 = 8.0;
 const MARGIN: f64 = 24.0;
 const LABEL_CELLS: usize = 40;
 
@@ -157,10 +158,17 @@ fn draw_edge(out: &mut String, edge: &Edge, Path { bends, upwards }: &Path, boxe
     };
     let (label, last) = (bends[0], bends[bends.len() - 1]);
     let (mut x, mut y) = (port(upper, label.x), upper.y + upper.height);
-    let mut path = format!("M{x:.0} {y:.0}");
-    for bend in bends.iter().chain([&Area { x: port(lower, last.x), height: 0.0, ..lower }]) {
+    // A straight stub at each end gives the arrowhead its direction.
+    let mut path = format!("M{x:.0} {y:.0}v{STUB}");
+    y += STUB;
+    for bend in bends.iter().chain([&Area {
+        x: port(lower, last.x),
+        y: lower.y - STUB,
+        height: STUB,
+        ..lower
+    }]) {
         // Below a short box, the edge first drops clear of its taller neighbours.
-        let start = y.max(bend.y - 20.0);
+        let start = y.max(bend.y - GAP.1);
         let middle = f64::midpoint(start, bend.y);
         _ = write!(
             path,

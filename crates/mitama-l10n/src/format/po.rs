@@ -1,0 +1,180 @@
+//! gettext PO. The `polib` crate panics on a line that lacks its quotes and gives no line numbers,
+//! and translators edit these files by hand, so it serves only as the tests' oracle.
+
+use super::Record;
+use crate::catalog::speaker_id;
+use crate::{EntryKind, Problem, Translation};
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+const HEADER: &str = r#"msgid ""
+msgstr ""
+"Project-Id-Version: translation\n"
+"PO-Revision-Date: \n"
+"Last-Translator: \n"
+"Language-Team: \n"
+"Language: \n"
+"MIME-Version: 1.0\n"
+"Content-Type: text/plain; charset=UTF-8\n"
+"Content-Transfer-Encoding: 8bit\n"
+"X-Source-Language: ja\n"
+"#;
+
+pub(super) fn write(translation: &Translation<'_>, entries: Range<usize>) -> String {
+    let mut out = String::from(HEADER);
+    for index in entries {
+        let entry = &translation.catalog.entries[index];
+        out.push('\n');
+        if entry.kind != EntryKind::Message {
+            comment(&mut out, "#. ", entry.kind.name());
+        }
+        entry.speaker.iter().for_each(|speaker| comment(&mut out, "#. speaker: ", speaker));
+        entry.voices.iter().for_each(|voice| comment(&mut out, "#. voice: ", voice));
+        comment(&mut out, "#: ", &entry.position());
+        message(
+            &mut out,
+            &entry.id,
+            &entry.text,
+            translation.text(index).map_or("", |written| &written.text),
+        );
+    }
+    out
+}
+
+pub(super) fn write_speakers(translation: &Translation<'_>) -> Option<String> {
+    let first_uses: BTreeMap<&String, _> = translation
+        .catalog
+        .entries
+        .iter()
+        .rev()
+        .filter_map(|entry| Some((entry.speaker.as_ref()?, entry)))
+        .collect();
+    let mut out = String::from(HEADER);
+    for (speaker, entry) in &first_uses {
+        out.push_str("\n#. a speaker's name\n");
+        comment(&mut out, "#: ", &entry.position());
+        message(
+            &mut out,
+            &speaker_id(speaker),
+            speaker,
+            &translation.speaker(speaker).map(|name| name.text).unwrap_or_default(),
+        );
+    }
+    (!first_uses.is_empty()).then_some(out)
+}
+
+fn comment(out: &mut String, prefix: &str, text: &str) {
+    out.extend([prefix, &text.replace(char::is_control, " "), "\n"]);
+}
+
+fn message(out: &mut String, id: &str, source: &str, text: &str) {
+    for (keyword, value) in [("msgctxt \"", id), ("msgid \"", source), ("msgstr \"", text)] {
+        out.push_str(keyword);
+        if value.contains('\n') {
+            out.push_str("\"\n\"");
+        }
+        for (at, character) in value.char_indices() {
+            match character {
+                '\n' if at + 1 < value.len() => out.push_str("\\n\"\n\""),
+                '\n' | '\t' | '\r' | '"' | '\\' => out.extend(character.escape_default()),
+                _ if character.is_ascii_control() => {
+                    out.push_str(&format!("\\{:03o}", u32::from(character)))
+                }
+                _ => out.push(character),
+            }
+        }
+        out.push_str("\"\n");
+    }
+}
+
+/// A message being read.
+#[derive(Default)]
+struct Draft {
+    line: usize,
+    /// `msgctxt`, `msgid` and `msgstr`, as far as they have come.
+    fields: [Option<String>; 3],
+    fuzzy: bool,
+    damaged: bool,
+}
+
+pub(super) fn read(label: &str, po: &str, problems: &mut Vec<Problem>) -> Vec<Record> {
+    let (mut drafts, mut draft) = (Vec::new(), Draft::default());
+    for (text, line) in po.lines().map(str::trim).zip(1..).filter(|(text, _)| !text.is_empty()) {
+        let (keyword, rest) = text.split_at(text.find(['"', ' ', '\t']).unwrap_or(text.len()));
+        let field = ["msgctxt", "msgid", "msgstr"].iter().position(|known| *known == keyword);
+        let latest = draft.fields.iter().rposition(Option::is_some);
+        if text.starts_with('#') && latest == Some(2) || field.is_some() && field <= latest {
+            drafts.push(std::mem::take(&mut draft));
+        }
+        let outcome = match (text.strip_prefix('#'), field, latest) {
+            (Some(comment), ..) => {
+                // The flags of an obsolete message are not those of the next.
+                let flags = comment.strip_prefix(',').unwrap_or_default();
+                draft.fuzzy = !comment.starts_with('~')
+                    && (draft.fuzzy || flags.split(',').any(|flag| flag.trim() == "fuzzy"));
+                Ok(())
+            }
+            (_, Some(field), _) => {
+                draft.line = line;
+                unquote(rest.trim_start(), draft.fields[field].insert(String::new()))
+            }
+            (_, None, Some(field)) if keyword.is_empty() => {
+                unquote(rest, draft.fields[field].get_or_insert_default())
+            }
+            _ => Err("expected `msgctxt`, `msgid`, `msgstr`, a quoted line or a comment"),
+        };
+        if let Err(message) = outcome {
+            problems.push(Problem::error(format!("{label}: line {line}"), message));
+            draft.damaged = true;
+        }
+    }
+    drafts.push(draft);
+
+    let record = |Draft { line, fields, fuzzy, .. }: Draft| {
+        let place = format!("{label}: line {line}");
+        match fields {
+            [None, None, None] => None,
+            [None, Some(source), Some(_)] if source.is_empty() => None,
+            [id @ Some(_), source @ Some(_), Some(text)] => Some(Record {
+                place,
+                id,
+                source,
+                text: Some(text).filter(|text| !text.is_empty() && !fuzzy),
+                name: None,
+            }),
+            _ => {
+                problems.push(Problem::error(
+                    place,
+                    "this message needs its `msgctxt`, `msgid` and `msgstr`, in that order",
+                ));
+                None
+            }
+        }
+    };
+    drafts.into_iter().filter(|draft| !draft.damaged).filter_map(record).collect()
+}
+
+fn unquote(quoted: &str, out: &mut String) -> Result<(), &'static str> {
+    const QUOTES: &str =
+        "expected text in straight double quotes, with `\\\"` for a quote inside it";
+    let mut rest = quoted.strip_prefix('"').ok_or(QUOTES)?;
+    loop {
+        let (plain, special) = rest.split_at(rest.find(['"', '\\']).ok_or(QUOTES)?);
+        out.push_str(plain);
+        let Some(escape) = special.strip_prefix('\\') else {
+            return if special == "\"" { Ok(()) } else { Err(QUOTES) };
+        };
+        let digits = escape.bytes().take(3).take_while(|byte| (b'0'..=b'7').contains(byte)).count();
+        let named = || {
+            Some(
+                b"\n\t\r\"\\\x07\x08\x0C\x0B"[b"ntr\"\\abfv"
+                    .iter()
+                    .position(|letter| escape.as_bytes().first() == Some(letter))?],
+            )
+        };
+        let byte =
+            u8::from_str_radix(&escape[..digits], 8).ok().filter(u8::is_ascii).or_else(named);
+        out.push(byte.ok_or("this `\\` starts no escape; write `\\\\` for a backslash")?.into());
+        rest = &escape[digits.max(1)..];
+    }
+}
