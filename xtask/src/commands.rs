@@ -15,7 +15,7 @@ impl Commands {
     pub fn build() -> Result<Self> {
         let mut cargo = Command::new(env!("CARGO"));
         cargo
-            .args(["build", "--quiet", "--release", "--workspace", "--bins", "--exclude", "xtask"])
+            .args(["build", "--quiet", "--release", "--package", "mitama-cli"])
             .current_dir(crate::workspace());
         ensure!(cargo.status()?.success(), "the commands do not build");
         let target =

@@ -1,6 +1,7 @@
 //! The project's own chores. Run them with `cargo xtask`.
 #![allow(clippy::print_stdout, reason = "reports are this program's output")]
 
+mod bench;
 mod commands;
 mod conformance;
 mod reference;
@@ -13,6 +14,8 @@ use std::path::{Path, PathBuf};
 enum Task {
     /// Rebuild the sample games from their sources
     Sample,
+    /// Time each job beside its baseline
+    Bench(bench::Options),
     /// Run the built commands over test data whose answers come from outside the project
     Conformance {
         /// The data
@@ -26,6 +29,7 @@ fn workspace() -> &'static Path {
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
+        Task::Bench(options) => bench::run(&options),
         Task::Sample => sample::write(),
         Task::Conformance { dir } => conformance::run(&dir),
     }

@@ -210,7 +210,15 @@ fn apply(script: &Script, changes: &[Change]) -> Option<Script> {
         }
         edit.finish()
     };
-    let patched = edit().ok()?;
+    // What the engine makes of a stray quote is only assumed, so no proof may lean on that.
+    let is_quoted =
+        |change: &&Change| script.statements()[change.site.statement].command().is_none();
+    let balanced = changes
+        .iter()
+        .filter(is_quoted)
+        .flat_map(|change| &change.pages)
+        .all(|pages| quotes_balance(pages));
+    let patched = edit().ok().filter(|_| balanced)?;
     let kinds = |script: &Script| {
         script
             .diagnostics()
@@ -230,6 +238,17 @@ fn apply(script: &Script, changes: &[Change]) -> Option<Script> {
         .eq(patched.statements().iter().map(|statement| meaning(&patched, statement, &[])))
         && kinds(script) == kinds(&patched);
     same.then_some(patched)
+}
+
+fn quotes_balance(pages: &[String]) -> bool {
+    let depth = pages.iter().flat_map(|page| page.chars()).try_fold(0_usize, |depth, character| {
+        match character {
+            '「' => Some(depth + 1),
+            '」' => depth.checked_sub(1),
+            _ => Some(depth),
+        }
+    });
+    depth == Some(0)
 }
 
 /// All that a statement means, and nothing of where it stands.

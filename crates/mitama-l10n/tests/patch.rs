@@ -91,6 +91,7 @@ fn a_translation_never_turns_into_script() {
     refuses("「あ」", "a\n□END", "command");
     refuses("「あ」", "a\n//b", "comment");
     refuses("「あ」", "a」", "`」`");
+    refuses("□SLT\n「あ」 a", "a」b", "`」`");
     refuses("「あ」", "（A1）", "`（A1）`");
     refuses("□SLT\n「あ」 a", "x」 b\n「y", "line break");
     refuses("□STS あ", "", "empty title");

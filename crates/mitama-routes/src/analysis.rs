@@ -7,7 +7,11 @@ use std::collections::{BTreeMap, HashMap};
 
 /// Units of work, each about one edge of a diagram, for any program and for each of its blocks.
 const BASE_BUDGET: u64 = 8_000_000;
-const BUDGET_PER_BLOCK: u64 = 1_000;
+const BUDGET_PER_BLOCK: u64 = 600;
+
+/// The laps of a loop, and the levels of calls, that the first passes follow.
+const FIRST_PATIENCE: usize = 16;
+const SAMPLES: u64 = 32;
 
 /// What is known about reaching a statement.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -205,7 +209,7 @@ impl<'p> Analysis<'p> {
         solver.set_budget(self.budget);
         let mut found = Vec::new();
         for trap in solver
-            .traps(self.witnesses.last().filter(|flow| flow.exact).or(self.cover.as_ref())?)
+            .traps(blocks, self.witnesses.last().filter(|flow| flow.exact).or(self.cover.as_ref())?)
             .ok()?
         {
             for flow in &self.witnesses {
@@ -230,38 +234,67 @@ impl<'p> Analysis<'p> {
 
     /// Runs ever more patient passes from both sides, until they meet or the budget is gone.
     fn close_in(&mut self) {
-        for (round, patience) in (0..6).map(|round| (round, 16 << (3 * round))) {
-            let Some(solver) = &mut self.solver else { return };
-            // One budget for the pass that settles most games, and one for all the others.
-            if round == 0 {
-                solver.set_budget(self.budget);
+        // One budget for the pass that settles most games, and one for all the others.
+        self.refill();
+        for patience in (0..6).map(|round| FIRST_PATIENCE << (3 * round)) {
+            let is_first = patience == FIRST_PATIENCE;
+            let complete = self.pass(Lean::TooFew, patience);
+            if is_first {
+                self.refill();
             }
-            let witness = solver.flow(&self.blocks, &self.starts, Lean::TooFew, patience);
-            if round == 0 {
-                solver.set_budget(self.budget);
-            }
-            let cover = (!witness.exact)
-                .then(|| solver.flow(&self.blocks, &self.starts, Lean::TooMany, patience));
-            let proof = cover.as_ref().unwrap_or(&witness);
-            let settled = proof.complete;
-            if settled {
-                self.possible
-                    .iter_mut()
-                    .enumerate()
-                    .for_each(|(block, possible)| *possible &= proof.reaches(block));
-            }
-            for exit in &witness.exits {
-                self.exits.entry((exit.block, exit.kind)).or_insert((round, *exit));
+            let covered = complete
+                && (self.witnesses.last().is_some_and(|flow| flow.exact)
+                    || self.pass(Lean::TooMany, patience));
+            if !covered && is_first {
+                return self.approximate();
             }
             // A fault that only the cover shows is as open a question as a block.
-            let open_faults =
-                proof.exits.iter().any(|exit| !self.exits.contains_key(&(exit.block, exit.kind)));
-            self.witnesses.push(witness);
-            self.cover = cover.filter(|_| settled).or(self.cover.take());
-            if !settled || !(open_faults || self.has_undecided()) {
+            let mut faults = self.cover.iter().flat_map(|cover| &cover.exits);
+            if !covered
+                || !self.has_undecided()
+                    && faults.all(|exit| self.exits.contains_key(&(exit.block, exit.kind)))
+            {
                 return;
             }
         }
+    }
+
+    /// For a game whose variables are too entangled for exact sets.
+    fn approximate(&mut self) {
+        self.refill();
+        self.pass(Lean::Coarse, FIRST_PATIENCE);
+        for seed in 0..SAMPLES {
+            if !self.has_undecided() || !self.pass(Lean::Sample(seed), FIRST_PATIENCE) {
+                return;
+            }
+        }
+    }
+
+    fn refill(&mut self) {
+        self.solver.iter_mut().for_each(|solver| solver.set_budget(self.budget));
+    }
+
+    /// Runs a pass, takes in what it shows, and says whether it ran to its end.
+    fn pass(&mut self, lean: Lean, patience: usize) -> bool {
+        let Some(solver) = &mut self.solver else { return false };
+        let flow = solver.flow(&self.blocks, &self.starts, lean, patience);
+        let complete = flow.complete;
+        if flow.exact || complete && !lean.keeps_to_real_states() {
+            self.possible
+                .iter_mut()
+                .enumerate()
+                .for_each(|(block, possible)| *possible &= flow.reaches(block));
+            self.cover = None;
+        }
+        if lean.keeps_to_real_states() {
+            for exit in &flow.exits {
+                self.exits.entry((exit.block, exit.kind)).or_insert((self.witnesses.len(), *exit));
+            }
+            self.witnesses.push(flow);
+        } else if complete {
+            self.cover = Some(flow);
+        }
+        complete
     }
 
     fn has_undecided(&self) -> bool {

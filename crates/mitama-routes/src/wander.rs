@@ -7,7 +7,7 @@ use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
 
 const MOST_WALKS: usize = 20_000;
-const MOST_TURNS: usize = 5_000;
+const MOST_TURNS: usize = 50_000;
 
 #[derive(Debug, Default)]
 pub(crate) struct Wanderings {

@@ -101,6 +101,26 @@ fn findings_come_with_routes_and_suggestions() {
 }
 
 #[test]
+fn a_counter_is_exact_past_the_last_number_that_it_is_compared_with() {
+    let game = mitama(&[
+        "□RND 1 3;□INC 1 2;□INC 1 2;□INC 1 2;□IFT 1 = 5 never;□IFT 1 > 6 hit;□END;□hit;□END;□never",
+    ]);
+    assert_eq!([solve(&game, "a#hit"), solve(&game, "a#never")], ["r1", "unreachable"]);
+}
+
+#[test]
+fn plain_contradictions_are_proved_even_when_the_exact_sets_explode() {
+    let each = |line: fn(usize) -> String| (1..20).map(line).collect::<String>();
+    let (rolls, copies) =
+        (each(|n| format!("□RND {n} 2;")), each(|n| format!("□EQUF {} {n};", n + 100)));
+    let game = mitama(&[&format!(
+        "{rolls}{copies}{}□IFT 1 > 1 never;□END;□never",
+        each(|n| format!("□FCK {n} & {} END;", n + 100))
+    )]);
+    assert_eq!(solve(&game, "a#never"), "unreachable");
+}
+
+#[test]
 fn without_a_budget_nothing_reachable_is_called_unreachable() {
     let game = mitama(&["□FCK 1 x;□END;□x;□END;dead"]);
     let analysis = Analysis::with_effort(&game, &[0], 0.0);
@@ -117,7 +137,8 @@ fn text_in_a_graph_stays_text() {
     let (svg, dot) = (graph.to_svg().unwrap(), graph.to_dot());
     assert!(svg.contains("&lt;b&gt;&amp;\"") && svg.contains("「&lt;/text&gt;\\」"), "{svg}");
     assert!(
-        dot.contains(r#"<b>&amp;\""#) && dot.contains(r#"n0 -> n1 [label="「</text>\\」"]"#),
+        dot.contains(r#"<b>&amp;\""#)
+            && dot.contains(r#"n0 -> n1 [label="「</text>\\」\nif flag1"]"#),
         "{dot}"
     );
 }

@@ -130,6 +130,22 @@ fn faults_name_their_place() {
     assert_eq!(machine.next_event().unwrap_err().kind, ErrorKind::OutOfSteps);
 }
 
+#[test]
+fn a_running_machine_does_not_allocate() {
+    let scripts = mitama(&[
+        "□a;□BMP sea;□BMP girl L;□BMP CG1;□UPD 円1;□BMP ALL 消去;□MUS m;□PARTY IN 楓;楓「one￥（V1）two」;□INC 1;□FCK 1 a",
+    ]);
+    let scenario = tropical(
+        "scene 'a'; begin; speaker 'N'; meta '<rb \\'r\\'>'; text 'b'; return; call 'b'; jump 'a'; scene 'b'; set 'x = x + 1'; exit",
+    );
+    for program in [scripts, scenario] {
+        let mut machine = Machine::new(&program, 0);
+        let mut run = || assert!((0..100).all(|_| machine.next_event().is_ok()));
+        run();
+        assert_eq!(allocation_counter::measure(run).count_total, 0);
+    }
+}
+
 /// Version 1 as released. This file never changes.
 const STORED: &str = include_str!("snapshot-1.json");
 

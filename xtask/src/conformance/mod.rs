@@ -7,6 +7,8 @@ mod routes;
 mod scripts;
 mod translation;
 
+pub use translation::pseudo_translate;
+
 use crate::commands::Commands;
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;

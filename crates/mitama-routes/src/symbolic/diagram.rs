@@ -6,6 +6,8 @@
 
 use super::{Exhausted, Limited};
 use hashbrown::HashTable;
+use rand_pcg::Pcg32;
+use rand_pcg::rand_core::Rng;
 use rustc_hash::FxBuildHasher;
 use std::hash::BuildHasher;
 
@@ -47,6 +49,7 @@ enum Operation {
     Assign,
     Shift,
     Project,
+    Flatten,
 }
 
 type Question = (Operation, Set, Set);
@@ -60,8 +63,8 @@ pub(super) struct Diagrams {
     answers: Vec<(Question, Set)>,
     /// The edges of the nodes being built, innermost last.
     draft: Vec<Edge>,
-    /// For each node, the latest search that found nothing under it.
-    barren: Vec<u32>,
+    /// For each node, the latest search that is done with it.
+    visited: Vec<u32>,
     searches: u32,
     pub budget: u64,
 }
@@ -74,7 +77,7 @@ impl Diagrams {
             unique: HashTable::new(),
             answers: vec![Default::default(); 1 << 15],
             draft: Vec::new(),
-            barren: Vec::new(),
+            visited: Vec::new(),
             searches: 0,
             budget: 0,
         }
@@ -91,11 +94,15 @@ impl Diagrams {
         self.range_above(level, low, high, Set::ALL)
     }
 
-    /// The states that agree with `cube`.
-    pub fn cube(&mut self, cube: impl DoubleEndedIterator<Item = (Level, i32)>) -> Limited<Set> {
-        cube.rev().try_fold(Set::ALL, |below, (level, value)| {
-            self.range_above(level, value, value, below)
-        })
+    /// The states in which the variables, given in order, are all 0.
+    pub fn zeros(
+        &mut self,
+        levels: impl IntoIterator<Item = Level, IntoIter: DoubleEndedIterator>,
+    ) -> Limited<Set> {
+        levels
+            .into_iter()
+            .rev()
+            .try_fold(Set::ALL, |below, level| self.range_above(level, 0, 0, below))
     }
 
     pub fn union(&mut self, a: Set, b: Set) -> Limited<Set> {
@@ -130,7 +137,7 @@ impl Diagrams {
 
     /// Lets the variables, given in order, have any value.
     pub fn forget(&mut self, set: Set, levels: &[Level]) -> Limited<Set> {
-        let list = self.cube(levels.iter().map(|&level| (level, 0)))?;
+        let list = self.zeros(levels.iter().copied())?;
         self.transform(Operation::Forget, set, list)
     }
 
@@ -154,6 +161,61 @@ impl Diagrams {
         self.transform(Operation::Project, set, variable)
     }
 
+    /// Keeps each variable's values, in any combination with the others'.
+    pub fn flatten(&mut self, set: Set) -> Limited<Set> {
+        if set <= Set::ALL {
+            return Ok(set);
+        }
+        self.remembering((Operation::Flatten, set, set), |this| {
+            let (Node { level, start, end }, mut below) = (this.node(set), Set::EMPTY);
+            for index in start..end {
+                below = this.union(below, this.edges[index as usize].child)?;
+            }
+            let (below, mark) = (this.flatten(below)?, this.draft.len());
+            for index in start..end {
+                let Edge { last, child } = this.edges[index as usize];
+                this.draw(mark, last, if child == Set::EMPTY { child } else { below })?;
+            }
+            Ok(this.finish(level, mark))
+        })
+    }
+
+    /// A part of `set` with about `most_nodes` nodes, made by narrowing variables that others depend on.
+    pub fn thin(&mut self, mut set: Set, most_nodes: usize, dice: &mut Pcg32) -> Limited<Set> {
+        loop {
+            self.start_search();
+            let (mut pending, mut forks, mut nodes) = (vec![set], Vec::new(), 0);
+            while let Some(set) = pending.pop() {
+                if set > Set::ALL
+                    && std::mem::replace(&mut self.visited[set.0 as usize], self.searches)
+                        != self.searches
+                {
+                    let first = pending.len();
+                    pending.extend(
+                        self.intervals(set)
+                            .map(|interval| interval.2)
+                            .filter(|&child| child != Set::EMPTY),
+                    );
+                    forks.extend(
+                        pending[first..]
+                            .iter()
+                            .any(|&child| child != pending[first])
+                            .then(|| self.node(set).level),
+                    );
+                    nodes += 1;
+                }
+            }
+            self.spend(nodes / 4)?;
+            if nodes <= most_nodes || forks.is_empty() {
+                return Ok(set);
+            }
+            let level = forks[dice.next_u32() as usize % forks.len()];
+            let halves = halves(self.hull(set, level)?);
+            let (low, high) = halves[dice.next_u32() as usize % 2];
+            set = self.restrict(set, level, low, high)?;
+        }
+    }
+
     /// The least and the greatest value that a variable has in a set that is not empty.
     pub fn hull(&mut self, set: Set, level: Level) -> Limited<(i32, i32)> {
         let values = self.project(set, level)?;
@@ -165,8 +227,7 @@ impl Diagrams {
     /// Finds a state of `set` that agrees with `cube`, and gives `cube` with that state's values for
     /// the `wanted` variables added. Values near 0 are preferred.
     pub fn find(&mut self, set: Set, cube: &[(Level, i32)], wanted: &[Level]) -> Option<Cube> {
-        self.barren.resize(self.nodes.len(), 0);
-        self.searches += 1;
+        self.start_search();
         let deepest = cube.last().map(|&(level, _)| level).max(wanted.iter().copied().max());
         let mut path = Vec::new();
         self.search(set, cube, deepest, &mut path).then(|| {
@@ -186,6 +247,11 @@ impl Diagrams {
         })
     }
 
+    fn start_search(&mut self) {
+        self.visited.resize(self.nodes.len(), 0);
+        self.searches += 1;
+    }
+
     fn search(
         &mut self,
         set: Set,
@@ -197,7 +263,7 @@ impl Diagrams {
         if Some(level) > deepest {
             return set != Set::EMPTY;
         }
-        if self.barren[set.0 as usize] == self.searches {
+        if self.visited[set.0 as usize] == self.searches {
             return false;
         }
         let cube = &cube[cube.iter().take_while(|pair| pair.0 < level).count()..];
@@ -219,7 +285,7 @@ impl Diagrams {
                 return true;
             }
         }
-        self.barren[set.0 as usize] = self.searches;
+        self.visited[set.0 as usize] = self.searches;
         false
     }
 
@@ -415,4 +481,10 @@ impl Diagrams {
             .find(|interval| interval.2 != Set::EMPTY)
             .expect("an operand is not empty")
     }
+}
+
+/// Splits a range of more than one value.
+pub(super) fn halves((low, high): (i32, i32)) -> [(i32, i32); 2] {
+    let middle = low.wrapping_add_unsigned(high.abs_diff(low) / 2);
+    [(low, middle), (middle + 1, high)]
 }

@@ -8,8 +8,18 @@ use rustc_hash::FxHashMap;
 pub(crate) enum Lean {
     /// Every state in it can really occur.
     TooFew,
+    /// The same, and it also keeps its sets small by narrowing variables that this seed picks.
+    Sample(u64),
     /// Every state that can really occur is in it.
     TooMany,
+    /// The same, and it also drops how variables depend on one another, which keeps it cheap.
+    Coarse,
+}
+
+impl Lean {
+    pub fn keeps_to_real_states(self) -> bool {
+        matches!(self, Self::TooFew | Self::Sample(_))
+    }
 }
 
 #[derive(Debug, Default)]

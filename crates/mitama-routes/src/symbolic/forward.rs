@@ -8,11 +8,15 @@ use super::variables::can_fault;
 use super::{Exit, ExitKind, Flow, Lean, Limited, Solver};
 use crate::blocks::Blocks;
 use mitama_vm::{Expr, MAX_CALL_DEPTH, Op, Target};
+use rand_pcg::Pcg32;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 
 /// The work that a step is charged for its own memory.
 const STEP_COST: usize = 24;
+
+/// The size of a sample's sets.
+const SAMPLE_NODES: usize = 160;
 
 /// When something is due, compared in order: each calling block's rank, then the block's own.
 type Turn = Vec<u32>;
@@ -87,10 +91,7 @@ impl Pass<'_> {
             let start = if self.solver.variables.carries_over { script } else { starts[0] };
             let (stack, block) =
                 (self.solver.stacks.number(Frame::Root { start }), self.blocks.of_script(script));
-            let after = self
-                .solver
-                .diagrams
-                .cube(self.solver.variables.live(block).into_iter().map(|level| (level, 0)))?;
+            let after = self.solver.diagrams.zeros(self.solver.variables.live(block))?;
             let (via, site) = (
                 Via::Start { script, opening: openings.contains(&script) },
                 self.site(stack, block),
@@ -130,15 +131,28 @@ impl Pass<'_> {
             diagrams.difference(arriving, site.seen)
         };
         let mut states = new_among(&steps)?;
-        if states != Set::EMPTY && self.lean == Lean::TooFew && site.laps > self.patience {
+        if states != Set::EMPTY && self.lean.keeps_to_real_states() && site.laps > self.patience {
             flow.exact = false;
             steps.retain(|&step| !flow.steps[step].loops);
             states = new_among(&steps)?;
         }
+        if states != Set::EMPTY && self.lean == Lean::Coarse {
+            flow.exact = false;
+            states = diagrams.union(states, site.seen)?;
+            states = diagrams.flatten(states)?;
+        }
+        if let (Lean::Sample(seed), 2..) = (self.lean, steps.len()) {
+            flow.exact = false;
+            states = diagrams.thin(
+                states,
+                SAMPLE_NODES,
+                &mut Pcg32::new(flow.layers.len() as u64, seed),
+            )?;
+        }
         let may_repeat =
             loops || matches!(stacks.top(site.stack), Frame::Call { blurred: true, .. });
         if states != Set::EMPTY
-            && self.lean == Lean::TooMany
+            && !self.lean.keeps_to_real_states()
             && may_repeat
             && site.layers.len() > self.patience
         {
@@ -222,7 +236,26 @@ impl Pass<'_> {
             return self.go(all, all.stack, next);
         }
         if let Some(amount) = as_increment(variable, value) {
-            return self.go(Leaving { change: Change::Add(level, amount), ..all }, all.stack, next);
+            let mut counted = all.states;
+            if let Some(ceiling) = self.solver.variables.ceilings[all.block] {
+                let capped =
+                    self.solver.diagrams.restrict(counted, level, ceiling - amount, ceiling)?;
+                counted = self.solver.diagrams.difference(counted, capped)?;
+                self.go(
+                    Leaving {
+                        states: capped,
+                        change: Change::Assign(level, ceiling, ceiling),
+                        ..all
+                    },
+                    all.stack,
+                    next,
+                )?;
+            }
+            return self.go(
+                Leaving { states: counted, change: Change::Add(level, amount), ..all },
+                all.stack,
+                next,
+            );
         }
         for (outcome, states) in self.splitter().by_value(all.states, value)? {
             match outcome {
@@ -263,8 +296,8 @@ impl Pass<'_> {
         if calls.len() >= self.patience || recurses && self.recursive.len() >= 8 * self.patience {
             self.flow.exact = false;
             match self.lean {
-                Lean::TooFew => return Ok(()),
-                Lean::TooMany => stack = frame(true),
+                Lean::TooFew | Lean::Sample(_) => return Ok(()),
+                Lean::TooMany | Lean::Coarse => stack = frame(true),
             }
         } else if recurses {
             self.recursive.insert(stack);
@@ -295,18 +328,17 @@ impl Pass<'_> {
         }
         let (_, start) = stacks.unwind(all.stack);
         let (stack, block) = (stacks.number(Frame::Root { start }), self.blocks.of_script(start));
-        let is_kept = |level| variables.global[level as usize] && variables.is_live(block, level);
+        let is_kept = |level| {
+            variables.global[level as usize]
+                && variables.is_live(all.block, level)
+                && variables.is_live(block, level)
+        };
         let kept = diagrams.forget(
             all.states,
             &Vec::from_iter(variables.live(all.block).into_iter().filter(|&level| !is_kept(level))),
         )?;
-        let zeros = diagrams.cube(
-            variables
-                .live(block)
-                .into_iter()
-                .filter(|&level| !is_kept(level))
-                .map(|level| (level, 0)),
-        )?;
+        let zeros =
+            diagrams.zeros(variables.live(block).into_iter().filter(|&level| !is_kept(level)))?;
         let (after, site) = (diagrams.intersection(kept, zeros)?, self.site(stack, block));
         self.enqueue(Step {
             layer: Some(all.layer),
@@ -351,7 +383,9 @@ impl Pass<'_> {
             }
             _ => before,
         };
-        let after = diagrams.forget(changed, &variables.dying(leaving.block, block))?;
+        let kept = diagrams.forget(changed, &variables.dying(leaving.block, block))?;
+        let born = diagrams.zeros(variables.born(self.blocks, leaving.block, block))?;
+        let after = diagrams.intersection(kept, born)?;
         // A return continues from its call, and entering a call is never a way back.
         let from = match stacks.top(leaving.stack) {
             _ if stack == leaving.stack => Some(leaving.block),

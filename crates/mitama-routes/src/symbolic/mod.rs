@@ -7,6 +7,7 @@
 
 mod bounds;
 mod calls;
+mod ceilings;
 mod diagram;
 mod flow;
 mod forward;

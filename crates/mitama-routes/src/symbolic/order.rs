@@ -13,13 +13,18 @@ pub(super) struct Order {
     pub rank: Vec<u32>,
     /// For a block that a loop leads back to, the first and the last rank of that loop.
     pub enclosing: Vec<(u32, u32)>,
+    pub in_loop: Vec<bool>,
     placed: u32,
 }
 
 impl Order {
     pub fn new(blocks: &Blocks<'_>) -> Self {
-        let mut order =
-            Self { rank: vec![0; blocks.len()], enclosing: vec![(0, 0); blocks.len()], placed: 0 };
+        let mut order = Self {
+            rank: vec![0; blocks.len()],
+            enclosing: vec![(0, 0); blocks.len()],
+            in_loop: vec![false; blocks.len()],
+            placed: 0,
+        };
         order.arrange(blocks, &Vec::from_iter(0..blocks.len()), &[], 0);
         order
     }
@@ -43,6 +48,8 @@ impl Order {
             let extent = (self.placed, self.placed + component.len() as u32 - 1);
             for &head in &heads {
                 (self.rank[head], self.enclosing[head]) = (self.placed, extent);
+                self.in_loop[head] =
+                    depth > 0 || component.len() > 1 || blocks.successors[head].contains(&head);
                 self.placed += 1;
             }
             if !body.is_empty() {

@@ -1,7 +1,7 @@
 //! Divides a set of states by what an expression comes to.
 
 use super::bounds::Bounds;
-use super::diagram::{Diagrams, Set};
+use super::diagram::{Diagrams, Set, halves};
 use super::variables::{Variables, reads};
 use super::{Lean, Limited};
 use mitama_vm::{Expr, Operator};
@@ -90,17 +90,17 @@ impl Splitter<'_> {
                 None => pieces.entry(bounds.values).or_default().push(piece),
                 Some((&level, &(low, high))) if cuts < self.most_cuts => {
                     cuts += 1;
-                    let middle = low.wrapping_add_unsigned(high.abs_diff(low) / 2);
-                    pending.push_back(self.diagrams.restrict(piece, level, low, middle)?);
-                    pending.push_back(self.diagrams.restrict(piece, level, middle + 1, high)?);
+                    for (low, high) in halves((low, high)) {
+                        pending.push_back(self.diagrams.restrict(piece, level, low, high)?);
+                    }
                 }
                 Some((&level, &(low, _))) => {
                     *self.exact = false;
                     match self.lean {
-                        Lean::TooFew => {
+                        Lean::TooFew | Lean::Sample(_) => {
                             pending.push_back(self.diagrams.restrict(piece, level, low, low)?)
                         }
-                        Lean::TooMany => {
+                        Lean::TooMany | Lean::Coarse => {
                             pieces.entry(bounds.values).or_default().push(piece);
                             pieces
                                 .entry(None)
@@ -127,7 +127,7 @@ fn size(expr: &Expr) -> usize {
 }
 
 /// A test of one variable against a number: its range, and whether it holds inside that.
-fn as_range_test(condition: &Expr) -> Option<(usize, i32, i32, bool)> {
+pub(super) fn as_range_test(condition: &Expr) -> Option<(usize, i32, i32, bool)> {
     let (operator, variable, number) = match condition {
         Expr::Variable(variable) => (Operator::NotEqual, *variable, 0),
         Expr::Binary(operator, operands) => match **operands {

@@ -104,7 +104,8 @@ impl Solver {
         let Some(layer) = step.layer else {
             return cube.iter().all(|&(_, value)| value == 0).then(Default::default);
         };
-        let (address, op) = blocks.last(flow.sites[flow.layers[layer].site].block);
+        let from = flow.sites[flow.layers[layer].site].block;
+        let (address, op) = blocks.last(from);
         let (mut cube, mut assigned) = (cube.clone(), None);
         match step.change {
             Change::None => {}
@@ -118,11 +119,13 @@ impl Solver {
                 assigned.is_none_or(|value| (low..=high).contains(&value)).then_some(())?;
             }
         }
-        if step.via == Via::NewPlayThrough {
-            let is_global = |level| self.variables.global[level as usize];
-            cube.iter().all(|&(level, value)| is_global(level) || value == 0).then_some(())?;
-            cube.retain(|&(level, _)| is_global(level));
-        }
+        // A variable that is not followed before the step, or not kept by it, is 0 after it.
+        let is_kept = |level| {
+            self.variables.is_live(from, level)
+                && (step.via != Via::NewPlayThrough || self.variables.global[level as usize])
+        };
+        cube.iter().all(|&(level, value)| value == 0 || is_kept(level)).then_some(())?;
+        cube.retain(|&(level, _)| is_kept(level));
 
         let decides =
             |expr| matches!(op, Op::Branch { .. }) || assigned.is_some() || can_fault(expr);

@@ -1,8 +1,9 @@
 //! Finds states from which no decisions lead out of a loop.
 
-use super::diagram::Set;
+use super::diagram::{Level, Set};
 use super::flow::{Change, Via};
 use super::{Flow, Goal, Limited, Solver};
+use crate::blocks::Blocks;
 use crate::components::{components, membership};
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};
@@ -30,11 +31,13 @@ struct Link {
     to: usize,
     change: Change,
     before: Set,
+    /// The variables that are first followed on the way.
+    born: Vec<Level>,
 }
 
 impl Solver {
     /// The traps in a complete flow that is exact or has too many states.
-    pub fn traps(&mut self, flow: &Flow) -> Limited<Vec<Trap>> {
+    pub fn traps(&mut self, blocks: &Blocks<'_>, flow: &Flow) -> Limited<Vec<Trap>> {
         let mut grouped = BTreeMap::<_, Vec<Set>>::new();
         for step in flow.steps.iter().filter(|step| step.via != Via::NewPlayThrough) {
             if let Some(layer) = step.layer {
@@ -54,7 +57,13 @@ impl Solver {
         let (mut links, mut ways_out) = (Vec::new(), vec![Vec::new(); flow.sites.len()]);
         for ((from, to, change), before) in grouped {
             if loop_of[from] == loop_of[to] {
-                links.push(Link { from, to, change, before: self.diagrams.union_all(&before)? });
+                links.push(Link {
+                    from,
+                    to,
+                    change,
+                    before: self.diagrams.union_all(&before)?,
+                    born: self.variables.born(blocks, flow.sites[from].block, flow.sites[to].block),
+                });
             } else {
                 ways_out[from].extend(before);
             }
@@ -141,6 +150,9 @@ impl Solver {
     /// The states that take a link and land in `states`.
     fn leading_to(&mut self, link: &Link, states: Set) -> Limited<Set> {
         self.diagrams.spend(1)?;
+        let zeros = self.diagrams.zeros(link.born.iter().copied())?;
+        let states = self.diagrams.intersection(states, zeros)?;
+        let states = self.diagrams.forget(states, &link.born)?;
         let undone = match link.change {
             Change::None => states,
             Change::Add(level, amount) => {

@@ -1,0 +1,57 @@
+//! A counter that only rises, and is only compared with numbers, need not be counted past the
+//! greatest of them: no test can tell the higher values apart.
+//!
+//! Wrapping could, so this is done only where all numbers are small, and only at increments that
+//! run at most once. The counter is then understated by too little for the difference to wrap.
+
+use super::order::Order;
+use super::split::{as_increment, as_range_test};
+use super::variables::reads;
+use crate::blocks::Blocks;
+use mitama_vm::{Expr, Op, Operator};
+
+const LARGEST_NUMBER: i32 = 1 << 20;
+const LARGEST_STEP: i32 = 16;
+
+/// For each block that increments such a counter, the least value that stands for all higher ones.
+pub(super) fn find(blocks: &Blocks<'_>, order: &Order) -> Vec<Option<i32>> {
+    let program = blocks.program;
+    let may_repeat = blocks.len() > LARGEST_NUMBER as usize
+        || (0..program.variables().len()).any(|variable| program.is_global(variable))
+        || (0..blocks.len()).any(|block| blocks.callee(block).is_some());
+    let mut ceilings = vec![(!may_repeat).then_some(0); program.variables().len()];
+    for op in program.ops() {
+        match op {
+            Op::Branch { condition, .. } => note_tests(condition, &mut ceilings),
+            Op::Set { variable, value } => match (value, as_increment(*variable, value)) {
+                (Expr::Constant(..=LARGEST_NUMBER), _) | (_, Some(0..=LARGEST_STEP)) => {}
+                _ => reads(value)
+                    .into_iter()
+                    .chain([*variable])
+                    .for_each(|variable| ceilings[variable] = None),
+            },
+            Op::Roll { variable, sides: LARGEST_NUMBER.. } => ceilings[*variable] = None,
+            _ => {}
+        }
+    }
+    let ceiling = |block| match blocks.last(block).1 {
+        Op::Set { variable, .. } if !order.in_loop[block] => ceilings[*variable],
+        _ => None,
+    };
+    (0..blocks.len()).map(ceiling).collect()
+}
+
+fn note_tests(condition: &Expr, ceilings: &mut [Option<i32>]) {
+    match (condition, as_range_test(condition)) {
+        (_, Some((variable, low, high, _))) => {
+            let number = if high == i32::MAX { low } else { high };
+            ceilings[variable] = ceilings[variable]
+                .filter(|_| number < LARGEST_NUMBER && (low, high) != (i32::MIN, i32::MAX))
+                .map(|ceiling| ceiling.max(number + 1));
+        }
+        (Expr::Binary(Operator::And | Operator::Or, operands), _) => {
+            operands.iter().for_each(|operand| note_tests(operand, ceilings))
+        }
+        _ => reads(condition).into_iter().for_each(|variable| ceilings[variable] = None),
+    }
+}

@@ -1,0 +1,141 @@
+//! Parsing, playing, checking and translating a whole game.
+
+use super::{bit_diagrams, cost, fastest, speeds, story, times};
+use crate::commands::Commands;
+use crate::conformance::pseudo_translate;
+use crate::reference;
+use anyhow::{Context, Result, bail, ensure};
+use mitama_game::{Content, Game};
+use mitama_routes::{Analysis, Verdict, entry_points};
+use mitama_script::Script;
+use mitama_vm::{Decision, EventKind, Machine, Program, Question};
+use rand_pcg::Pcg32;
+use rand_pcg::rand_core::Rng;
+use std::path::Path;
+
+pub(super) fn run(commands: &Commands, scratch: &Path, given: Option<&Path>) -> Result<()> {
+    let (generated, tenfold) = (scratch.join("game"), scratch.join("tenfold"));
+    story::write(&generated, story::SCRIPTS)?;
+    story::write(&tenfold, 10 * story::SCRIPTS)?;
+    let path = given.unwrap_or(&generated);
+    let game = Game::open(path)?;
+    let (program, Content::Scripts(files)) = (game.program(), game.content()) else {
+        bail!("expected a game of Mitama")
+    };
+
+    let scripts: Vec<&[u8]> = files.iter().map(|file| file.script.as_bytes()).collect();
+    let ours = fastest(9, || {
+        scripts.iter().for_each(|&bytes| drop(std::hint::black_box(Script::parse(bytes))))
+    });
+    let plain = fastest(9, || {
+        scripts.iter().for_each(|bytes| {
+            drop(std::hint::black_box(reference::script::messages(
+                &encoding_rs::SHIFT_JIS.decode(bytes).0,
+            )))
+        })
+    });
+    speeds(
+        "Parsing scripts",
+        scripts.iter().map(|bytes| bytes.len()).sum(),
+        "MB",
+        ours,
+        "finding only the messages",
+        plain,
+    );
+    println!(
+        "| Loading the whole game | {:.0} ms | | |",
+        1e3 * fastest(9, || Game::open(path).map(|game| game.program()))
+    );
+    let start = game.start(&program).context("the game has no start")?;
+    let statements = play(&program, start, true)?;
+    println!(
+        "| Playing at random | {:.0} M statements/s | | |",
+        statements as f64 / fastest(5, || play(&program, start, false)) / 1e6
+    );
+
+    solve(&program)?;
+    let check = |game: &Path| cost(&mut commands.command("mitama", &[&"check", &game]), || {});
+    println!("| `mitama check` | {} | | |", check(path)?);
+    times(
+        "`mitama check`, ten times as long a game",
+        check(&tenfold)?,
+        "the generated game",
+        check(&generated)?,
+    );
+    translate(commands, scratch, path)
+}
+
+/// Plays 200 times, and counts the statements if asked to, which takes single steps.
+fn play(program: &Program, start: usize, counting: bool) -> Result<usize> {
+    let (mut machine, mut dice, mut statements, mut endings) =
+        (Machine::new(program, start), Pcg32::new(1, 1), 0, 0);
+    machine.set_budget(1 << 30);
+    while endings < 200 {
+        let kind = if counting {
+            let (address, sources) = (machine.address(), program.sources());
+            statements += usize::from(
+                address == 0 || sources[address - 1].statement != sources[address].statement,
+            );
+            machine.step()?.map(|event| event.kind)
+        } else {
+            Some(machine.next_event()?.kind)
+        };
+        let decision = match std::hint::black_box(kind) {
+            Some(EventKind::Ask(Question::Menu(choices))) => {
+                Decision::Choose(dice.next_u32() as usize % choices.len())
+            }
+            Some(EventKind::Ask(Question::Roll { sides })) => {
+                Decision::Roll((dice.next_u32() % sides as u32) as i32)
+            }
+            Some(EventKind::Ask(_)) => Decision::Win,
+            Some(EventKind::End) => Decision::New,
+            _ => continue,
+        };
+        endings += usize::from(decision == Decision::New);
+        machine.answer(decision)?;
+    }
+    Ok(statements)
+}
+
+fn solve(program: &Program) -> Result<()> {
+    let (starts, mut theirs) = (entry_points(program), Ok(Vec::new()));
+    let (ours, baseline) = (
+        fastest(5, || Analysis::new(program, &starts)),
+        fastest(1, || theirs = bit_diagrams::reachable(program, &starts)),
+    );
+    let analysis = Analysis::new(program, &starts);
+    let agrees = |(address, reached)| {
+        analysis.verdict(address) == if reached { Verdict::Reached } else { Verdict::Unreachable }
+    };
+    ensure!(theirs?.into_iter().enumerate().all(agrees), "the two solvers disagree");
+    println!(
+        "| Finding what is reachable | {:.0} ms | `biodivine-lib-bdd`: {:.0} ms | {:.1}× the speed |",
+        ours * 1e3,
+        baseline * 1e3,
+        baseline / ours
+    );
+    Ok(())
+}
+
+fn translate(commands: &Commands, scratch: &Path, game: &Path) -> Result<()> {
+    let [json, po, patched] = ["json", "po", "patched"].map(|name| scratch.join(name));
+    for (format, work) in [("json", &json), ("po", &po)] {
+        let mut export =
+            commands.command("mitama", &[&"export", &game, work, &"--format", &format]);
+        let exporting = cost(&mut export, || drop(std::fs::remove_dir_all(work)))?;
+        if format == "json" {
+            pseudo_translate(work)?;
+        } else {
+            std::fs::remove_dir_all(work)?;
+            ensure!(export.arg("--from").arg(&json).status()?.success(), "the export failed");
+        }
+        let patching = cost(
+            &mut commands.command("mitama", &[&"patch", &game, work, &"-o", &patched]),
+            || {},
+        )?;
+        println!(
+            "| `mitama export` as {format}, and `patch` with all translated | {exporting}; {patching} | | |"
+        );
+    }
+    Ok(())
+}
