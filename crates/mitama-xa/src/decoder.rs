@@ -1,10 +1,10 @@
 use crate::block::{FILTERS, FRAMES, History, unpack};
-use crate::{Error, Header, Pcm};
+use crate::{Error, Header, Pcm, lanes};
 use std::io::{self, Read};
 use std::ops::Range;
 
 /// How many blocks of each channel are read at a time.
-const GROUPS_PER_READ: usize = 1024;
+const GROUPS_PER_READ: usize = 4096;
 
 /// What happens to a sample that does not fit in 16 bits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -92,7 +92,10 @@ impl<R: Read> Decoder<R> {
 
     /// Decodes all that is left.
     pub fn read_to_end(&mut self) -> Result<Pcm, Error> {
-        let (mut samples, mut buffer) = (Vec::new(), vec![0; GROUPS_PER_READ * FRAMES]);
+        let (mut samples, mut buffer) = (
+            Vec::new(),
+            vec![0; self.remaining().clamp(1, (GROUPS_PER_READ * FRAMES) as u64) as usize],
+        );
         while let count @ 1.. = self.read(&mut buffer)? {
             samples.extend_from_slice(&buffer[..count]);
         }
@@ -141,27 +144,36 @@ impl<R: Read> Decoder<R> {
         first: u64,
     ) -> Result<(), Error> {
         let (bits, block_len) = (self.header.bits, self.header.bits.block_len());
-        let mut history: [History; N] = std::array::from_fn(|channel| self.history[channel]);
-        let groups = self.blocks.chunks_exact(block_len * N);
-        for (index, (group, frames)) in
-            groups.zip(samples.as_chunks_mut().0.chunks_mut(FRAMES)).enumerate()
+        let frames = samples.as_chunks_mut::<N>().0;
+        let premises = lanes::guess(bits, &self.blocks, frames);
+        for (index, (block, premise)) in
+            self.blocks.chunks_exact(block_len).zip(premises).enumerate()
         {
-            let (mut weights, mut deltas) = ([[0; 2]; N], [[0; FRAMES]; N]);
-            for (channel, block) in group.chunks_exact(block_len).enumerate() {
-                let filter = block[0] >> 4;
-                weights[channel] = *FILTERS.get(usize::from(filter)).ok_or_else(|| {
-                    let at = first + ((index * N + channel) * block_len) as u64;
-                    Error::BadFilter {
-                        block: at / block_len as u64,
-                        offset: file_offset(at),
-                        filter,
+            let filter = block[0] >> 4;
+            let weights = *FILTERS.get(usize::from(filter)).ok_or_else(|| {
+                let at = first + (index * block_len) as u64;
+                Error::BadFilter { block: at / block_len as u64, offset: file_offset(at), filter }
+            })?;
+            let (frames, channel) = (&mut frames[index / N * FRAMES..], index % N);
+            let mut history = self.history[channel];
+            if premise == Some(history) {
+                history = History {
+                    last: frames[FRAMES - 1][channel].into(),
+                    before: frames[FRAMES - 2][channel].into(),
+                };
+            } else {
+                for (frame, delta) in frames.iter_mut().zip(unpack(bits, &block[1..], block[0])) {
+                    let mut sample = history.predict(weights) + i32::from(delta);
+                    if i16::try_from(sample).is_err() {
+                        sample = bring_in_range(sample, self.overflow);
+                        self.overflows += 1;
                     }
-                })?;
-                deltas[channel] = unpack(bits, &block[1..], block[0]);
+                    history = history.then(sample);
+                    frame[channel] = sample as i16;
+                }
             }
-            self.overflows += filter(&mut history, &weights, &deltas, frames, self.overflow);
+            self.history[channel] = history;
         }
-        self.history[..N].copy_from_slice(&history);
         Ok(())
     }
 }
@@ -170,34 +182,7 @@ fn file_offset(in_block_data: u64) -> u64 {
     Header::LEN as u64 + in_block_data
 }
 
-/// Runs one block of each channel, and counts the overflows.
-///
-/// Each sample waits for the one before, so speed is the length of that chain. The channels'
-/// chains run side by side, and overflow is a rare branch rather than a link in them.
-#[inline]
-fn filter<const N: usize>(
-    history: &mut [History; N],
-    weights: &[[i32; 2]; N],
-    deltas: &[[i16; FRAMES]; N],
-    frames: &mut [[i16; N]],
-    overflow: Overflow,
-) -> u64 {
-    let mut overflows = 0;
-    for (i, frame) in frames.iter_mut().enumerate().take(FRAMES) {
-        for channel in 0..N {
-            let mut sample =
-                history[channel].predict(weights[channel]) + i32::from(deltas[channel][i]);
-            if i16::try_from(sample).is_err() {
-                sample = bring_in_range(sample, overflow);
-                overflows += 1;
-            }
-            history[channel] = history[channel].then(sample);
-            frame[channel] = sample as i16;
-        }
-    }
-    overflows
-}
-
+/// Cold, so that overflow is a rare branch and not a link in the chain of samples.
 #[cold]
 fn bring_in_range(sample: i32, overflow: Overflow) -> i32 {
     match overflow {

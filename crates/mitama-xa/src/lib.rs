@@ -25,6 +25,7 @@ mod decoder;
 mod encoder;
 mod error;
 mod header;
+mod lanes;
 #[cfg(feature = "wav")]
 pub mod wav;
 

@@ -6,7 +6,7 @@ use hound::{SampleFormat, WavReader, WavSpec, WavWriter};
 use std::io::{self, Read, Seek, Write};
 
 const HEADER_LEN: usize = 44;
-const SAMPLES_PER_WRITE: usize = 1 << 16;
+const SAMPLES_PER_WRITE: usize = 1 << 17;
 
 /// Decodes all that is left into a 16-bit WAV file.
 pub fn write(decoder: &mut Decoder<impl Read>, out: impl Write + Seek) -> Result<(), Error> {

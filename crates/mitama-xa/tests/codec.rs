@@ -120,6 +120,30 @@ proptest! {
         prop_assert_eq!((samples, decoder.overflows()), (expected, overflows));
     }
 
+    /// Long enough for the vector lanes. `loudest` moves it from all overflow to none.
+    #[test]
+    fn long_files_decode_as_the_reference_does(
+        pattern in vec(any::<u8>(), 1..400),
+        loudest in 0..12_u8,
+        bits in prop::sample::select(&[4_u8, 6, 8]),
+        channels in 1..=2_u8,
+        frames in 4000..6000_u32,
+        clamp: bool,
+    ) {
+        let block_len = 1 + 4 * usize::from(bits);
+        let length = block_len * usize::from(channels) * frames.div_ceil(32) as usize;
+        let mut blocks: Vec<u8> = pattern.into_iter().cycle().take(length).collect();
+        for profile in blocks.iter_mut().step_by(block_len) {
+            *profile = (*profile % 0x50) & 0xF0 | (*profile & 15).max(loudest);
+        }
+        let file = file(bits, channels, frames, &blocks);
+        let overflow = if clamp { Overflow::Clamp } else { Overflow::Wrap };
+        let mut decoder = Decoder::new(file.as_slice())?.with_overflow(overflow);
+        let mut expected = vec![0; decoder.remaining() as usize];
+        let overflows = reference::decode_into(&file, clamp, &mut expected);
+        prop_assert_eq!((decoder.read_to_end()?.samples, decoder.overflows()), (expected, overflows));
+    }
+
     #[test]
     fn even_clipped_audio_never_overflows(
         samples in vec(prop_oneof![Just(i16::MIN), Just(i16::MAX), Just(i16::MAX), any::<i16>()], 0..100),

@@ -10,7 +10,7 @@ use mitama_xa::Decoder;
 use rayon::prelude::*;
 use serde_json::json;
 use std::fs;
-use std::io::{BufWriter, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -217,7 +217,8 @@ impl Extraction<'_> {
             }
             Conversion::Xa => {
                 let mut decoder = Decoder::new(self.source.audio(item)?)?;
-                mitama_xa::wav::write(&mut decoder, BufWriter::new(file))?;
+                // The same bytes as `wav::write`, which takes half as long again.
+                mitama_xa::wav::stream(&mut decoder, file)?;
                 audio::report_oddities(self.console, place, &decoder);
                 Ok(())
             }
