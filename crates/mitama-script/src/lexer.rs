@@ -1,9 +1,9 @@
 //! Splits text into lines and tokens. Every byte belongs to exactly one token.
 
 use crate::text::{cue_char, is_blank};
-use crate::{Keyword, Span, narrow};
+use crate::{Keyword, Span};
 use nom::bytes::complete::{take_till1, take_while, take_while1};
-use nom::character::complete::{char, one_of};
+use nom::character::complete::{char, satisfy};
 use nom::combinator::{all_consuming, recognize, verify};
 use nom::multi::many1_count;
 use nom::sequence::{delimited, terminated};
@@ -76,11 +76,12 @@ pub(crate) struct Lexer<'a> {
 type Lexed<'a> = IResult<&'a str, &'a str, ()>;
 
 fn comment(line: &str) -> Lexed<'_> {
-    recognize((one_of("/／"), one_of("/／"))).parse(line)
+    let slash = || satisfy(|c| matches!(c, '/' | '／'));
+    recognize((slash(), slash())).parse(line)
 }
 
 fn marker(line: &str) -> Lexed<'_> {
-    recognize(one_of("□■")).parse(line)
+    recognize(satisfy(|c| matches!(c, '□' | '■'))).parse(line)
 }
 
 fn word(line: &str) -> Lexed<'_> {
@@ -109,12 +110,15 @@ pub(crate) fn needs_quotes(line: &str) -> bool {
         || marker(line).is_ok()
 }
 
-/// The offset of the next `「`, `」`, `￥` or `（`. Most of a script goes through here, and
-/// comparing bytes spares decoding each character.
+/// The offset of the next `「`, `」`, `￥` or `（`. Most of a script goes through here, so it skips
+/// to the quotes' last bytes and the others' first, which few characters share.
 fn find_special(text: &str) -> Option<usize> {
-    text.as_bytes().windows(3).position(|bytes| {
-        matches!(bytes, [0xE3, 0x80, 0x8C | 0x8D] | [0xEF, 0xBF, 0xA5] | [0xEF, 0xBC, 0x88])
-    })
+    let is_special = |&at: &usize| {
+        matches!(text.as_bytes()[..=at], [.., 0xE3, 0x80, 0x8C | 0x8D])
+            || matches!(text.as_bytes()[at..], [0xEF, 0xBF, 0xA5, ..] | [0xEF, 0xBC, 0x88, ..])
+    };
+    let at = memchr::memchr3_iter(0x8C, 0x8D, 0xEF, text.as_bytes()).find(is_special)?;
+    Some(if text.is_char_boundary(at) { at } else { at - 2 })
 }
 
 /// The text before any padding at its end.
@@ -143,8 +147,13 @@ impl<'a> Lexer<'a> {
 
     /// Puts the next line's tokens in `self.tokens`.
     pub fn next_line(&mut self) -> Option<LineKind> {
-        let whole = self.unread.split_inclusive('\n').next()?;
-        self.unread = &self.unread[whole.len()..];
+        let length =
+            memchr::memchr(b'\n', self.unread.as_bytes()).map_or(self.unread.len(), |at| at + 1);
+        let whole;
+        (whole, self.unread) = self.unread.split_at(length);
+        if whole.is_empty() {
+            return None;
+        }
         let line = whole.trim_end_matches(['\r', '\n']);
         self.tokens.clear();
         let kind = self.line(line);
@@ -169,7 +178,7 @@ impl<'a> Lexer<'a> {
             self.push(TokenKind::Marker, marker.len());
             self.words(words);
             let first = word(words.trim_start_matches(is_blank));
-            let keyword = first.ok().and_then(|(_, name)| Keyword::find(&narrow(name)));
+            let keyword = first.ok().and_then(|(_, name)| Keyword::find(name));
             (self.depth, self.in_menu) = (0, keyword.is_some_and(Keyword::opens_menu));
             LineKind::Marked(keyword)
         } else if self.in_menu {
@@ -185,13 +194,13 @@ impl<'a> Lexer<'a> {
     }
 
     fn message(&mut self, line: &str) {
-        let Some((speaker, quoted)) = line.split_once('「') else {
+        let Some((at, _)) = line.char_indices().find(|&(_, character)| character == '「') else {
             return self.prose(line, TokenKind::Text);
         };
-        self.prose(speaker, TokenKind::Speaker);
+        self.prose(&line[..at], TokenKind::Speaker);
         self.push(TokenKind::Open, '「'.len_utf8());
         self.depth = 1;
-        self.prose(quoted, TokenKind::Text);
+        self.prose(&line[at + '「'.len_utf8()..], TokenKind::Text);
     }
 
     fn option(&mut self, line: &str) {

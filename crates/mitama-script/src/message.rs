@@ -22,7 +22,7 @@ impl MessageBuilder {
                 TokenKind::Speaker => {
                     let speaker =
                         self.message.speaker.get_or_insert(Word { text: String::new(), span });
-                    speaker.text.push_str(&text[span.range()]);
+                    append(&mut speaker.text, &text[span.range()]);
                     speaker.span.end = span.end;
                 }
                 TokenKind::Text => {
@@ -31,7 +31,7 @@ impl MessageBuilder {
                     if !self.page.text.is_empty() {
                         self.page.text.extend(std::iter::repeat_n('\n', breaks));
                     }
-                    self.page.text.push_str(&text[span.range()]);
+                    append(&mut self.page.text, &text[span.range()]);
                 }
                 TokenKind::Cue => {
                     self.cover(span);
@@ -63,10 +63,20 @@ impl MessageBuilder {
 
     fn turn_page(&mut self) {
         if !self.page_is_empty() {
-            // Most messages have one page, and a first push would make room for four.
-            self.message.pages.reserve_exact(usize::from(self.message.pages.is_empty()));
-            self.message.pages.push(take(&mut self.page));
+            match take(&mut self.page) {
+                page if self.message.pages.is_empty() => self.message.pages = vec![page],
+                page => self.message.pages.push(page),
+            }
         }
+    }
+}
+
+/// Most texts are one piece, and making that at its size is quicker than growing an empty one.
+fn append(text: &mut String, piece: &str) {
+    if text.is_empty() {
+        *text = piece.into();
+    } else {
+        text.push_str(piece);
     }
 }
 

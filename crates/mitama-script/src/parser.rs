@@ -9,6 +9,8 @@ use crate::{
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
+const TYPICAL_STATEMENT_LEN: usize = 48;
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Tree {
     pub statements: Vec<Statement>,
@@ -23,6 +25,7 @@ pub(crate) fn parse(text: &str) -> Tree {
     let lexer = Lexer::new(text, 0);
     let mut parser =
         Parser { text, lexer, kind: None, line: 0, end: (0, 0), tree: Tree::default() };
+    parser.tree.statements.reserve(text.len() / TYPICAL_STATEMENT_LEN);
     parser.skip_line();
     while let Some(kind) = parser.kind {
         parser.statement(kind);
@@ -222,7 +225,9 @@ impl Parser<'_> {
 
     fn words(&self, skipped: usize) -> Vec<Word> {
         let word = |span: Span| Word { text: narrow(&self.text[span.range()]), span };
-        self.spans(TokenKind::Word).skip(skipped).map(word).collect()
+        let mut words = Vec::with_capacity(self.spans(TokenKind::Word).skip(skipped).count());
+        words.extend(self.spans(TokenKind::Word).skip(skipped).map(word));
+        words
     }
 
     /// The current line without the blanks and the line break around it.

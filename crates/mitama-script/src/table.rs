@@ -1,5 +1,6 @@
 //! The one table of commands: each word, its usage, and the parser of its arguments.
 
+use crate::text::narrow_char;
 use crate::{Command, Comparison, Slot, Transition, Word};
 use nom::branch::alt;
 use nom::combinator::{opt, success, value, verify};
@@ -70,9 +71,14 @@ impl Keyword {
         (0..TABLE.len() as u8).map(Self)
     }
 
-    /// Looks a narrowed word up, in any letter case.
+    /// Looks a word up, in any letter case and width.
     pub fn find(word: &str) -> Option<Self> {
-        Self::all().find(|keyword| keyword.name().eq_ignore_ascii_case(word))
+        let mut letters = word.chars().map(|character| narrow_char(character).to_ascii_uppercase());
+        let first = letters.next()?;
+        let spelt = |keyword: &Self| {
+            keyword.name().strip_prefix(first).is_some_and(|rest| rest.chars().eq(letters.clone()))
+        };
+        Self::all().find(spelt)
     }
 
     /// The word, in capitals.

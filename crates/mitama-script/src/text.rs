@@ -67,7 +67,7 @@ pub(crate) fn map_chars(text: &str, map: impl Fn(char) -> char) -> String {
     mapped
 }
 
-fn narrow_char(character: char) -> char {
+pub(crate) fn narrow_char(character: char) -> char {
     match character {
         '！'..='～' => char::from((u32::from(character) - 0xFEE0) as u8),
         '\u{3000}' => ' ',

@@ -74,6 +74,7 @@ impl<'p> Machine<'p> {
     }
 
     /// Runs to the next event.
+    #[inline]
     pub fn next_event(&mut self) -> Result<Event<'_>, Error> {
         loop {
             match self.advance().map_err(|kind| self.error(kind))? {
@@ -272,6 +273,7 @@ impl<'p> Machine<'p> {
         })
     }
 
+    #[inline]
     fn event<'a>(&'a self, address: usize, kind: EventKind<'a>) -> Event<'a> {
         Event { place: self.program.place(address), kind, stage: &self.scene.shown }
     }
@@ -299,7 +301,7 @@ fn resolve(target: &Target) -> Result<usize, ErrorKind> {
 impl<'p> Scene<'p> {
     fn apply(&mut self, effect: &'p Effect, address: usize) {
         match effect {
-            Effect::Transition(_) => self.shown.show(&self.pending),
+            Effect::Transition(_) => self.shown.show(&mut self.pending),
             Effect::Music { track } => self.music = track.as_deref(),
             Effect::Party { member, joins: false } => self.party.retain(|other| other != member),
             Effect::Party { member, joins: true } if !self.party.contains(&member.as_str()) => {

@@ -115,6 +115,7 @@ impl Program {
     ///
     /// # Panics
     /// If there is no such op.
+    #[inline]
     pub fn place(&self, address: usize) -> Place<'_> {
         let source = &self.sources[address];
         Place { script: &self.scripts[source.script].name, line: source.line }

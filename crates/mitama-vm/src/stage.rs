@@ -1,6 +1,6 @@
 use crate::Effect;
 
-/// The most backgrounds on a stage. Scripts rarely remove any, so past this the oldest goes.
+/// The most backgrounds on a stage. Scripts rarely remove any, so past this the oldest go.
 pub const MAX_BACKGROUNDS: usize = 1024;
 
 /// Where a character stands. Slots are drawn in this order.
@@ -15,11 +15,13 @@ pub enum Slot {
 }
 
 /// The pictures on the screen, by name.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, Eq)]
 pub struct Stage<'p> {
     pub(crate) backgrounds: Vec<&'p str>,
     /// Kept when their slots are emptied, so that their lists need no new allocation.
     pub(crate) stands: [Stand<'p>; 3],
+    /// How many backgrounds at the bottom are as they were when last shown.
+    pub(crate) unchanged: usize,
 }
 
 /// A character's picture.
@@ -50,6 +52,12 @@ impl<'p> Stand<'p> {
     }
 }
 
+impl PartialEq for Stage<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.backgrounds == other.backgrounds && self.stands == other.stands
+    }
+}
+
 impl<'p> Stage<'p> {
     /// The backgrounds, from back to front.
     pub fn backgrounds(&self) -> &[&'p str] {
@@ -74,34 +82,45 @@ impl<'p> Stage<'p> {
                 if let Some(topmost) =
                     self.backgrounds.iter().rposition(|other| other.eq_ignore_ascii_case(name))
                 {
-                    self.backgrounds.remove(topmost);
+                    self.remove(topmost..topmost + 1);
                 }
             }
             Effect::EraseAll => {
-                self.backgrounds.clear();
+                self.remove(0..self.backgrounds.len());
                 self.stands.iter_mut().for_each(|stand| stand.set(""));
             }
             _ => {}
         }
     }
 
-    /// Becomes like `other`, in the memory that it already has.
-    pub(crate) fn show(&mut self, other: &Self) {
-        self.backgrounds.clone_from(&other.backgrounds);
+    /// Becomes like `other` again, copying only what has changed there since the last time.
+    pub(crate) fn show(&mut self, other: &mut Self) {
+        let same = std::mem::replace(&mut other.unchanged, other.backgrounds.len());
+        self.backgrounds.truncate(same);
+        self.backgrounds.extend_from_slice(&other.backgrounds[same..]);
         for (stand, other) in self.stands.iter_mut().zip(&other.stands) {
             stand.image = other.image;
             stand.pushed_since.clone_from(&other.pushed_since);
         }
     }
 
+    fn remove(&mut self, layers: std::ops::Range<usize>) {
+        self.unchanged = self.unchanged.min(layers.start);
+        self.backgrounds.drain(layers);
+    }
+
     fn push(&mut self, name: &'p str) {
         let is_event_picture =
             |name: &str| matches!(name.as_bytes(), [b'C' | b'c', b'G' | b'g', ..]);
-        if is_event_picture(name) {
-            self.backgrounds.retain(|other| !is_event_picture(other));
+        // This rule leaves at most one on the stage.
+        if is_event_picture(name)
+            && let Some(earlier) =
+                self.backgrounds.iter().rposition(|other| is_event_picture(other))
+        {
+            self.remove(earlier..earlier + 1);
         }
         if self.backgrounds.len() >= MAX_BACKGROUNDS {
-            self.backgrounds.remove(0);
+            self.remove(0..MAX_BACKGROUNDS / 8);
         }
         self.backgrounds.push(name);
         for stand in self.stands.iter_mut().filter(|stand| !stand.image.is_empty()) {

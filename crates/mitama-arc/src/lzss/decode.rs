@@ -128,16 +128,17 @@ fn fast_group(
     position: usize,
 ) -> Cursor {
     let (mut read, mut written) = (1, 0_u8);
-    // The bit above the eight flags marks their end.
-    let mut flags = u32::from(group[0]) | 1 << 8;
+    // A bit for each copy, and one above the eight items that marks their end.
+    let (mut copies, mut item) = (u32::from(!group[0]) | 1 << 8, 0);
     loop {
-        let literals = (flags.trailing_ones()).min(flags.ilog2());
+        let literals = copies.trailing_zeros() - item;
         let to = RING + usize::from(written);
         window[to..to + 8].copy_from_slice(&group[read % WIDE..][..8]);
         read += literals as usize;
         written += literals as u8;
-        flags >>= literals;
-        if flags == 1 {
+        item += literals + 1;
+        copies &= copies - 1;
+        if copies == 0 {
             return Cursor { read, written: written.into() };
         }
 
@@ -151,7 +152,6 @@ fn fast_group(
         }
         read += 2;
         written += length as u8;
-        flags >>= 1;
     }
 }
 

@@ -68,7 +68,7 @@ fn check_fails_on_errors_alone() {
     let finding = &report["findings"][1];
     assert_eq!(
         [&finding["code"], &finding["suggestion"], &finding["route"]],
-        ["missing-asset", "YR1_00_0001", "2,r0"]
+        ["missing-asset", "YR1_00_0001", "2,r70"]
     );
     desk.refuses(
         "mitama solve @/game yr1_00:99 yr1_0:1",

@@ -227,6 +227,6 @@ impl<'p> Names<'p> {
         };
         let backgrounds = self
             .list(&saved.backgrounds[saved.backgrounds.len().saturating_sub(MAX_BACKGROUNDS)..]);
-        Stage { backgrounds, stands: saved.stands.each_ref().map(stand) }
+        Stage { backgrounds, stands: saved.stands.each_ref().map(stand), unchanged: 0 }
     }
 }
