@@ -125,7 +125,8 @@ proptest! {
         let base = by_hand(&records, &(0..51).collect::<Vec<u8>>());
         prop_assert_eq!(&rewrite(&base, &[], &[]), &base);
 
-        let changes: Vec<_> = changes.into_iter().map(|(i, data)| (i % extents.len(), data)).collect();
+        let changes: Vec<_> =
+            changes.into_iter().map(|(i, data)| (i % extents.len(), data)).collect();
         let mut expected = contents(&base);
         changes.iter().for_each(|(index, data)| expected[*index] = Ok(data.clone()));
         expected.extend(added.iter().cloned().map(Ok));

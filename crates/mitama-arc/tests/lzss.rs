@@ -36,13 +36,19 @@ fn encoding_is_shortest_beyond_one_window() {
 
 proptest! {
     #[test]
-    fn any_stream_decodes_as_the_ring_does(stored in vec(any::<u8>(), 0..3000), size in 0..9000_usize) {
+    fn any_stream_decodes_as_the_ring_does(
+        stored in vec(any::<u8>(), 0..3000),
+        size in 0..9000_usize,
+    ) {
         unpack(&stored, size);
     }
 
     #[test]
-    fn encoding_is_shortest_and_reads_back(runs in vec((0..4_u8, 1..4_usize, any::<bool>()), 0..60)) {
-        let run = |(byte, length, long)| vec![byte; if long && byte < 2 { length * 8 } else { length }];
+    fn encoding_is_shortest_and_reads_back(
+        runs in vec((0..4_u8, 1..4_usize, any::<bool>()), 0..60),
+    ) {
+        let run =
+            |(byte, length, long)| vec![byte; if long && byte < 2 { length * 8 } else { length }];
         let data: Vec<u8> = runs.into_iter().flat_map(run).collect();
         let stored = lzss::encode(&data);
         prop_assert_eq!(stored.len(), reference::shortest_len(&data));

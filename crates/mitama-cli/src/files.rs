@@ -1,6 +1,7 @@
 //! Reading files, and replacing them whole or not at all.
 
 use anyhow::{Context, Result, bail, ensure};
+use rayon::prelude::*;
 use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{Read, Write};
@@ -107,6 +108,21 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     let mut draft = Draft::for_output(path)?;
     draft.file().write_all(bytes).in_file(path)?;
     draft.sync()?.commit()
+}
+
+/// Puts the files in place only once all of them are written.
+pub(crate) fn write_all(outputs: &[(PathBuf, Vec<u8>)]) -> Result<()> {
+    let draft = |(path, bytes): &(PathBuf, Vec<u8>)| {
+        let mut draft = Draft::for_output(path)?;
+        draft.file().write_all(bytes).in_file(path)?;
+        if path.exists() { draft.sync() } else { Ok(draft.close()) }
+    };
+    outputs
+        .par_iter()
+        .map(draft)
+        .collect::<Result<Vec<_>>>()?
+        .into_iter()
+        .try_for_each(Finished::commit)
 }
 
 /// A file being written beside its destination. Dropping it leaves the destination as it was.

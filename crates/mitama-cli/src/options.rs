@@ -9,7 +9,8 @@ use tssystem::scenario::Scenario;
 #[derive(clap::Args, Debug)]
 pub(crate) struct TypeOptions {
     /// The type number of an operator whose number is unknown, such as "<=13" for `<`
-    #[arg(long = "type", value_name = "OPERATOR=NUMBER", allow_hyphen_values = true, value_parser = operator_type)]
+    #[arg(long = "type", value_name = "OPERATOR=NUMBER", value_parser = operator_type)]
+    #[arg(allow_hyphen_values = true)]
     types: Vec<(String, u32)>,
     /// Take such numbers from a scenario that uses the operators
     #[arg(long, value_name = "Scenario.dat")]

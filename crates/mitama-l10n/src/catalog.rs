@@ -137,7 +137,12 @@ pub(crate) fn subject(id: &str) -> Result<Subject<'_>, String> {
         ("", rest) => rest.rsplitn(3, ':').nth(2).map(Subject::Script),
         _ => None,
     });
-    subject.ok_or_else(|| format!("`{id}` is not an id that this release writes: it was edited, or comes from a later release"))
+    subject.ok_or_else(|| {
+        format!(
+            "`{id}` is not an id that this release writes: it was edited, or comes from a later \
+             release"
+        )
+    })
 }
 
 pub(crate) fn unix_lines(text: String) -> String {

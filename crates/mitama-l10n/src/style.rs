@@ -88,7 +88,8 @@ pub(crate) fn unwritable(text: &str, encoding: Encoding) -> Option<String> {
     let list: Vec<String> =
         bad.iter().map(|&c| format!("`{c}` (U+{:04X})", u32::from(c))).collect();
     let advice = if bad.contains(&'¥') {
-        "a yen sign would become a backslash, and in Mitama its full-width form is a page break, so write `yen` or `円`"
+        "a yen sign would become a backslash, and in Mitama its full-width form is a page break, \
+         so write `yen` or `円`"
     } else {
         "change the text, or give a replacement with `--map`"
     };

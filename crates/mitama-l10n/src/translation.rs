@@ -114,9 +114,20 @@ impl<'c> Translation<'c> {
                 Some(range) if range.len() == records.len() => {}
                 Some(range) => problems.push(Problem::error(
                     &without_id.place,
-                    format!("without an id, entries match by position, but there are {} here and `{script}` has {}", records.len(), range.len()),
+                    format!(
+                        "without an id, entries match by position, but there are {} here and \
+                         `{script}` has {}",
+                        records.len(),
+                        range.len()
+                    ),
                 )),
-                None => problems.push(Problem::warning(place, format!("entries without ids are skipped, as the game has no text in a script `{script}`"))),
+                None => problems.push(Problem::warning(
+                    place,
+                    format!(
+                        "entries without ids are skipped, as the game has no text in a script \
+                         `{script}`"
+                    ),
+                )),
             }
         }
         let first = range.filter(|range| range.len() == records.len()).map(|range| range.start);

@@ -147,13 +147,22 @@ proptest! {
     fn any_translation_survives_every_format(text in "[a あ\"\\\\\n\t=<&_#]{1,12}") {
         let (_, catalog) = source();
         let mut first = Translation::new(&catalog);
-        first.read("f", "a", Format::Json, serde_json::json!([{"id": source_id(2), "message": text}]).to_string().as_bytes());
+        first.read(
+            "f",
+            "a",
+            Format::Json,
+            serde_json::json!([{"id": source_id(2), "message": text}]).to_string().as_bytes(),
+        );
         for format in [Format::Po, Format::Xlsx] {
             let mut second = Translation::new(&catalog);
             prop_assert_eq!(second.read("f", "a", format, &first.export(format)?[0].bytes), []);
             prop_assert_eq!(second.export(Format::Json)?, first.export(Format::Json)?);
         }
-        let other_reader = polib::po_file::parse_from_reader(first.export(Format::Po)?[0].bytes.as_slice())?;
-        prop_assert_eq!(other_reader.find_message(Some(&source_id(2)), "007", None).unwrap().msgstr()?, text);
+        let other_reader =
+            polib::po_file::parse_from_reader(first.export(Format::Po)?[0].bytes.as_slice())?;
+        prop_assert_eq!(
+            other_reader.find_message(Some(&source_id(2)), "007", None).unwrap().msgstr()?,
+            text
+        );
     }
 }

@@ -198,16 +198,28 @@ fn runs_of_text_and_ruby_are_one_message_but_guarded_text_is_not() {
 
 proptest! {
     #[test]
-    fn any_text_reads_back_or_is_refused_by_name(text in "([a 「」□（）1/]|\n){0,10}", source in prop::sample::select(&["あ", "楓「あ（V1）\n//c\nい」"])) {
+    fn any_text_reads_back_or_is_refused_by_name(
+        text in "([a 「」□（）1/]|\n){0,10}",
+        source in prop::sample::select(&["あ", "楓「あ（V1）\n//c\nい」"]),
+    ) {
         match translate(&format!("{source}\n□END"), &text) {
             Ok(patched) => {
                 let patched = script(&patched);
                 let [first, last] = patched.statements() else { panic!("{}", patched.text()) };
-                let StatementKind::Message(message) = &first.kind else { panic!("{}", patched.text()) };
-                prop_assert_eq!(message.pages.first().map_or("", |page| &page.text), text.trim_matches('\n'));
+                let StatementKind::Message(message) = &first.kind else {
+                    panic!("{}", patched.text())
+                };
+                prop_assert_eq!(
+                    message.pages.first().map_or("", |page| &page.text),
+                    text.trim_matches('\n')
+                );
                 prop_assert!(last.command().is_some());
             }
-            Err(problems) => prop_assert!(problems.starts_with("a.json: entry 1 (a:1): this would not stay text"), "{}", problems),
+            Err(problems) => prop_assert!(
+                problems.starts_with("a.json: entry 1 (a:1): this would not stay text"),
+                "{}",
+                problems
+            ),
         }
     }
 }

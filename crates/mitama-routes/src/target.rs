@@ -29,9 +29,7 @@ fn hint(nearest: &Option<String>) -> String {
 /// Any line of a message or a menu names all of it. A blank or a comment names what follows.
 pub fn locate(program: &Program, target: &str) -> Result<usize, TargetError> {
     let script = |name: &str| {
-        let found = program
-            .script(name)
-            .or_else(|| program.script(name.to_lowercase().strip_suffix(".txt")?));
+        let found = program.script(name);
         let names = program.scripts().iter().map(|script| script.name.as_str());
         found.map(|index| &program.scripts()[index]).ok_or_else(|| TargetError::NoScript {
             name: name.into(),

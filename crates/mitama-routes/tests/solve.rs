@@ -158,6 +158,9 @@ proptest! {
     fn every_part_of_a_script_is_drawn(genes in vec(any::<[u8; 4]>(), 0..24)) {
         let game = reference::random_scripts(&genes);
         let graph = Graph::of_script(&Analysis::with_effort(&game, &[0], 0.001), 0);
-        prop_assert_eq!(graph.to_svg()?.matches("class=\"name\"").count(), graph.to_dot().matches("fillcolor").count());
+        prop_assert_eq!(
+            graph.to_svg()?.matches("class=\"name\"").count(),
+            graph.to_dot().matches("fillcolor").count()
+        );
     }
 }

@@ -85,7 +85,9 @@ impl Parser<'_> {
                 }
                 Some(LineKind::Comment) => self.skip_line(),
                 _ => {
-                    let message = "this `「` is never closed, so the message runs to the next `□` line or the end".into();
+                    let message = "this `「` is never closed, so the message runs to the next `□` \
+                                   line or the end"
+                        .into();
                     let (kind, span) = (DiagnosticKind::UnclosedQuote, quote.unwrap_or_default());
                     self.tree.diagnostics.push(Diagnostic { kind, line, span, message });
                     break;
@@ -161,9 +163,9 @@ impl Parser<'_> {
                 );
             }
             Some(Command::Update { transition: Transition::Unknown }) => {
-                let message =
-                    "the known transitions are クロス, ワイプ, ワイプ２, 上下, 円１ and 円２"
-                        .into();
+                let message = "the known transitions are クロス, ワイプ, ワイプ２, 上下, 円１ and \
+                               円２"
+                    .into();
                 self.report(DiagnosticKind::UnknownTransition, arguments[0].span, message);
             }
             Some(_) => {}

@@ -27,7 +27,7 @@ impl Script {
         let unmarked = encoding_rs::Encoding::for_bom(&bytes).is_none();
         if unmarked && !bytes.is_ascii() && str::from_utf8(&bytes).is_ok() {
             let message = "this script was saved as UTF-8, but scripts are CP932 (Shift JIS): \
-                save it as CP932, or read it with `--encoding utf-8`";
+                           save it as CP932, or read it with `--encoding utf-8`";
             return Self::unreadable(bytes, DiagnosticKind::WrongEncoding, message.into());
         }
         Self::parse_as(bytes, Encoding::CP932)

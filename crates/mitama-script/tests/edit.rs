@@ -63,8 +63,14 @@ proptest! {
         let edited = with_pages(&format!("楓「{body}」"), &pages);
         let [statement] = edited.statements() else { panic!("{}", edited.text()) };
         let StatementKind::Message(message) = &statement.kind else { panic!("{}", edited.text()) };
-        prop_assert_eq!(message.pages.iter().map(|page| page.text.as_str()).collect::<Vec<_>>(), pages);
-        prop_assert_eq!(message.pages.iter().flat_map(|page| &page.cues).count(), body.matches("A1").count());
+        prop_assert_eq!(
+            message.pages.iter().map(|page| page.text.as_str()).collect::<Vec<_>>(),
+            pages
+        );
+        prop_assert_eq!(
+            message.pages.iter().flat_map(|page| &page.cues).count(),
+            body.matches("A1").count()
+        );
         prop_assert_eq!(edited.text().matches("\n//c\n").count(), body.matches("//c").count());
     }
 }

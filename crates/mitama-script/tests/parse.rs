@@ -149,10 +149,13 @@ fn a_script_means_the_same_however_it_was_saved() {
 
 proptest! {
     #[test]
-    fn any_bytes_print_back_and_tokens_cover_the_text(bytes in vec(prop_oneof![any::<u8>(), Just(0x81), Just(b'\n')], 0..200)) {
+    fn any_bytes_print_back_and_tokens_cover_the_text(
+        bytes in vec(prop_oneof![any::<u8>(), Just(0x81), Just(b'\n')], 0..200),
+    ) {
         let script = Script::parse(bytes.clone());
         prop_assert_eq!(script.as_bytes(), bytes);
-        let pieces: String = script.tokens().iter().map(|token| &script.text()[token.span.range()]).collect();
+        let pieces: String =
+            script.tokens().iter().map(|token| &script.text()[token.span.range()]).collect();
         prop_assert_eq!(pieces, script.text());
     }
 
@@ -160,7 +163,9 @@ proptest! {
     fn messages_match_the_plain_reader(text in "([あ「」￥（　 ]|\n|\r\n|\n□a|//){0,40}") {
         let script = parse(&text);
         let messages = script.statements().iter().filter_map(|statement| match &statement.kind {
-            StatementKind::Message(message) => Some((statement.line, message.pages.iter().map(|page| page.text.clone()).collect())),
+            StatementKind::Message(message) => {
+                Some((statement.line, message.pages.iter().map(|page| page.text.clone()).collect()))
+            }
             _ => None,
         });
         prop_assert_eq!(messages.collect::<Vec<_>>(), reference::messages(&text));

@@ -126,9 +126,13 @@ impl Program {
         &self.scripts
     }
 
-    /// The index of a script, by its name in any letter case.
+    /// The index of a script, by its name in any letter case, with or without `.txt`.
     pub fn script(&self, name: &str) -> Option<usize> {
-        self.script_by_name.get(&name.to_lowercase()).copied()
+        let name = name.to_lowercase();
+        self.script_by_name
+            .get(&name)
+            .or_else(|| self.script_by_name.get(name.strip_suffix(".txt")?))
+            .copied()
     }
 
     /// Where a new game starts: `yr1_00` and `os1_00` where they exist, or the first scene.

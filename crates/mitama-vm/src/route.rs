@@ -21,7 +21,8 @@ pub enum Decision {
 ///
 /// ```
 /// use mitama_vm::{Decision, Route};
-/// assert_eq!("2, r37,WIN".parse(), Ok(Route(vec![Decision::Choose(1), Decision::Roll(37), Decision::Win])));
+/// let decisions = vec![Decision::Choose(1), Decision::Roll(37), Decision::Win];
+/// assert_eq!("2, r37,WIN".parse(), Ok(Route(decisions)));
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Route(pub Vec<Decision>);
@@ -29,7 +30,8 @@ pub struct Route(pub Vec<Decision>);
 /// Some text is not a decision.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error(
-    "`{0}` is not a decision: expected an option's number from 1, `win`, `lose`, a roll such as `r37`, or `new`"
+    "`{0}` is not a decision: expected an option's number from 1, `win`, `lose`, a roll such as \
+     `r37`, or `new`"
 )]
 pub struct BadDecision(String);
 

@@ -166,12 +166,16 @@ fn a_stored_snapshot_resumes_after_translation_but_not_after_other_changes() {
 
 proptest! {
     #[test]
-    fn resuming_anywhere_gives_the_events_of_an_unbroken_run(tropical_kiss: bool, turns in prop::collection::vec((0..9_i32, any::<bool>()), 0..60)) {
+    fn resuming_anywhere_gives_the_events_of_an_unbroken_run(
+        tropical_kiss: bool,
+        turns in prop::collection::vec((0..9_i32, any::<bool>()), 0..60),
+    ) {
         let program = if tropical_kiss { tropical(SUMMER) } else { mitama(&JOURNEY) };
         let (mut unbroken, mut broken) = (Machine::new(&program, 0), Machine::new(&program, 0));
         for (luck, save) in turns {
             if save {
-                broken = Machine::resume(&program, &Snapshot::from_json(&broken.snapshot().to_json())?)?;
+                broken =
+                    Machine::resume(&program, &Snapshot::from_json(&broken.snapshot().to_json())?)?;
             }
             let event = unbroken.next_event()?;
             prop_assert_eq!(broken.next_event()?, event);

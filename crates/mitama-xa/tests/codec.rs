@@ -141,7 +141,10 @@ proptest! {
         let mut decoder = Decoder::new(file.as_slice())?.with_overflow(overflow);
         let mut expected = vec![0; decoder.remaining() as usize];
         let overflows = reference::decode_into(&file, clamp, &mut expected);
-        prop_assert_eq!((decoder.read_to_end()?.samples, decoder.overflows()), (expected, overflows));
+        prop_assert_eq!(
+            (decoder.read_to_end()?.samples, decoder.overflows()),
+            (expected, overflows)
+        );
     }
 
     #[test]

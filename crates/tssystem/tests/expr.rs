@@ -138,7 +138,10 @@ proptest! {
 
     #[test]
     fn records_keep_every_byte(records in vec(any::<[u8; 20]>(), 0..5)) {
-        prop_assert_eq!(Record::write_all(&Record::read_all(records.as_flattened())?), records.concat());
+        prop_assert_eq!(
+            Record::write_all(&Record::read_all(records.as_flattened())?),
+            records.concat()
+        );
     }
 
     #[test]

@@ -79,17 +79,24 @@ fn new_data_never_completes_a_truncated_entry() {
 
 proptest! {
     #[test]
-    fn rewriting_changes_only_what_was_asked(changes in vec(prop::option::of(vec(any::<u8>(), 0..5)), 5)) {
+    fn rewriting_changes_only_what_was_asked(
+        changes in vec(prop::option::of(vec(any::<u8>(), 0..5)), 5),
+    ) {
         let base = interleaved();
-        let (mut builder, mut expected) = (Builder::over(&Pak::open(Cursor::new(&base))?), contents(&base));
+        let (mut builder, mut expected) =
+            (Builder::over(&Pak::open(Cursor::new(&base))?), contents(&base));
         let mut data = BTreeMap::new();
-        for (index, (path, change)) in ["a", "bg/b.HSE", "bg/c", "d.hse", "bg/new/e"].into_iter().zip(&changes).enumerate() {
+        for (index, (path, change)) in
+            ["a", "bg/b.HSE", "bg/c", "d.hse", "bg/new/e"].into_iter().zip(&changes).enumerate()
+        {
             let Some(change) = change else { continue };
             let size = change.len() as u64;
             let index = match index {
                 0..3 => builder.replace(index, size).map(|()| index)?,
                 3 => builder.add_file(ROOT, Name::new(path)?, size)?,
-                _ => builder.add_folder(1, Name::new("new")?).and_then(|folder| builder.add_file(folder, Name::new("e")?, size))?,
+                _ => builder
+                    .add_folder(1, Name::new("new")?)
+                    .and_then(|folder| builder.add_file(folder, Name::new("e")?, size))?,
             };
             data.insert(index, change.as_slice());
             expected.insert(path.into(), change.clone());

@@ -102,29 +102,48 @@ proptest! {
         terminator in prop::sample::select(vec![&b""[..], b"\0\0\0\0", b"\0\0\0\0junk"]),
         trailer in vec(any::<u8>(), 0..2),
     ) {
-        let mut tables = [&b"\x01\0\0\0\x01\0\0\0b"[..], &(rows.len() as u32).to_le_bytes()].concat();
+        let mut tables =
+            [&b"\x01\0\0\0\x01\0\0\0b"[..], &(rows.len() as u32).to_le_bytes()].concat();
         for (offset, count, name, frames) in rows {
             tables.extend([offset, count].map(u32::to_le_bytes).concat());
             tables.extend(reference::string(name.as_bytes()));
-            tables.extend([frames.len() as u32].into_iter().chain(frames).flat_map(u32::to_le_bytes));
+            tables
+                .extend([frames.len() as u32].into_iter().chain(frames).flat_map(u32::to_le_bytes));
         }
         let file = [reference::file(&tables, &instructions, terminator), trailer].concat();
         let scenario = Scenario::parse(&file)?;
-        let again = |detail| listing::assemble(&listing::print(&scenario, detail), &TypeNumbers::default()).unwrap();
+        let again = |detail| {
+            listing::assemble(&listing::print(&scenario, detail), &TypeNumbers::default()).unwrap()
+        };
         prop_assert_eq!(&scenario.edit().finish()?.to_bytes(), &file);
         prop_assert_eq!(&again(Detail::Exact).to_bytes(), &file);
-        prop_assert!(again(Detail::Readable).instructions().map(|i| i.opcode).eq(scenario.instructions().map(|i| i.opcode)));
+        prop_assert!(
+            again(Detail::Readable)
+                .instructions()
+                .map(|i| i.opcode)
+                .eq(scenario.instructions().map(|i| i.opcode))
+        );
     }
 
     #[test]
-    fn an_edit_gives_the_table_that_assembling_would(before in instructions(), after in instructions(), removed in vec(0..12_usize, 0..4)) {
-        let by_rule = |scenario: &Scenario| listing::assemble(&listing::print(scenario, Detail::Readable), &TypeNumbers::default()).unwrap();
+    fn an_edit_gives_the_table_that_assembling_would(
+        before in instructions(),
+        after in instructions(),
+        removed in vec(0..12_usize, 0..4),
+    ) {
+        let by_rule = |scenario: &Scenario| {
+            listing::assemble(&listing::print(scenario, Detail::Readable), &TypeNumbers::default())
+                .unwrap()
+        };
         let scenario = by_rule(&Scenario::parse(&reference::file(&[0; 8], &before, &[]))?);
         let mut edit = scenario.edit();
         for (index, (opcode, argument)) in after.into_iter().enumerate() {
             edit.insert(index * 5 % (before.len() + 1), Opcode(opcode), argument);
         }
-        removed.into_iter().filter(|&index| index < before.len()).for_each(|index| edit.remove(index));
+        removed
+            .into_iter()
+            .filter(|&index| index < before.len())
+            .for_each(|index| edit.remove(index));
         let edited = edit.finish()?;
         prop_assert_eq!(edited.scene_table().to_vec(), by_rule(&edited).scene_table().to_vec());
     }

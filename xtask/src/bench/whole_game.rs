@@ -23,25 +23,7 @@ pub(super) fn run(commands: &Commands, scratch: &Path, given: Option<&Path>) -> 
         bail!("expected a game of Mitama")
     };
 
-    let scripts: Vec<&[u8]> = files.iter().map(|file| file.script.as_bytes()).collect();
-    let ours = fastest(9, || {
-        scripts.iter().for_each(|&bytes| drop(std::hint::black_box(Script::parse(bytes))))
-    });
-    let plain = fastest(9, || {
-        scripts.iter().for_each(|bytes| {
-            drop(std::hint::black_box(reference::script::messages(
-                &encoding_rs::SHIFT_JIS.decode(bytes).0,
-            )))
-        })
-    });
-    speeds(
-        "Parsing scripts",
-        scripts.iter().map(|bytes| bytes.len()).sum(),
-        "MB",
-        ours,
-        "finding only the messages",
-        plain,
-    );
+    parse(&files.iter().map(|file| file.script.as_bytes()).collect::<Vec<_>>());
     println!(
         "| Loading the whole game | {:.0} ms | | |",
         1e3 * fastest(9, || Game::open(path).map(|game| game.program()))
@@ -63,6 +45,21 @@ pub(super) fn run(commands: &Commands, scratch: &Path, given: Option<&Path>) -> 
         check(&generated)?,
     );
     translate(commands, scratch, path)
+}
+
+/// Decoding is one library call, so it bounds what any parser could reach.
+fn parse(scripts: &[&[u8]]) {
+    fn time<T>(scripts: &[&[u8]], job: impl Fn(&[u8]) -> T) -> f64 {
+        fastest(9, || scripts.iter().for_each(|bytes| drop(std::hint::black_box(job(bytes)))))
+    }
+    let decode = |bytes: &[u8]| encoding_rs::SHIFT_JIS.decode(bytes).0.into_owned();
+    let (size, ours) = (
+        scripts.iter().map(|bytes| bytes.len()).sum(),
+        time(scripts, |bytes| Script::parse(bytes)),
+    );
+    let messages = time(scripts, |bytes| reference::script::messages(&decode(bytes)));
+    speeds("Parsing scripts", size, "MB", ours, "finding only the messages", messages);
+    speeds("Parsing scripts", size, "MB", ours, "decoding CP932 alone", time(scripts, decode));
 }
 
 /// Plays 200 times, and counts the statements if asked to, which takes single steps.

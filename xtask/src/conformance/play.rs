@@ -28,7 +28,14 @@ pub(super) fn says(case: &Case<'_>, game: &Path, run: &Value) -> Result<Vec<Valu
         events.last().is_some_and(|last| last["event"] == "end"),
         "the last event is not `end`"
     );
-    let page = |event: &Value| json!({"script": event["script"], "line": event["line"], "speaker": event["speaker"], "text": event["text"]});
+    let page = |event: &Value| {
+        json!({
+            "script": event["script"],
+            "line": event["line"],
+            "speaker": event["speaker"],
+            "text": event["text"],
+        })
+    };
     Ok(events.iter().filter(|event| event["event"] == "say").map(page).collect())
 }
 

@@ -55,9 +55,10 @@ impl Conversion {
                         (header.bits(), header.loop_start().map(resampled));
                 }
                 match mitama_xa::encode(&pcm, &options) {
-                    Err(error @ mitama_xa::Error::LoopPastEnd { .. }) => {
-                        Err(error).context("the original's loop point does not fit; make the .xa with `wav2xa` and pack that")
-                    }
+                    Err(error @ mitama_xa::Error::LoopPastEnd { .. }) => Err(error).context(
+                        "the original's loop point does not fit; make the .xa with `wav2xa` and \
+                         pack that",
+                    ),
                     encoded => Ok(Some(encoded?)),
                 }
             }

@@ -103,7 +103,15 @@ impl Command for ArcExtract {
 impl ArcExtract {
     fn print_list(&self, items: &[&Item]) -> Result<()> {
         if self.json {
-            let entry = |item: &&Item| json!({"name": item.name.in_archive, "size": item.size, "stored_size": item.stored_size, "offset": item.offset, "file": item.name.on_disk});
+            let entry = |item: &&Item| {
+                json!({
+                    "name": item.name.in_archive,
+                    "size": item.size,
+                    "stored_size": item.stored_size,
+                    "offset": item.offset,
+                    "file": item.name.on_disk,
+                })
+            };
             return console::print_json(
                 &json!({"entries": items.iter().map(entry).collect::<Vec<_>>()}),
             );
@@ -143,7 +151,8 @@ impl Extraction<'_> {
                 path.push(part);
                 ensure!(
                     !path.is_symlink(),
-                    "{}: this link could lead outside the output folder, so nothing is written through it",
+                    "{}: this link could lead outside the output folder, so nothing is written \
+                     through it",
                     path.display()
                 );
                 fs::create_dir_all(&path).in_file(&path)?;

@@ -142,7 +142,8 @@ fn entry_name(path: &Path) -> Result<Vec<u8>> {
         .context("the name is not text, so it has no CP932 form")?;
     if names::marks_duplicate(name) {
         bail!(
-            "`%~` marks the second of two names that differ at most in case; pack with `--base` to restore it, or rename it"
+            "`%~` marks the second of two names that differ at most in case; pack with `--base` \
+             to restore it, or rename it"
         );
     }
     names::unescape(name).map_or_else(|| Ok(tssystem::encode_text(name)?), Ok)

@@ -226,10 +226,12 @@ impl Packing<'_> {
 fn warn_if_unusable(console: &Console, input: &Input<'_>, data: &[u8]) {
     let reason = match (files::extension(&input.path).as_str(), &input.role) {
         ("png", Role::New(..)) => {
-            "is stored as it is: a .png is converted only where it stands for a .bmp of the `--base`"
+            "is stored as it is: a .png is converted only where it stands for a .bmp of the \
+             `--base`"
         }
         ("wav", Role::New(..)) => {
-            "is stored as it is: a .wav is converted only where it stands for an .xa of the `--base`"
+            "is stored as it is: a .wav is converted only where it stands for an .xa of the \
+             `--base`"
         }
         ("txt", _) if !data.is_ascii() && str::from_utf8(data).is_ok() => {
             "is UTF-8, but the game reads scripts as CP932 (Shift JIS)"

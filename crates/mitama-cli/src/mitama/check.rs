@@ -88,7 +88,13 @@ fn to_json(program: &Program, report: &Report, notes: &[String]) -> Value {
     let name = |script: usize| program.scripts()[script].name.as_str();
     let finding = |finding: &Finding| {
         let severity = if finding.is_error { "error" } else { "warning" };
-        let mut value = json!({"code": finding.code, "severity": severity, "script": name(finding.script), "line": finding.line, "message": finding.message});
+        let mut value = json!({
+            "code": finding.code,
+            "severity": severity,
+            "script": name(finding.script),
+            "line": finding.line,
+            "message": finding.message,
+        });
         if let Some(end_line) = finding.end_line {
             value["end_line"] = end_line.into();
         }

@@ -62,13 +62,9 @@ pub(super) fn assets(console: &Console, game: &Game) -> Result<Option<Assets>> {
     Ok(assets)
 }
 
-/// Finds a script that the user named, with or without `.txt`.
+/// Finds a script that the user named.
 pub(super) fn script(program: &Program, name: &str) -> Result<usize> {
-    let without_extension = || program.script(name.to_lowercase().strip_suffix(".txt")?);
-    program
-        .script(name)
-        .or_else(without_extension)
-        .with_context(|| format!("the game has no script or scene `{name}`"))
+    program.script(name).with_context(|| format!("the game has no script or scene `{name}`"))
 }
 
 /// Refuses any output that is one of the files that the game's text came from.

@@ -30,7 +30,10 @@ impl Sav {
             if save.get(name).is_none()
                 && !(Variables::is_global(name) && name.len() <= tssystem::expr::MAX_TOKEN_LEN)
             {
-                console.warn(format_args!("the game keeps only names that start with `g_` and have at most 15 bytes, unlike `{name}`"));
+                console.warn(format_args!(
+                    "the game keeps only names that start with `g_` and have at most 15 bytes, \
+                     unlike `{name}`"
+                ));
             }
             save.set(name, *value).in_file(&self.file)?;
         }

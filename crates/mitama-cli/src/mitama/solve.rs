@@ -54,7 +54,12 @@ impl Solve {
                         writeln!(
                             out,
                             "{}",
-                            json!({"target": target, "verdict": verdict.name(), "start": start, "route": way.route().to_string()})
+                            json!({
+                                "target": target,
+                                "verdict": verdict.name(),
+                                "start": start,
+                                "route": way.route().to_string(),
+                            })
                         )?;
                     }
                     (false, Some(way)) => print_walkthrough(out, &program, target, way)?,
@@ -63,7 +68,8 @@ impl Solve {
                     }
                     (false, None) => writeln!(
                         out,
-                        "{target} is undecided: neither reached nor proved unreachable; a larger `--effort` may settle it\n"
+                        "{target} is undecided: neither reached nor proved unreachable; a larger \
+                         `--effort` may settle it\n"
                     )?,
                 }
             }

@@ -115,20 +115,38 @@ fn json(scenario: &Scenario, places: &Places, faults: &[Fault]) -> String {
     );
     let mut statements = scenario.instructions().zip(places).map(|(instruction, (scene, line))| {
         let Instruction { opcode, offset, .. } = instruction;
-        let mut value = json!({"script": scene, "line": line, "offset": offset, "opcode": opcode.0, "name": opcode.to_string()});
+        let mut value = json!({
+            "script": scene,
+            "line": line,
+            "offset": offset,
+            "opcode": opcode.0,
+            "name": opcode.to_string(),
+        });
         match opcode.takes_formula().then(|| instruction.formula()) {
             Some(Ok(formula)) => {
                 value["text"] = formula.to_string().into();
                 value["expression"] = match &formula {
                     Formula::Condition(condition) => expr_json(condition),
-                    Formula::Assignment(set) => json!({"kind": "assign", "operator": assignment_symbol(set.operator), "name": set.name, "value": expr_json(&set.value)}),
+                    Formula::Assignment(set) => json!({
+                        "kind": "assign",
+                        "operator": assignment_symbol(set.operator),
+                        "name": set.name,
+                        "value": expr_json(&set.value),
+                    }),
                 };
             }
             _ => value["text"] = instruction.text().into(),
         }
         value
     });
-    let mut diagnostics = faults.iter().map(|fault| json!({"severity": "warning", "script": places[fault.index].0, "line": places[fault.index].1, "message": fault.message}));
+    let mut diagnostics = faults.iter().map(|fault| {
+        json!({
+            "severity": "warning",
+            "script": places[fault.index].0,
+            "line": places[fault.index].1,
+            "message": fault.message,
+        })
+    });
     json_lists(vec![
         ("variables", &mut variables),
         ("scenes", &mut scenes),

@@ -110,7 +110,12 @@ pub(super) fn json(script: &Script) -> String {
         script.statements().iter().map(|statement| statement_json(script, statement));
     let mut diagnostics = script.diagnostics().iter().map(|diagnostic| {
         let severity = if diagnostic.kind.is_error() { "error" } else { "warning" };
-        json!({"code": diagnostic.kind.code(), "severity": severity, "line": diagnostic.line, "message": diagnostic.message})
+        json!({
+            "code": diagnostic.kind.code(),
+            "severity": severity,
+            "line": diagnostic.line,
+            "message": diagnostic.message,
+        })
     });
     json_lists(vec![("statements", &mut statements), ("diagnostics", &mut diagnostics)])
 }
@@ -123,11 +128,21 @@ fn statement_json(script: &Script, statement: &Statement) -> Value {
             json!({"kind": "label", "line": line, "name": label.name.text})
         }
         StatementKind::Label(label) => {
-            json!({"kind": "label", "line": line, "name": label.name.text, "args": texts(&label.arguments)})
+            json!({
+                "kind": "label",
+                "line": line,
+                "name": label.name.text,
+                "args": texts(&label.arguments),
+            })
         }
         StatementKind::Cues(cues) => json!({"kind": "cue", "line": line, "cues": texts(cues)}),
         StatementKind::Command(command) => {
-            json!({"kind": "command", "line": line, "name": command.keyword.name(), "args": texts(&command.arguments)})
+            json!({
+                "kind": "command",
+                "line": line,
+                "name": command.keyword.name(),
+                "args": texts(&command.arguments),
+            })
         }
         StatementKind::Message(message) => {
             let pages: Vec<_> = message
@@ -135,7 +150,12 @@ fn statement_json(script: &Script, statement: &Statement) -> Value {
                 .iter()
                 .map(|page| json!({"text": page.text, "cues": texts(&page.cues)}))
                 .collect();
-            json!({"kind": "message", "line": line, "speaker": message.speaker.as_ref().map(|speaker| &speaker.text), "pages": pages})
+            json!({
+                "kind": "message",
+                "line": line,
+                "speaker": message.speaker.as_ref().map(|speaker| &speaker.text),
+                "pages": pages,
+            })
         }
         StatementKind::Menu(menu) => {
             let options: Vec<_> = menu

@@ -164,7 +164,8 @@ fn cell(value: &DataRef<'_>) -> Option<Cell> {
 fn records(place: &str, rows: &BTreeMap<u32, Row>, problems: &mut Vec<Problem>) -> Vec<Record> {
     // People add titles above the headings, and move columns. Other headings mean the usual places.
     let find = |row: &Row, heading: &str| {
-        row.iter().find(|(_, cell)| matches!(cell, Cell::Text(text) if text.trim().eq_ignore_ascii_case(heading))).map(|(&column, _)| column)
+        let is_heading = |cell: &Cell| matches!(cell, Cell::Text(text) if text.trim().eq_ignore_ascii_case(heading));
+        row.iter().find(|(_, cell)| is_heading(cell)).map(|(&column, _)| column)
     };
     let header = rows.iter().find(|(_, row)| {
         [ORIGINAL, TL].iter().all(|&column| find(row, COLUMNS[column].0).is_some())
@@ -186,7 +187,14 @@ fn records(place: &str, rows: &BTreeMap<u32, Row>, problems: &mut Vec<Problem>) 
                 Some(text.clone()).filter(|text| text != "." || !matches!(column, TLC | EDIT))
             }
             Cell::Lost(what) => {
-                problems.push(Problem::error(&place, format!("the spreadsheet turned the {} cell into {what}; format it as text and type it again", COLUMNS[column].0)));
+                problems.push(Problem::error(
+                    &place,
+                    format!(
+                        "the spreadsheet turned the {} cell into {what}; format it as text and \
+                         type it again",
+                        COLUMNS[column].0
+                    ),
+                ));
                 None
             }
         };

@@ -1,11 +1,13 @@
 //! Pictures of a story.
 
 mod build;
+mod dot;
+mod inside;
 mod layout;
+mod story;
 mod svg;
 
 use crate::{Analysis, Verdict};
-use std::fmt::Write;
 
 /// A game's scripts, or the parts of one script, and the ways between them.
 #[derive(Clone, Debug, Default)]
@@ -18,7 +20,8 @@ pub struct Graph {
 /// The graph has too many long edges to lay out. Its DOT can still be written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error(
-    "the graph is too tangled to draw, with over {} bends in its edges: write DOT, or draw one script",
+    "the graph is too tangled to draw, with over {} bends in its edges: write DOT, or draw one \
+     script",
     layout::MAX_BENDS
 )]
 pub struct TooTangled;
@@ -93,7 +96,7 @@ impl Look {
 impl Graph {
     /// The whole game: a node for each script.
     pub fn of_story(analysis: &Analysis<'_>) -> Self {
-        build::story(analysis)
+        story::graph(analysis)
     }
 
     /// The inside of the script with this index.
@@ -101,7 +104,7 @@ impl Graph {
     /// # Panics
     /// If there is no such script.
     pub fn of_script(analysis: &Analysis<'_>, script: usize) -> Self {
-        build::inside(analysis, script)
+        inside::graph(analysis, script)
     }
 
     /// Draws it. Scripts that simply follow one another are stacked in one box.
@@ -111,40 +114,6 @@ impl Graph {
 
     /// Describes it for Graphviz.
     pub fn to_dot(&self) -> String {
-        let quote = |lines: &[String]| {
-            let escaped: Vec<String> = lines
-                .iter()
-                .map(|line| line.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;"))
-                .collect();
-            format!("\"{}\"", escaped.join("\\n"))
-        };
-        let mut dot = format!(
-            "digraph {} {{\n  node [shape=box, style=filled];\n",
-            quote(std::slice::from_ref(&self.title))
-        );
-        for (index, node) in self.nodes.iter().enumerate() {
-            let mut lines = [
-                vec![node.name.clone(), node.caption.clone()],
-                node.details.clone(),
-                vec![node.remark.clone()],
-            ]
-            .concat();
-            lines.retain(|line| !line.is_empty());
-            _ = writeln!(
-                dot,
-                "  n{index} [label={}, fillcolor=\"{}\"];",
-                quote(&lines),
-                node.look.legend().0
-            );
-        }
-        for Edge { from, to, labels, dead } in &self.edges {
-            _ = writeln!(
-                dot,
-                "  n{from} -> n{to} [label={}{}];",
-                quote(labels),
-                if *dead { ", style=dashed, color=gray" } else { "" }
-            );
-        }
-        dot + "}\n"
+        dot::describe(self)
     }
 }

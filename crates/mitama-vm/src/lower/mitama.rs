@@ -173,7 +173,10 @@ impl Lowering<'_> {
             }
             Command::End => Op::End,
             Command::Opaque => {
-                self.builder.assume("EVT, SPRATE, UIW, GSB, and EQUF without two numbers, neither jump nor set flags");
+                self.builder.assume(
+                    "EVT, SPRATE, UIW, GSB, and EQUF without two numbers, neither jump nor set \
+                     flags",
+                );
                 Op::Effect(effect(command, line))
             }
             _ => Op::Effect(effect(command, line)),

@@ -43,7 +43,10 @@ impl Program {
         if count > 0 {
             builder.push_implicit_end(builder.source.end_line);
         }
-        builder.assume("play starts at the first scene, running into a scene goes on, and `exit` returns from a `call` or ends");
+        builder.assume(
+            "play starts at the first scene, running into a scene goes on, and `exit` returns \
+             from a `call` or ends",
+        );
         builder.assume(
             "expressions have C's precedence and wrap at 32 bits, and unset variables read 0",
         );
@@ -96,7 +99,11 @@ impl Lowering<'_> {
         match instruction.opcode {
             Opcode::SCENE => {
                 if self.scene_keys.get(&*instruction.text()) != Some(&index) {
-                    self.report("duplicate-label", false, format!("jumps to `{}` go to the first scene of that name", text()));
+                    self.report(
+                        "duplicate-label",
+                        false,
+                        format!("jumps to `{}` go to the first scene of that name", text()),
+                    );
                 }
                 Op::Pass
             }
@@ -111,10 +118,18 @@ impl Lowering<'_> {
             Opcode::CHOOSE => match self.scenario.options(index) {
                 Some(options) => {
                     let lines = (self.builder.source.line + 2..).step_by(2);
-                    let choice = |([text, select], line): ([Instruction<'_>; 2], _)| Choice { text: text.text().into(), line, target: self.target(select) };
+                    let choice = |([text, select], line): ([Instruction<'_>; 2], _)| Choice {
+                        text: text.text().into(),
+                        line,
+                        target: self.target(select),
+                    };
                     Op::Menu(options.into_iter().zip(lines).map(choice).collect())
                 }
-                None => self.skip("`choose` takes one byte, and that many pairs of `meta` and `select` must follow".into()),
+                None => self.skip(
+                    "`choose` takes one byte, and that many pairs of `meta` and `select` must \
+                     follow"
+                        .into(),
+                ),
             },
             Opcode::SELECT => self.skip("this `select` is not counted by any `choose`".into()),
             opcode => match instruction.ruby() {

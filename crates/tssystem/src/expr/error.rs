@@ -47,7 +47,8 @@ pub enum ErrorKind {
     ExpectedAssignment,
     /// No type number is known for an operator. See [`TypeNumbers`](super::TypeNumbers).
     #[error(
-        "the type number of `{0}` is unknown, so it must come from you or from a scenario that uses it"
+        "the type number of `{0}` is unknown, so it must come from you or from a scenario that \
+         uses it"
     )]
     UnknownType(String),
 }

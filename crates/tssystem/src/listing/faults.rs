@@ -40,7 +40,9 @@ pub fn faults(scenario: &Scenario) -> Vec<Fault> {
                             .is_some_and(|i| matches!(i.opcode, Opcode::META | Opcode::SELECT))
                     };
                     menu_end = (index + 1..).take_while(in_block).last().unwrap_or(index);
-                    "`choose` takes one byte, such as \"\\x2\", and that many pairs of `meta` and `select` must follow".into()
+                    "`choose` takes one byte, such as \"\\x2\", and that many pairs of `meta` and \
+                     `select` must follow"
+                        .into()
                 }
             },
             Opcode::SELECT if index > menu_end => {

@@ -18,7 +18,8 @@ macro_rules! opcodes {
             }
 
             pub(crate) fn from_name(name: &str) -> Option<Self> {
-                [$((Self::$constant, $name)),*].iter().find(|row| row.1.eq_ignore_ascii_case(name)).map(|row| row.0)
+                let names = [$((Self::$constant, $name)),*];
+                names.iter().find(|row| row.1.eq_ignore_ascii_case(name)).map(|row| row.0)
             }
         }
     };

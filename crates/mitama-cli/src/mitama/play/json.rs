@@ -1,6 +1,6 @@
 use super::{Stop, View};
 use mitama_vm::{
-    CharacterAction, Decision, Effect, Event, EventKind, Place, Question, Route, Slot,
+    CharacterAction, Decision, Effect, Event, EventKind, Place, Question, Route, Ruby, Slot,
 };
 use serde_json::{Value, json};
 use std::io::{self, BufWriter, Stdout, Write};
@@ -31,7 +31,8 @@ impl View for JsonView {
             EventKind::Say(page) => {
                 let mut fields = json!({"speaker": page.speaker, "text": page.text});
                 if !page.ruby.is_empty() {
-                    fields["ruby"] = page.ruby.iter().map(|ruby| json!({"text": page.text[ruby.base.clone()], "reading": ruby.reading})).collect();
+                    let ruby = |Ruby { base, reading, .. }: &Ruby| json!({"text": page.text[base.clone()], "reading": reading});
+                    fields["ruby"] = page.ruby.iter().map(ruby).collect();
                 }
                 self.print("say", event.place, fields)
             }

@@ -1,24 +1,22 @@
 mod frames;
+mod globals;
 mod json;
 mod player;
+mod run;
 mod text;
 
 use super::game::{self, GameOptions};
-use super::sav;
 use crate::console::Console;
 use crate::files::{self, InFile};
 use anyhow::{Context, Result};
 use frames::Frames;
-use mitama_game::{Assets, Game};
-use mitama_vm::{
-    Decision, Effect, ErrorKind, Event, EventKind, Machine, Place, Program, Question, Route,
-    Snapshot,
-};
+use mitama_game::Game;
+use mitama_vm::{Decision, Event, Machine, Place, Program, Question, Route, Snapshot};
 use player::Player;
+use run::Run;
 use std::collections::HashSet;
 use std::io;
-use std::path::{Path, PathBuf};
-use tssystem::save::GlobalSave;
+use std::path::PathBuf;
 
 /// Read a game in the terminal, or run it as a test
 #[derive(clap::Args, Debug)]
@@ -92,7 +90,7 @@ impl Play {
         let globals = self
             .globals
             .as_deref()
-            .map(|path| load_globals(path, &program, &mut machine))
+            .map(|path| globals::load(path, &program, &mut machine))
             .transpose()?;
         report_problems(console, &program);
 
@@ -139,7 +137,7 @@ impl Play {
         self.globals
             .iter()
             .zip(globals)
-            .try_for_each(|(path, save)| store_globals(path, save, &program, &machine))
+            .try_for_each(|(path, save)| globals::store(path, save, &program, &machine))
     }
 
     /// `--save` and `--globals` are easily confused, and a real save must not pay for that.
@@ -167,103 +165,12 @@ impl Play {
         }
         let start = match &self.start {
             Some(name) => game::script(program, name)?,
-            None => game.start(program).context("the game has no `yr1_00`, `os1_00` or first scene: say where to begin with `--start`")?,
+            None => game.start(program).context(
+                "the game has no `yr1_00`, `os1_00` or first scene: say where to begin with \
+                 `--start`",
+            )?,
         };
         Ok(Machine::new(program, start))
-    }
-}
-
-struct Run<'a> {
-    console: &'a Console,
-    program: &'a Program,
-    assets: Option<&'a Assets>,
-    /// The assets, and the kinds of them, that have been looked for.
-    reported: HashSet<(mitama_vm::AssetKind, String)>,
-    frames: Option<Frames<'a>>,
-    player: Player,
-    taken: Route,
-    budget: u64,
-}
-
-impl<'a> Run<'a> {
-    fn play(&mut self, machine: &mut Machine<'a>, view: &mut dyn View) -> Result<Stop<'a>> {
-        machine.set_budget(self.budget);
-        loop {
-            let event = match machine.next_event() {
-                Ok(event) => event,
-                Err(error) if error.kind == ErrorKind::OutOfSteps => {
-                    return Ok(Stop::Budget(format!(
-                        "{error} (the budget is {} steps; see `--max-steps`)",
-                        self.budget
-                    )));
-                }
-                Err(error) => return Ok(Stop::Error(error.to_string())),
-            };
-            view.event(&event)?;
-            let stop = match event.kind {
-                EventKind::Say(_) if self.player.turns_pages() => {
-                    view.flush()?;
-                    machine.set_budget(self.budget);
-                    (!self.player.turn_page()?).then_some(Stop::Quit)
-                }
-                EventKind::Effect(effect) => {
-                    self.look_for(effect.asset(), event.place);
-                    match (&mut self.frames, effect) {
-                        (Some(frames), Effect::Transition(_)) => {
-                            frames.write(&event)?.err().map(Stop::Budget)
-                        }
-                        _ => None,
-                    }
-                }
-                EventKind::Ask(_) | EventKind::End => self.decide(machine, view)?,
-                _ => None,
-            };
-            if let Some(stop) = stop {
-                return Ok(stop);
-            }
-        }
-    }
-
-    fn decide(
-        &mut self,
-        machine: &mut Machine<'a>,
-        view: &mut dyn View,
-    ) -> Result<Option<Stop<'a>>> {
-        let (place, question) = (self.program.place(machine.address()), machine.question());
-        self.look_for(self.program.ops()[machine.address()].asset(), place);
-        if self.player.is_deliberate() {
-            machine.set_budget(self.budget);
-        }
-        view.flush()?;
-        let Some(decision) = self.player.decide(question)? else {
-            return Ok(Some(question.map_or(Stop::Ending, Stop::Question)));
-        };
-        let answer = machine.answer(decision);
-        if !answer
-            .as_ref()
-            .is_err_and(|error| matches!(error.kind, ErrorKind::WrongDecision { .. }))
-        {
-            self.taken.0.push(decision);
-            view.decision(place, question, decision)?;
-        }
-        Ok(answer.err().map(|error| Stop::Error(error.to_string())))
-    }
-
-    fn look_for(&mut self, asset: Option<(mitama_vm::AssetKind, &str)>, place: Place<'_>) {
-        let (Some((kind, name)), Some(assets)) = (asset, self.assets) else { return };
-        if !self.reported.insert((kind, name.into())) || assets.contains(kind, name) {
-            return;
-        }
-        match assets.absent_archives(kind) {
-            None => self.console.warn(format_args!("{place}: the {kind} `{name}` is missing")),
-            Some(archives) if self.reported.insert((kind, String::new())) => {
-                self.console.warn(format_args!(
-                    "{place}: the {kind} `{name}` is missing because there is no {}; others like it are not reported",
-                    archives.join(" or ")
-                ));
-            }
-            Some(_) => {}
-        }
     }
 }
 
@@ -281,33 +188,4 @@ fn report_problems(console: &Console, program: &Program) {
         console
             .note(format_args!("`mitama check` lists all {} such lines", program.problems().len()));
     }
-}
-
-fn global_variables(program: &Program) -> impl Iterator<Item = (usize, &String)> {
-    program.variables().iter().enumerate().filter(|&(variable, _)| program.is_global(variable))
-}
-
-fn load_globals(path: &Path, program: &Program, machine: &mut Machine<'_>) -> Result<GlobalSave> {
-    let save = if path.exists() { sav::read(path)? } else { GlobalSave::default() };
-    for (variable, name) in global_variables(program) {
-        if let Some(value) = save.get(name) {
-            machine.variables_mut()[variable] = value;
-        }
-    }
-    Ok(save)
-}
-
-fn store_globals(
-    path: &Path,
-    old: GlobalSave,
-    program: &Program,
-    machine: &Machine<'_>,
-) -> Result<()> {
-    let mut save = old.clone();
-    for (variable, name) in global_variables(program) {
-        if machine.variables()[variable] != old.get(name).unwrap_or(0) {
-            save.set(name, machine.variables()[variable])?;
-        }
-    }
-    if save == old && path.exists() { Ok(()) } else { files::write(path, &save.to_bytes()) }
 }

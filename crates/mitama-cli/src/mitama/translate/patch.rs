@@ -1,45 +1,24 @@
-//! `export` and `patch`.
-
-use super::game::{self, GameOptions};
+use super::{catalog, read_folder, report};
 use crate::console::{self, Console, count, printable};
-use crate::files::{self, Draft, InFile};
-use crate::names::{self, Namer};
+use crate::files::{self, InFile};
+use crate::mitama::game::{self, GameOptions};
 use anyhow::{Result, ensure};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use mitama_arc::{Archive, Payload, Writer};
-use mitama_game::{Content, Game, Origin, ScriptFile};
-use mitama_l10n::{Catalog, Format, Problem, Progress, Style, Translation};
+use mitama_game::{Content, Origin, ScriptFile};
+use mitama_l10n::{Progress, Style, Translation};
 use rayon::prelude::*;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{Cursor, Write};
+use std::io::Cursor;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-
-/// Write a game's text out for translation
-#[derive(clap::Args, Debug)]
-#[command(after_help = "Examples:
-  mitama export game/ work/ --format po
-  mitama export game/ work2/ --format xlsx --from work/")]
-pub(super) struct Export {
-    #[command(flatten)]
-    game: GameOptions,
-    /// Where to write; a file there that differs is never replaced
-    dir: PathBuf,
-    /// The kind of files
-    #[arg(long, value_parser = PossibleValuesParser::new(["json", "po", "xlsx"]).try_map(|name| Format::from_extension(&name).ok_or("unknown")))]
-    format: Format,
-    /// Fill in the translations from an earlier folder, of any format
-    #[arg(long, value_name = "DIR")]
-    from: Option<PathBuf>,
-}
 
 /// Put a translation into a copy of the game's text, and prove that nothing else changed
 #[derive(clap::Args, Debug)]
 #[command(after_help = "Examples:
   mitama patch game/ work/ -o patched/
   mitama patch game/ work/ -o patched/ --wrap 48 --map accents.json")]
-pub(super) struct Patch {
+pub(crate) struct Patch {
     #[command(flatten)]
     game: GameOptions,
     /// The translated .json, .po or .xlsx files
@@ -56,48 +35,6 @@ pub(super) struct Patch {
     /// Write Latin text in full-width
     #[arg(long)]
     full_width: bool,
-}
-
-impl Export {
-    pub fn run(self, console: &Console) -> Result<()> {
-        let catalog = catalog(&self.game.open()?);
-        ensure!(!catalog.entries().is_empty(), "the game has no text to export");
-        let translation = match &self.from {
-            Some(folder) => read_folder(console, &catalog, folder, None)?,
-            None => Translation::new(&catalog),
-        };
-        let (mut namer, extension) = (Namer::default(), self.format.extension());
-        let name = |file: mitama_l10n::ExportedFile| {
-            (
-                self.dir.join(
-                    namer.unique(0, format!("{}.{extension}", names::escape_text(&file.stem))),
-                ),
-                file.bytes,
-            )
-        };
-        let outputs: Vec<(PathBuf, Vec<u8>)> =
-            translation.export(self.format)?.into_iter().map(name).collect();
-
-        let differs = |(path, bytes): &&(PathBuf, Vec<u8>)| {
-            path.exists() && !files::read(path).is_ok_and(|existing| existing == *bytes)
-        };
-        if let Some((path, _)) = outputs.iter().find(differs) {
-            anyhow::bail!(
-                "{} already exists and may hold work, so nothing was written; to bring that work up to date, export to a new folder with `--from {}`",
-                path.display(),
-                self.dir.display()
-            );
-        }
-        ensure!(!console.has_failed(), "nothing was written");
-        write_all(&outputs)?;
-        console.say(format_args!(
-            "wrote {} entries to {} in {}",
-            catalog.entries().len(),
-            count(outputs.len(), "file"),
-            self.dir.display()
-        ));
-        Ok(())
-    }
 }
 
 impl Patch {
@@ -123,63 +60,13 @@ impl Patch {
             .map(|(input, bytes)| (self.output.join(input.file_name().unwrap_or_default()), bytes))
             .collect();
         game::keep_inputs(&game, outputs.iter().map(|(path, _)| path.as_path()))?;
-        write_all(&outputs)?;
+        files::write_all(&outputs)?;
         console.say(format_args!(
             "wrote {} to {}; the logic is proved unchanged",
             count(outputs.len(), "file"),
             self.output.display()
         ));
         print_progress(&translation.progress())
-    }
-}
-
-fn catalog(game: &Game) -> Catalog {
-    match game.content() {
-        Content::Scripts(files) => {
-            Catalog::of_scripts(files.iter().map(|file| (file.name.as_str(), &file.script)))
-        }
-        Content::Scenario(scenario, _) => Catalog::of_scenario(scenario),
-    }
-}
-
-fn read_folder<'c>(
-    console: &Console,
-    catalog: &'c Catalog,
-    folder: &Path,
-    map: Option<&Path>,
-) -> Result<Translation<'c>> {
-    let (mut translation, mut found) = (Translation::new(catalog), false);
-    for path in files::list(folder)? {
-        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        // Excel keeps a lock file beside an open workbook, and macOS a shadow of every file.
-        let is_stray = stem.starts_with("~$")
-            || stem.starts_with("._")
-            || map.is_some_and(|map| files::is_same(map, &path));
-        let Some(format) = Format::from_extension(&files::extension(&path)).filter(|_| !is_stray)
-        else {
-            continue;
-        };
-        found = true;
-        if let Some(bytes) = console.attempt(files::read(&path)) {
-            let script = names::unescape(&stem)
-                .map_or(stem.clone(), |name| tssystem::decode_text(&name).into_owned().into());
-            report(
-                console,
-                &translation.read(&path.display().to_string(), &script, format, &bytes),
-            );
-        }
-    }
-    ensure!(found, "{}: there is no .json, .po or .xlsx file here", folder.display());
-    Ok(translation)
-}
-
-/// A bad name is a problem in every line that it speaks, and is reported once.
-fn report<'a>(console: &Console, problems: impl IntoIterator<Item = &'a Problem>) {
-    let mut seen = HashSet::new();
-    for problem in
-        problems.into_iter().filter(|problem| seen.insert((&problem.place, &problem.message)))
-    {
-        if problem.is_error { console.error(problem) } else { console.warn(problem) }
     }
 }
 
@@ -236,21 +123,6 @@ fn repack(path: &Path, mut changed: Vec<(usize, Vec<u8>)>) -> Result<Vec<u8>> {
         );
     }
     Ok(packed.into_inner())
-}
-
-/// Puts the files in place only once all of them are written.
-fn write_all(outputs: &[(PathBuf, Vec<u8>)]) -> Result<()> {
-    let draft = |(path, bytes): &(PathBuf, Vec<u8>)| {
-        let mut draft = Draft::for_output(path)?;
-        draft.file().write_all(bytes).in_file(path)?;
-        if path.exists() { draft.sync() } else { Ok(draft.close()) }
-    };
-    outputs
-        .par_iter()
-        .map(draft)
-        .collect::<Result<Vec<_>>>()?
-        .into_iter()
-        .try_for_each(files::Finished::commit)
 }
 
 fn print_progress(scripts: &BTreeMap<&str, Progress>) -> Result<()> {

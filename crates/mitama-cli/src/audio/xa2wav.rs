@@ -1,0 +1,125 @@
+use super::batch::{convert_all, expand};
+use crate::Command;
+use crate::console::{self, Console, count};
+use crate::files::{self, InFile};
+use anyhow::Result;
+use mitama_xa::{Decoder, Overflow, wav};
+use rayon::prelude::*;
+use std::fs::File;
+use std::io::{self, BufWriter, Read};
+use std::path::{Path, PathBuf};
+
+/// Decode KWD1 .xa audio to WAV
+#[derive(clap::Parser, Debug)]
+#[command(
+    name = "xa2wav",
+    version,
+    after_help = "Examples:
+  xa2wav S001.xa
+  xa2wav voices/ -o wav/
+  xa2wav S001.xa -o - | ffplay -"
+)]
+pub struct XaToWav {
+    /// Files, or folders of them
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// A file, a folder, or - for standard output [default: beside each input]
+    #[arg(short, long, value_name = "FILE|DIR|-")]
+    output: Option<PathBuf>,
+    /// Describe each file and write nothing
+    #[arg(long)]
+    info: bool,
+    /// Clamp samples that overflow, instead of wrapping as the original decoder does
+    #[arg(long)]
+    clamp: bool,
+}
+
+impl Command for XaToWav {
+    fn run(self, console: &Console) -> Result<()> {
+        let inputs = expand(console, &self.files, "xa");
+        if self.info {
+            let lines: Vec<_> = inputs
+                .par_iter()
+                .filter_map(|input| console.attempt(self.describe(input).in_file(input)))
+                .collect();
+            return console::print(|out| lines.iter().try_for_each(|line| writeln!(out, "{line}")));
+        }
+        match (self.output.as_deref(), inputs.as_slice()) {
+            (Some(pipe), [input]) if pipe == Path::new("-") => {
+                self.decode(console, input, |decoder| wav::stream(decoder, io::stdout().lock()))
+            }
+            (Some(pipe), [input]) if files::is_stream(pipe) => {
+                self.decode(console, input, |decoder| wav::stream(decoder, File::create(pipe)?))
+            }
+            (output, _) => {
+                convert_all(console, &self.files, &inputs, output, "wav", |input, file| {
+                    self.decode(console, input, |decoder| wav::write(decoder, BufWriter::new(file)))
+                })
+            }
+        }
+    }
+}
+
+impl XaToWav {
+    fn open(&self, input: &Path) -> Result<Decoder<File>> {
+        Ok(Decoder::new(File::open(input)?)?.with_overflow(if self.clamp {
+            Overflow::Clamp
+        } else {
+            Overflow::Wrap
+        }))
+    }
+
+    fn decode(
+        &self,
+        console: &Console,
+        input: &Path,
+        write: impl FnOnce(&mut Decoder<File>) -> Result<(), mitama_xa::Error>,
+    ) -> Result<()> {
+        let mut decoder = self.open(input).in_file(input)?;
+        write(&mut decoder).in_file(input)?;
+        report_oddities(console, &input.display().to_string(), &decoder);
+        if let Some(frame) = decoder.header().loop_start() {
+            console.note(format_args!(
+                "{}: the WAV has no loop point; `wav2xa --loop {frame}` restores it",
+                input.display()
+            ));
+        }
+        Ok(())
+    }
+
+    fn describe(&self, input: &Path) -> Result<String> {
+        let mut decoder = self.open(input)?;
+        while decoder.read(&mut [0; 4096])? > 0 {}
+        let header = decoder.header();
+        Ok(format!(
+            "{}: {} bits, {}, {} Hz, {} frames ({:.2} s), {}, {}",
+            input.display(),
+            header.bits() as u8,
+            count(header.channels().into(), "channel"),
+            header.sample_rate(),
+            header.frames(),
+            f64::from(header.frames()) / f64::from(header.sample_rate()),
+            header
+                .loop_start()
+                .map_or("no loop".into(), |frame| format!("loop from frame {frame}")),
+            count(decoder.overflows() as usize, "overflow"),
+        ))
+    }
+}
+
+/// Warns of what a finished decoder met.
+pub(crate) fn report_oddities(console: &Console, place: &str, decoder: &Decoder<impl Read>) {
+    let (frames, declared) = (decoder.header().frames(), decoder.header().declared_frames());
+    if frames < declared {
+        console.warn(format_args!(
+            "{place}: the header claims {declared} frames, but the blocks hold {frames}"
+        ));
+    }
+    if decoder.overflows() > 0 {
+        let samples = count(decoder.overflows() as usize, "sample");
+        console.warn(format_args!(
+            "{place}: {samples} overflowed; they wrap, as in the original decoder, unless \
+             `xa2wav` is given `--clamp`"
+        ));
+    }
+}

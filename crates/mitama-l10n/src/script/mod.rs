@@ -1,0 +1,87 @@
+//! Mitama scripts: their entries, and patching them.
+
+mod blame;
+mod patch;
+mod proof;
+
+use crate::translation::Written;
+use crate::{Catalog, Entry, EntryKind};
+use mitama_script::{Command, Script, StatementKind};
+
+/// Where an entry is in its script.
+#[derive(Clone, Copy)]
+struct Site {
+    statement: usize,
+    /// Which option, in a menu.
+    option: usize,
+}
+
+/// What an entry is to become.
+struct Change {
+    site: Site,
+    speaker: Option<Written>,
+    /// An option or a title is one page.
+    pages: Option<Vec<String>>,
+    place: String,
+}
+
+impl Catalog {
+    /// The text of Mitama scripts, each with its name without `.txt`.
+    pub fn of_scripts<'a>(scripts: impl IntoIterator<Item = (&'a str, &'a Script)>) -> Self {
+        let mut catalog = Self::default();
+        scripts.into_iter().for_each(|(name, script)| {
+            catalog.add_script(name, entries(script).into_iter().map(|(_, entry)| entry))
+        });
+        catalog
+    }
+}
+
+fn entries(script: &Script) -> Vec<(Site, Entry)> {
+    let mut found = Vec::new();
+    for (index, statement) in script.statements().iter().enumerate() {
+        let mut add = |option, entry: Entry| {
+            found.extend(
+                (!entry.text.is_empty()).then_some((Site { statement: index, option }, entry)),
+            )
+        };
+        match (&statement.kind, statement.command()) {
+            (StatementKind::Message(message), _) => {
+                let pages: Vec<&str> =
+                    message.pages.iter().map(|page| page.text.as_str()).collect();
+                let mut entry = Entry::new(
+                    statement.line,
+                    EntryKind::Message,
+                    pages.join("￥\n").trim_end_matches('\n').into(),
+                );
+                entry.speaker = message.speaker.as_ref().map(|speaker| speaker.text.clone());
+                if let Some(Command::Sound { name, .. }) =
+                    index.checked_sub(1).and_then(|before| script.statements()[before].command())
+                {
+                    entry.voices.push(name.text.clone());
+                }
+                entry.voices.extend(
+                    message.pages.iter().flat_map(|page| &page.cues).map(|cue| cue.text.clone()),
+                );
+                add(0, entry);
+            }
+            (StatementKind::Menu(menu), _) => {
+                for (number, option) in menu.options.iter().enumerate() {
+                    add(
+                        number,
+                        Entry::new(option.line, EntryKind::Option, option.text.text.clone()),
+                    );
+                }
+            }
+            (_, Some(Command::Title { text })) => add(
+                0,
+                Entry::new(
+                    statement.line,
+                    EntryKind::Title,
+                    script.text()[text.span.range()].into(),
+                ),
+            ),
+            _ => {}
+        }
+    }
+    found
+}

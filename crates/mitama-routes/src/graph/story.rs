@@ -1,0 +1,108 @@
+//! The graph of a whole game: a node for each script.
+
+use super::build::{Builder, Way, brief, is_dead, ways_out};
+use super::{Graph, Look};
+use crate::blocks::Blocks;
+use crate::{Analysis, Verdict};
+use mitama_vm::{Effect, Op, SourceKind, Target};
+use std::collections::BTreeSet;
+
+pub(super) fn graph(analysis: &Analysis<'_>) -> Graph {
+    let (program, blocks, mut builder) = (analysis.program(), &analysis.blocks, Builder::default());
+    let script_of = |address: usize| program.sources()[address].script;
+    let ending: BTreeSet<usize> = analysis.endings().into_iter().map(script_of).collect();
+    let starting: BTreeSet<usize> = analysis.starts.iter().copied().collect();
+    for (index, script) in program.scripts().iter().enumerate() {
+        let (verdict, starts, ends) = (
+            analysis.verdict(script.ops.start),
+            starting.contains(&index),
+            ending.contains(&index),
+        );
+        let is_lost = |&address: &usize| {
+            program.sources()[address].kind == SourceKind::Message
+                && analysis.verdict(address) == Verdict::Unreachable
+        };
+        let lost: BTreeSet<u32> = script
+            .ops
+            .clone()
+            .filter(is_lost)
+            .map(|address| program.sources()[address].statement)
+            .collect();
+        let title = program.ops()[script.ops.clone()].iter().find_map(|op| {
+            if let Op::Effect(Effect::Title { text }) = op { Some(brief(text, 30)) } else { None }
+        });
+        let node = builder.node(&script.name, Look::of(verdict, starts, ends));
+        node.caption = title.unwrap_or_default();
+        let partly = (verdict == Verdict::Reached && !lost.is_empty())
+            .then(|| format!("{} unreachable", lost.len()));
+        let states = [
+            starts.then_some("start"),
+            ends.then_some("ending"),
+            (verdict != Verdict::Reached).then_some(verdict.name()),
+            partly.as_deref(),
+        ];
+        node.remark = states.into_iter().flatten().collect::<Vec<_>>().join(", ");
+    }
+
+    // An edge is labelled with the decisions that commit a player to it.
+    let fates = fates(blocks);
+    for block in 0..blocks.len() {
+        let (address, op) = blocks.last(block);
+        for Way { target, reason } in ways_out(blocks, block) {
+            let is_call = matches!(op, Op::Call(_)) && reason.is_some();
+            let (to, leaves_now) = match (&target, leaving(blocks, &target)) {
+                (Target::Missing(missing), _) => (builder.missing(missing), true),
+                (_, Some(Fate::Script(script))) => (script, true),
+                (&Target::Address(next), _) => match fates[blocks.at(next)] {
+                    Fate::Script(script) => (script, false),
+                    _ => continue,
+                },
+            };
+            let label = reason.filter(|_| is_call || fates[block] == Fate::Open);
+            let dead = is_dead(analysis, block, &target);
+            if leaves_now || label.is_some() && !dead {
+                builder.edge(script_of(address), to, Vec::from_iter(label), dead);
+            }
+        }
+    }
+    Graph { title: "story".into(), ..builder.graph }
+}
+
+/// Where a player in some block leaves its script for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Fate {
+    Unknown,
+    Script(usize),
+    Stop,
+    /// That is not decided yet.
+    Open,
+}
+
+/// The fate of taking a way, if that leaves the script or restarts it.
+fn leaving(blocks: &Blocks<'_>, target: &Target) -> Option<Fate> {
+    let Some(address) = target.address() else { return Some(Fate::Stop) };
+    let script = blocks.program.sources()[address].script;
+    (address == blocks.program.scripts()[script].ops.start).then_some(Fate::Script(script))
+}
+
+fn fates(blocks: &Blocks<'_>) -> Vec<Fate> {
+    let (mut predecessors, mut pending) = (vec![Vec::new(); blocks.len()], Vec::new());
+    for block in 0..blocks.len() {
+        let ways = ways_out(blocks, block);
+        pending.extend(ways.is_empty().then_some((block, Fate::Stop)));
+        for Way { target, .. } in ways.iter().skip(blocks.callee(block).map_or(0, |_| 1)) {
+            match (leaving(blocks, target), target.address()) {
+                (None, Some(next)) => predecessors[blocks.at(next)].push(block),
+                (fate, _) => pending.extend(fate.map(|fate| (block, fate))),
+            }
+        }
+    }
+    let mut fates = vec![Fate::Unknown; blocks.len()];
+    while let Some((block, fate)) = pending.pop() {
+        if fates[block] != fate && fates[block] != Fate::Open {
+            fates[block] = if fates[block] == Fate::Unknown { fate } else { Fate::Open };
+            pending.extend(predecessors[block].iter().map(|&earlier| (earlier, fates[block])));
+        }
+    }
+    fates
+}
