@@ -24,13 +24,12 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
     assert_eq!(samples, plain);
 
     // A buffer that is large enough for the vector lanes.
-let overflow = if clamp { Overflow::Clamp } else { Overflow::Wrap };
-let pcm = Decoder::new(file).unwrap().with_overflow(overflow).read_to_end().unwrap();
-assert_eq!(pcm.samples, plain);
+    let overflow = if clamp { Overflow::Clamp } else { Overflow::Wrap };
+    let pcm = Decoder::new(file).unwrap().with_overflow(overflow).read_to_end().unwrap();
+    assert_eq!(pcm.samples, plain);
 
-let mut options = EncodeOptions::default();
+    let mut options = EncodeOptions::default();
     options.bits = decoder.header().bits();
-    let encoded =
-        mitama_xa::encode(&pcm, &options).unwrap();
+    let encoded = mitama_xa::encode(&pcm, &options).unwrap();
     assert_eq!(reference::decode_into(&encoded, false, &mut plain), 0);
 });

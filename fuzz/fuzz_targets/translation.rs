@@ -49,6 +49,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 
     let (mut again, exported) =
         (Translation::new(&CATALOG), translation.export(Format::Json).unwrap());
-    assert_eq!(again.read("f", "a", Format::Json, &exported[0].bytes), []);
+    let problems = again.read("f", "a", Format::Json, &exported[0].bytes);
+    assert!(problems.iter().all(|problem| !problem.is_error));
     assert_eq!(again.export(Format::Json).unwrap(), exported);
 });

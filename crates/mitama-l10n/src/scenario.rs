@@ -172,7 +172,11 @@ fn apply(scenario: &Scenario, changes: &Changes) -> Result<Scenario, Box<dyn std
     let mut edit = scenario.edit();
     for (&index, change) in changes {
         match change.as_ref().zip(scenario.instruction(index)) {
-            Some((text, old)) => edit.replace(index, old.opcode, tssystem::encode_text(text)?),
+            Some((text, old)) => edit.replace(
+                index,
+                old.opcode,
+                Encoding::CP932.encode(text).map_err(tssystem::Unencodable)?,
+            ),
             None => edit.remove(index),
         }
     }

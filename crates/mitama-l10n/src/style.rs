@@ -6,6 +6,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroUsize;
 use textwrap::core::Fragment;
 
+/// Punctuation that stays with its neighbour when text without spaces is wrapped.
+const NEVER_FIRST: &[char] = &['。', '、', '，', '．', '！', '？', '」', '』', '）'];
+const NEVER_LAST: &[char] = &['「', '『', '（'];
+
 /// How to shape translated text. Untranslated text is never touched.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -150,16 +154,28 @@ impl Fragment for Word<'_> {
 
 /// Splits after spaces, and inside words that are wider than a line.
 fn words(line: &str, most_cells: usize) -> Vec<Word<'_>> {
-    let (mut words, mut start, mut end, mut width) = (Vec::new(), 0, 0, 0);
+    let width_of = |text: &str| text.chars().map(cells).sum::<usize>();
+    let (mut words, mut start, mut end, mut width, mut last_chance) = (Vec::new(), 0, 0, 0, 0);
     for (at, character) in line.char_indices().filter(|&(_, character)| !is_space(character)) {
+        let (before, after, next) = (&line[..end], &line[at..], at + character.len_utf8());
         // At the start of a line, these would be read as script.
-        let sticks = ["□", "■", "//", "／／"].iter().any(|mark| line[at..].starts_with(mark));
-        width += line[end..at].chars().map(cells).sum::<usize>() + cells(character);
-        if end > start && !sticks && (at > end || width > most_cells) {
-            words.push(Word { text: &line[start..end], space: &line[end..at] });
-            (start, width) = (at, cells(character));
+        let sticks = ["□", "■", "//", "／／"].iter().any(|mark| after.starts_with(mark));
+        if at == end && !sticks && !after.starts_with(NEVER_FIRST) && !before.ends_with(NEVER_LAST)
+        {
+            last_chance = at;
         }
-        end = at + character.len_utf8();
+        width += width_of(&line[end..next]);
+        let may_break = end > start && !sticks;
+        let gap = match (at > end, width > most_cells) {
+            (false, true) if last_chance > start => Some(last_chance..last_chance),
+            (true, _) | (_, true) => may_break.then_some(end..at),
+            (false, false) => None,
+        };
+        if let Some(gap) = gap {
+            words.push(Word { text: &line[start..gap.start], space: &line[gap.clone()] });
+            (start, width) = (gap.end, width_of(&line[gap.end..next]));
+        }
+        end = next;
     }
     words.push(Word { text: &line[start..end], space: &line[end..] });
     words

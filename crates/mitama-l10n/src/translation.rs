@@ -1,10 +1,13 @@
 use crate::catalog::{Subject, subject, unix_lines};
 use crate::format::{Record, Sheet};
 use crate::{Catalog, Entry, Format, Problem};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// What joins the names of people who speak together.
 pub(crate) const JOINER: &str = "・";
+
+const MISPLACED: &str = "this row's Original is another entry's, so cells have moved without their Id: \
+    put them back, and translate in TL";
 
 /// What translators have made of a [`Catalog`].
 #[derive(Clone, Debug)]
@@ -16,6 +19,8 @@ pub struct Translation<'c> {
     names: Vec<Option<Written>>,
     /// The first translation of each speaker, which serves wherever an entry has none of its own.
     speakers: HashMap<String, Written>,
+    /// Each speaker, with every other translation that has been reported.
+    other_names: HashSet<(String, String)>,
     stale: BTreeMap<String, usize>,
 }
 
@@ -51,6 +56,7 @@ impl<'c> Translation<'c> {
             texts: nothing.clone(),
             names: nothing,
             speakers: HashMap::new(),
+            other_names: HashSet::new(),
             stale: BTreeMap::new(),
         }
     }
@@ -130,6 +136,17 @@ impl<'c> Translation<'c> {
                 )),
             }
         }
+        let entries = &self.catalog.entries;
+        let sources: HashSet<&str> = entries[range.clone().unwrap_or_default()]
+            .iter()
+            .map(|entry| entry.text.as_str())
+            .collect();
+        let is_misplaced =
+            |record: &Record, entry: usize| {
+                record.beside_id.clone().map(unix_lines).is_some_and(|text| {
+                    text != entries[entry].text && sources.contains(text.as_str())
+                })
+            };
         let first = range.filter(|range| range.len() == records.len()).map(|range| range.start);
         for (position, record) in records.into_iter().enumerate() {
             let outcome = match record.id.as_deref().map(|id| (id, subject(id))) {
@@ -144,6 +161,9 @@ impl<'c> Translation<'c> {
                     Ok(())
                 }
                 Some((id, Ok(Subject::Script(script)))) => match self.by_id.get(id) {
+                    Some(&entry) if is_misplaced(&record, entry) => {
+                        Err(Problem::error(&record.place, MISPLACED))
+                    }
                     Some(&entry) => self.take(entry, record),
                     None => Err(self.stale(script, &record.place)),
                 },
@@ -167,8 +187,18 @@ impl<'c> Translation<'c> {
         settle(&mut self.texts[index], text)?;
         match (name, &entry.speaker) {
             (Some(name), Some(speaker)) => {
-                self.speakers.entry(speaker.clone()).or_insert_with(|| name.clone());
-                settle(&mut self.names[index], Some(name))
+                settle(&mut self.names[index], Some(name.clone()))?;
+                let usual = self.speakers.entry(speaker.clone()).or_insert_with(|| name.clone());
+                if usual.text == name.text
+                    || !self.other_names.insert((speaker.clone(), name.text.clone()))
+                {
+                    return Ok(());
+                }
+                let message = format!(
+                    "`{speaker}` is `{}` here, but `{}` wherever a line has no name of its own",
+                    name.text, usual.text
+                );
+                Err(Problem::warning(name.place, message))
             }
             (Some(name), None) => Err(Problem::warning(
                 name.place,

@@ -15,21 +15,21 @@ fn source() -> (Script, Catalog) {
     (script, catalog)
 }
 
-/// The patched text, or the problems.
-fn patched(format: Format, files: &[&[u8]]) -> Result<String, Vec<String>> {
+/// The patched text unless there is an error, and the problems.
+fn outcome(format: Format, files: &[&[u8]]) -> (Option<String>, Vec<String>) {
     let (script, catalog) = source();
     let mut translation = Translation::new(&catalog);
-    let problems: Vec<String> = files
-        .iter()
-        .flat_map(|bytes| translation.read("f", "a", format, bytes))
-        .map(|problem| problem.to_string())
-        .collect();
-    problems
-        .is_empty()
-        .then(|| {
-            translation.patch_script("a", &script, &Style::default()).result.unwrap().text().into()
-        })
-        .ok_or(problems)
+    let problems: Vec<_> =
+        files.iter().flat_map(|bytes| translation.read("f", "a", format, bytes)).collect();
+    let patched = translation.patch_script("a", &script, &Style::default()).result;
+    let text = patched.filter(|_| problems.iter().all(|problem| !problem.is_error));
+    (text.map(|script| script.text().into()), problems.iter().map(ToString::to_string).collect())
+}
+
+/// The patched text, if there is not even a warning.
+fn patched(format: Format, files: &[&[u8]]) -> Result<String, Vec<String>> {
+    let (text, problems) = outcome(format, files);
+    text.filter(|_| problems.is_empty()).ok_or(problems)
 }
 
 fn export(format: Format) -> Vec<u8> {
@@ -83,7 +83,11 @@ fn po_flags_and_damage() {
         &message(3, "はい", "\"\"\n\" Y\"\n  \"\\145s \""),
     ]
     .concat();
-    assert_eq!(patched(Format::Po, &[po.as_bytes()]).unwrap(), SOURCE.replace("はい", " Yes "));
+    let (text, problems) = outcome(Format::Po, &[po.as_bytes()]);
+    assert_eq!(text.unwrap(), SOURCE.replace("はい", " Yes "));
+    assert_eq!(problems, ["f: fuzzy translations are skipped: 1"]);
+    let escaped = message(3, "はい", r#""\343\201\202""#);
+    assert_eq!(patched(Format::Po, &[escaped.as_bytes()]).unwrap(), SOURCE.replace("はい", "あ"));
 
     let po = [
         message(0, "港", "\"say \"hi\"\""),
@@ -127,7 +131,9 @@ fn the_last_filled_column_wins_and_numbers_are_text() {
     sheet.write_row_matrix(0, 0, rows).unwrap().write(3, 1, 7).unwrap().write(3, 3, 1.5).unwrap();
     let expected =
         SOURCE.replace('港', "Port").replace('楓', "K").replace("007", "1.5").replace("はい", "");
-    assert_eq!(patched(Format::Xlsx, &[&workbook.save_to_buffer().unwrap()]).unwrap(), expected);
+    let (text, problems) = outcome(Format::Xlsx, &[&workbook.save_to_buffer().unwrap()]);
+    assert_eq!((text.unwrap(), problems.len()), (expected, 1));
+    assert!(problems[0].contains("it reads as `1.5`"));
 
     let (date, as_date) = (
         ExcelDateTime::from_ymd(2020, 1, 2).unwrap(),
@@ -138,6 +144,38 @@ fn the_last_filled_column_wins_and_numbers_are_text() {
         patched(Format::Xlsx, &[&workbook.save_to_buffer().unwrap()]).unwrap_err()[0]
             .contains("row 4: the spreadsheet turned the TL cell into a date")
     );
+}
+
+/// A sheet whose cells are separated by `|`, with `ID` for the id of the option.
+fn sheet(rows: &[&str]) -> Result<String, Vec<String>> {
+    let mut workbook = Workbook::new();
+    let sheet = workbook.add_worksheet().set_name("a").unwrap();
+    for (number, row) in (0..).zip(rows) {
+        sheet.write_row(number, 0, row.replace("ID", &source_id(3)).split('|')).unwrap();
+    }
+    patched(Format::Xlsx, &[&workbook.save_to_buffer().unwrap()])
+}
+
+#[test]
+fn columns_are_found_or_the_sheet_is_refused() {
+    let (usual, yes) = ("|はい||Yes||||ID", Ok(SOURCE.replace("はい", "Yes")));
+    assert_eq!(sheet(&[usual]), yes);
+    assert_eq!(sheet(&["Speaker|Original||English|TLC|Edit|Notes|Id", usual]), yes);
+    assert_eq!(sheet(&["A title", "Id|TL|Original", "ID|Yes|はい"]), yes);
+    assert_eq!(sheet(&["|Original||TL||||Id", "|Yes||||||ID"]), yes);
+    let moved = ["Speaker|Original||English|Comment|TLC|Edit|Notes|Id", "|はい||Yes|no||||ID"];
+    assert!(
+        sheet(&moved).unwrap_err().iter().any(|problem| problem.contains("none is headed `TL`"))
+    );
+}
+
+#[test]
+fn cells_that_moved_without_their_id_are_refused() {
+    for row in ["|港||Port||||ID", "|港||||||ID"] {
+        assert!(
+            sheet(&[row]).unwrap_err()[0].contains("row 1: this row's Original is another entry's")
+        );
+    }
 }
 
 proptest! {

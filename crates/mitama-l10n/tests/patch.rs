@@ -82,6 +82,8 @@ fn characters_outside_cp932_are_named_unless_the_map_covers_them() {
 fn a_yen_sign_is_explained() {
     refuses("「あ」", "¥500", "backslash");
     refuses("「あ」", "only ￥500", "page break");
+    refuses("「あ」", "only 500￥ today", "page break");
+    assert_eq!(translate("「あ￥い」", "Room 5￥Next").unwrap(), "「Room 5￥Next」");
 }
 
 #[test]
@@ -94,7 +96,7 @@ fn a_translation_never_turns_into_script() {
     refuses("□SLT\n「あ」 a", "a」b", "`」`");
     refuses("「あ」", "（A1）", "`（A1）`");
     refuses("□SLT\n「あ」 a", "x」 b\n「y", "line break");
-    refuses("□STS あ", "", "empty title");
+    refuses("□STS あ", " ", "title cannot be empty");
 }
 
 #[test]
@@ -116,6 +118,31 @@ fn a_deleted_entry_shifts_nothing() {
     };
     assert_eq!(without_ids(3).0.unwrap().text(), "x\nx\nx");
     assert!(without_ids(2).1.contains("there are 2 here and `a` has 3"));
+}
+
+#[test]
+fn likely_slips_are_reported() {
+    let source = script("楓「あ」\n楓「い」");
+    let problems =
+        |change: fn(&mut Vec<Value>)| patch_onto(&source, &source, &Style::default(), change).1;
+    assert!(problems(|entries| entries[0]["message"] = "".into()).contains("is empty"));
+    assert!(
+        problems(|entries| (entries[0]["name"], entries[1]["name"]) = ("A".into(), "B".into()))
+            .contains("`楓` is `B` here, but `A`")
+    );
+    let swap_without_ids = |entries: &mut Vec<Value>| {
+        entries.swap(0, 1);
+        entries.iter_mut().for_each(|entry| entry["id"] = Value::Null);
+    };
+    assert!(problems(swap_without_ids).contains("entry 2: entries without ids"));
+}
+
+#[test]
+fn wrapping_keeps_punctuation_with_its_text() {
+    let mut style = Style::default();
+    style.wrap = 6.try_into().ok();
+    assert_eq!(styled("「あ」", "いろは。『に』", &style).unwrap(), "「いろ\r\nは。\r\n『に』」");
+    assert_eq!(styled("「あ」", "！！！！", &style).unwrap(), "「！！！\r\n！」");
 }
 
 #[test]

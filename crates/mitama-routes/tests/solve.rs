@@ -143,6 +143,14 @@ fn text_in_a_graph_stays_text() {
     );
 }
 
+#[test]
+fn edges_to_missing_and_unreachable_scripts_say_why() {
+    let game = mitama(&["□SLT;「1」 x;「2」 y;□x;□LOD gone;□y;□FCK 1 z;□END;□z;□LOD b", "□END"]);
+    let dot = Graph::of_story(&analyse(&game)).to_dot();
+    assert!(dot.contains(r#"n0 -> n2 [label="「1」"]"#), "{dot}");
+    assert!(dot.contains(r#"n0 -> n1 [label="if flag1", style=dashed"#), "{dot}");
+}
+
 proptest! {
     #[test]
     fn scripts_agree_with_exhaustive_search(genes in vec(any::<[u8; 4]>(), 0..24)) {

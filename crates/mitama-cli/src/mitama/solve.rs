@@ -39,10 +39,18 @@ impl Solve {
                     continue;
                 };
                 let walkthrough = analysis.walkthrough(address);
-                // What could not be replayed is not claimed.
-                let verdict = match analysis.verdict(address) {
-                    Verdict::Reached if walkthrough.is_none() => Verdict::Undecided,
-                    verdict => verdict,
+                let (verdict, reason) = match analysis.verdict(address) {
+                    Verdict::Unreachable => (Verdict::Unreachable, "no decisions lead there"),
+                    Verdict::Undecided => (
+                        Verdict::Undecided,
+                        "neither reached nor proved unreachable; a larger `--effort` may settle it",
+                    ),
+                    Verdict::Reached if walkthrough.is_some() => (Verdict::Reached, ""),
+                    // What could not be replayed is not claimed.
+                    Verdict::Reached => (
+                        Verdict::Undecided,
+                        "a way was found, but it takes too many steps to replay",
+                    ),
                 };
                 proved_unreachable |= verdict == Verdict::Unreachable;
                 match (self.json, &walkthrough) {
@@ -63,14 +71,7 @@ impl Solve {
                         )?;
                     }
                     (false, Some(way)) => print_walkthrough(out, &program, target, way)?,
-                    (false, None) if verdict == Verdict::Unreachable => {
-                        writeln!(out, "{target} is unreachable: no decisions lead there\n")?
-                    }
-                    (false, None) => writeln!(
-                        out,
-                        "{target} is undecided: neither reached nor proved unreachable; a larger \
-                         `--effort` may settle it\n"
-                    )?,
+                    (false, None) => writeln!(out, "{target} is {}: {reason}\n", verdict.name())?,
                 }
             }
             Ok(())
@@ -104,7 +105,11 @@ fn print_walkthrough(
         "{target} is reached from {}:",
         printable(&program.scripts()[walkthrough.start].name)
     )?;
-    for &Turn { address, decision, .. } in walkthrough.turns.iter().filter(|turn| turn.matters) {
+    let turns: Vec<&Turn> = walkthrough.turns.iter().filter(|turn| turn.matters).collect();
+    for repeats in turns.chunk_by(|a, b| a == b) {
+        let &Turn { address, decision, .. } = repeats[0];
+        let times =
+            if repeats.len() > 1 { format!(" ({} times)", repeats.len()) } else { String::new() };
         let action = match (decision, &program.ops()[address]) {
             (Decision::Choose(index), Op::Menu(choices)) => {
                 format!("choose {decision}: {}", choices[index].text)
@@ -118,7 +123,7 @@ fn print_walkthrough(
         writeln!(
             out,
             "{}",
-            printable(&format!("  {:<14} {action}", program.place(address).to_string()))
+            printable(&format!("  {:<14} {action}{times}", program.place(address).to_string()))
         )?;
     }
     match walkthrough.turns.iter().filter(|turn| !turn.matters).count() {

@@ -22,6 +22,7 @@ struct Imported {
     names: Value,
     message: Value,
     id: Value,
+    position: Value,
 }
 
 pub(super) fn write(translation: &Translation<'_>, entries: Range<usize>) -> String {
@@ -54,8 +55,15 @@ pub(super) fn read(
     }
     let entries: Vec<Imported> = serde_json::from_str(json)
         .map_err(|error| format!("expected a JSON array of entries: {error}"))?;
+    problems.extend(disorder(label, &entries));
     let record = |(entry, number): (Imported, usize)| {
         let place = format!("{label}: entry {number}");
+        if entry.message == "" {
+            problems.push(Problem::warning(
+                &place,
+                "`message` is empty, so the game will show nothing",
+            ));
+        }
         let mut text = |key: &str, value: Value| match value {
             Value::String(text) => Some(text),
             Value::Null if key != "message" => None,
@@ -80,9 +88,22 @@ pub(super) fn read(
             id,
             name: joint.or(text("name", entry.name)),
             text: text("message", entry.message),
-            source: None,
             place,
+            ..Record::default()
         }
     };
     Ok(entries.into_iter().zip(1..).map(record).collect())
+}
+
+/// Entries without ids match by their order, which their positions may show to be wrong.
+fn disorder(label: &str, entries: &[Imported]) -> Option<Problem> {
+    let line = |entry: &Imported| entry.position.as_str()?.rsplit_once(':')?.1.parse::<u32>().ok();
+    let is_backwards = |pair: &[Imported]| {
+        pair.iter().any(|entry| entry.id.is_null())
+            && line(&pair[0]).zip(line(&pair[1])).is_some_and(|(first, second)| first > second)
+    };
+    let number = entries.windows(2).position(is_backwards)? + 2;
+    let message =
+        "entries without ids match by their order, but this one's `position` is out of order";
+    Some(Problem::error(format!("{label}: entry {number}"), message))
 }

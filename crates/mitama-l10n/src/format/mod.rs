@@ -49,6 +49,8 @@ pub(crate) struct Record {
     pub id: Option<String>,
     /// The original text, where the file must be held to it.
     pub source: Option<String>,
+    /// What a row shows as the original of its id. It may have been translated in place.
+    pub beside_id: Option<String>,
     pub text: Option<String>,
     pub name: Option<String>,
 }

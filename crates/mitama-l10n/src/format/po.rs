@@ -130,6 +130,11 @@ pub(super) fn read(label: &str, po: &str, problems: &mut Vec<Problem>) -> Vec<Re
     }
     drafts.push(draft);
 
+    let is_skipped = |draft: &&Draft| matches!(&draft.fields, [Some(_), _, Some(text)] if draft.fuzzy && !text.is_empty());
+    if let count @ 1.. = drafts.iter().filter(is_skipped).count() {
+        problems.push(Problem::warning(label, format!("fuzzy translations are skipped: {count}")));
+    }
+
     let record = |Draft { line, fields, fuzzy, .. }: Draft| {
         let place = format!("{label}: line {line}");
         match fields {
@@ -140,7 +145,7 @@ pub(super) fn read(label: &str, po: &str, problems: &mut Vec<Problem>) -> Vec<Re
                 id,
                 source,
                 text: Some(text).filter(|text| !text.is_empty() && !fuzzy),
-                name: None,
+                ..Record::default()
             }),
             _ => {
                 problems.push(Problem::error(
@@ -157,24 +162,23 @@ pub(super) fn read(label: &str, po: &str, problems: &mut Vec<Problem>) -> Vec<Re
 fn unquote(quoted: &str, out: &mut String) -> Result<(), &'static str> {
     const QUOTES: &str =
         "expected text in straight double quotes, with `\\\"` for a quote inside it";
-    let mut rest = quoted.strip_prefix('"').ok_or(QUOTES)?;
+    let (mut rest, mut bytes) = (quoted.strip_prefix('"').ok_or(QUOTES)?, Vec::new());
     loop {
         let (plain, special) = rest.split_at(rest.find(['"', '\\']).ok_or(QUOTES)?);
-        out.push_str(plain);
+        bytes.extend_from_slice(plain.as_bytes());
         let Some(escape) = special.strip_prefix('\\') else {
+            out.push_str(str::from_utf8(&bytes).map_err(|_| "these escapes do not spell UTF-8")?);
             return if special == "\"" { Ok(()) } else { Err(QUOTES) };
         };
         let digits = escape.bytes().take(3).take_while(|byte| (b'0'..=b'7').contains(byte)).count();
         let named = || {
-            Some(
-                b"\n\t\r\"\\\x07\x08\x0C\x0B"[b"ntr\"\\abfv"
-                    .iter()
-                    .position(|letter| escape.as_bytes().first() == Some(letter))?],
-            )
+            let index = b"ntr\"\\abfv"
+                .iter()
+                .position(|letter| escape.as_bytes().first() == Some(letter))?;
+            Some(b"\n\t\r\"\\\x07\x08\x0C\x0B"[index])
         };
-        let byte =
-            u8::from_str_radix(&escape[..digits], 8).ok().filter(u8::is_ascii).or_else(named);
-        out.push(byte.ok_or("this `\\` starts no escape; write `\\\\` for a backslash")?.into());
+        let byte = u8::from_str_radix(&escape[..digits], 8).ok().or_else(named);
+        bytes.push(byte.ok_or("this `\\` starts no escape; write `\\\\` for a backslash")?);
         rest = &escape[digits.max(1)..];
     }
 }

@@ -55,7 +55,11 @@ fn cause(text: &str, may_break_lines: bool) -> String {
         )
     } else if text.contains(['「', '」']) {
         "each `「` needs its own `」` after it, and a name can hold neither".into()
+    } else if text.trim().is_empty() {
+        "a title cannot be empty".into()
+    } else if text == "説" {
+        "`説` marks narration".into()
     } else {
-        "the script would read it differently, as it does an empty title or the name `説`".into()
+        "the script would read it differently".into()
     }
 }

@@ -90,7 +90,14 @@ impl Translation<'_> {
 }
 
 fn page_trouble(message: &Message, text: &str, pages: usize, place: &str) -> Option<Problem> {
-    if text.split(PAGE_MARK).skip(1).any(|page| page.starts_with(char::is_numeric)) {
+    let is_price = |(at, mark): (usize, &str)| {
+        let (before, after) = (&text[..at], &text[at + mark.len()..]);
+        after.starts_with(char::is_numeric)
+            || pages > message.pages.len()
+                && before.ends_with(char::is_numeric)
+                && !after.starts_with('\n')
+    };
+    if text.match_indices(PAGE_MARK).any(is_price) {
         let advice = "`￥` is a page break, not a yen sign: write `yen` or `円`, or put a line \
                       break after it if you mean a new page";
         return Some(Problem::error(place, advice));

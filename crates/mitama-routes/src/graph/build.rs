@@ -56,7 +56,7 @@ pub(super) fn brief(text: &str, cells: usize) -> String {
 pub(super) struct Builder {
     pub graph: Graph,
     edge_numbers: HashMap<(usize, usize, bool), usize>,
-    outsiders: HashMap<(String, bool), usize>,
+    outsiders: HashMap<(String, &'static str), usize>,
 }
 
 impl Builder {
@@ -71,19 +71,24 @@ impl Builder {
         self.graph.nodes.last_mut().expect("one was just added")
     }
 
-    pub fn outsider(&mut self, name: &str, look: Look) -> usize {
+    pub fn outsider(&mut self, name: &str, look: Look, remark: &'static str) -> usize {
         let fresh = self.graph.nodes.len();
-        let number = *self.outsiders.entry((name.into(), look == Look::Missing)).or_insert(fresh);
+        let number = *self.outsiders.entry((name.into(), remark)).or_insert(fresh);
         if number == fresh {
-            self.node(name, look).remark =
-                if look == Look::Missing { "missing".into() } else { String::new() };
+            self.node(name, look).remark = remark.into();
         }
         number
     }
 
     pub fn missing(&mut self, missing: &Missing) -> usize {
-        let (Missing::Label(name) | Missing::Script(name)) = missing;
-        self.outsider(name, Look::Missing)
+        match missing {
+            Missing::Label(name) => self.outsider(name, Look::Missing, "missing label"),
+            Missing::Script(name) => self.outsider(name, Look::Missing, "missing"),
+        }
+    }
+
+    pub fn has_dead_edge(&self, from: usize, to: usize) -> bool {
+        self.edge_numbers.contains_key(&(from, to, true))
     }
 
     pub fn edge(&mut self, from: usize, to: usize, labels: Vec<String>, dead: bool) {

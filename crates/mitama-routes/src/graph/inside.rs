@@ -60,7 +60,9 @@ pub(super) fn graph(analysis: &Analysis<'_>, script: usize) -> Graph {
                     match parts.binary_search_by_key(&blocks.at(*address), |part| part[0]) {
                         Ok(part) => part,
                         Err(_) if info.ops.contains(address) => continue,
-                        Err(_) => builder.outsider(program.place(*address).script, Look::Elsewhere),
+                        Err(_) => {
+                            builder.outsider(program.place(*address).script, Look::Elsewhere, "")
+                        }
                     }
                 }
             };

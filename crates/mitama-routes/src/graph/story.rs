@@ -45,24 +45,27 @@ pub(super) fn graph(analysis: &Analysis<'_>) -> Graph {
     }
 
     // An edge is labelled with the decisions that commit a player to it.
-    let fates = fates(blocks);
+    let fates = fates(blocks, &mut builder);
+    let mut dead_labels = Vec::new();
     for block in 0..blocks.len() {
         let (address, op) = blocks.last(block);
         for Way { target, reason } in ways_out(blocks, block) {
-            let is_call = matches!(op, Op::Call(_)) && reason.is_some();
-            let (to, leaves_now) = match (&target, leaving(blocks, &target)) {
-                (Target::Missing(missing), _) => (builder.missing(missing), true),
-                (_, Some(Fate::Script(script))) => (script, true),
-                (&Target::Address(next), _) => match fates[blocks.at(next)] {
-                    Fate::Script(script) => (script, false),
-                    _ => continue,
-                },
-            };
-            let label = reason.filter(|_| is_call || fates[block] == Fate::Open);
-            let dead = is_dead(analysis, block, &target);
-            if leaves_now || label.is_some() && !dead {
-                builder.edge(script_of(address), to, Vec::from_iter(label), dead);
+            let exit = exit(blocks, &target, &mut builder);
+            let ahead = target.address().map(|next| fates[blocks.at(next)]);
+            let Some(Fate::Node(to)) = exit.map(Fate::Node).or(ahead) else { continue };
+            let label = reason.filter(|_| matches!(op, Op::Call(_)) || fates[block] == Fate::Open);
+            let (from, dead) = (script_of(address), is_dead(analysis, block, &target));
+            if exit.is_some() || label.is_some() && !dead {
+                builder.edge(from, to, Vec::from_iter(label), dead);
+            } else {
+                dead_labels.extend(label.map(|label| (from, to, label)));
             }
+        }
+    }
+    // A dead branch explains a dead edge, but makes none where it merely rejoins a living one.
+    for (from, to, label) in dead_labels {
+        if builder.has_dead_edge(from, to) {
+            builder.edge(from, to, vec![label], true);
         }
     }
     Graph { title: "story".into(), ..builder.graph }
@@ -72,28 +75,32 @@ pub(super) fn graph(analysis: &Analysis<'_>) -> Graph {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Fate {
     Unknown,
-    Script(usize),
+    /// A script, or something missing.
+    Node(usize),
     Stop,
     /// That is not decided yet.
     Open,
 }
 
-/// The fate of taking a way, if that leaves the script or restarts it.
-fn leaving(blocks: &Blocks<'_>, target: &Target) -> Option<Fate> {
-    let Some(address) = target.address() else { return Some(Fate::Stop) };
+/// The node that a way leads to, if it leaves the script or restarts it.
+fn exit(blocks: &Blocks<'_>, target: &Target, builder: &mut Builder) -> Option<usize> {
+    let address = match target {
+        Target::Address(address) => *address,
+        Target::Missing(missing) => return Some(builder.missing(missing)),
+    };
     let script = blocks.program.sources()[address].script;
-    (address == blocks.program.scripts()[script].ops.start).then_some(Fate::Script(script))
+    (address == blocks.program.scripts()[script].ops.start).then_some(script)
 }
 
-fn fates(blocks: &Blocks<'_>) -> Vec<Fate> {
+fn fates(blocks: &Blocks<'_>, builder: &mut Builder) -> Vec<Fate> {
     let (mut predecessors, mut pending) = (vec![Vec::new(); blocks.len()], Vec::new());
     for block in 0..blocks.len() {
         let ways = ways_out(blocks, block);
         pending.extend(ways.is_empty().then_some((block, Fate::Stop)));
         for Way { target, .. } in ways.iter().skip(blocks.callee(block).map_or(0, |_| 1)) {
-            match (leaving(blocks, target), target.address()) {
+            match (exit(blocks, target, builder), target.address()) {
                 (None, Some(next)) => predecessors[blocks.at(next)].push(block),
-                (fate, _) => pending.extend(fate.map(|fate| (block, fate))),
+                (node, _) => pending.extend(node.map(|node| (block, Fate::Node(node)))),
             }
         }
     }

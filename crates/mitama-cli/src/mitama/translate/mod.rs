@@ -30,6 +30,11 @@ fn read_folder<'c>(
     folder: &Path,
     map: Option<&Path>,
 ) -> Result<Translation<'c>> {
+    ensure!(
+        !folder.is_file(),
+        "{}: expected the folder that holds the translation, not a file",
+        folder.display()
+    );
     let (mut translation, mut found) = (Translation::new(catalog), false);
     for path in files::list(folder)? {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();

@@ -66,7 +66,13 @@ impl Patch {
             count(outputs.len(), "file"),
             self.output.display()
         ));
-        print_progress(&translation.progress())
+        let progress = translation.progress();
+        if progress.values().all(|script| script.translated == 0)
+            && progress.values().any(|script| script.stale > 0)
+        {
+            console.note("entries are stale and none applies: is this the original game, and not a patched one?");
+        }
+        print_progress(&progress)
     }
 }
 

@@ -1,0 +1,61 @@
+//! Reads a workbook into rows of cells.
+
+use super::rows::{Cell, Row, records};
+use super::sheet_names;
+use crate::format::Sheet;
+use crate::{Catalog, Problem};
+use calamine::{DataRef, Reader, Xlsx};
+use std::collections::{BTreeMap, HashMap};
+use std::io::Cursor;
+
+pub(crate) fn read(
+    catalog: &Catalog,
+    label: &str,
+    bytes: &[u8],
+    problems: &mut Vec<Problem>,
+) -> Result<Vec<Sheet>, String> {
+    let damaged =
+        |error: calamine::XlsxError| format!("cannot be read as an .xlsx workbook: {error}");
+    let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
+    let scripts: HashMap<String, &String> =
+        sheet_names(catalog).zip(catalog.scripts.iter().map(|(name, _)| name)).collect();
+    let is_worksheet = |sheet: &&calamine::Sheet| sheet.typ == calamine::SheetType::WorkSheet;
+    let names: Vec<String> = workbook
+        .sheets_metadata()
+        .iter()
+        .filter(is_worksheet)
+        .map(|sheet| sheet.name.clone())
+        .collect();
+
+    let mut sheets = Vec::new();
+    for name in names {
+        // Cell by cell, since one stray cell in a far corner would make a grid of billions.
+        let (mut reader, mut rows) =
+            (workbook.worksheet_cells_reader(&name).map_err(damaged)?, BTreeMap::<u32, Row>::new());
+        while let Some(found) = reader.next_cell_with_formula_metadata().map_err(damaged)? {
+            let ((row, column), unevaluated) =
+                (found.pos, found.formula.map(|_| Cell::Lost("a formula without a value")));
+            let cell = if found.value == DataRef::Empty { unevaluated } else { cell(&found.value) };
+            cell.map(|cell| rows.entry(row).or_default().insert(column, cell));
+        }
+        let place = format!("{label}: sheet {name}");
+        let script =
+            scripts.get(&name.trim().to_lowercase()).map_or(name, |&script| script.clone());
+        sheets.push(Sheet { records: records(&place, &rows, problems), place, script });
+    }
+    Ok(sheets)
+}
+
+fn cell(value: &DataRef<'_>) -> Option<Cell> {
+    Some(match value {
+        DataRef::Empty | DataRef::SharedString("") => return None,
+        DataRef::String(text) if text.is_empty() => return None,
+        DataRef::String(text) => Cell::Text(text.clone()),
+        DataRef::SharedString(text) => Cell::Text((*text).into()),
+        DataRef::Int(number) => Cell::Value(number.to_string()),
+        DataRef::Float(number) => Cell::Value(number.to_string()),
+        DataRef::Bool(truth) => Cell::Value(truth.to_string().to_uppercase()),
+        DataRef::Error(_) => Cell::Lost("a formula's error"),
+        _ => Cell::Lost("a date or a time"),
+    })
+}
