@@ -90,13 +90,15 @@ fn assignment_symbol(operator: Option<Operator>) -> String {
     format!("{}=", operator.map_or("", Operator::symbol))
 }
 
+/// Inner nodes are made without `json!`, which would copy each subtree once per level.
 fn expr_json(expr: &Expr) -> Value {
     match expr {
         Expr::Number(value) => json!({"kind": "number", "value": value}),
         Expr::Variable(name) => json!({"kind": "variable", "name": name}),
-        Expr::Negate(operand) => json!({"kind": "negate", "operand": expr_json(operand)}),
+        Expr::Negate(operand) => {
+            Value::from_iter([("kind", "negate".into()), ("operand", expr_json(operand))])
+        }
         Expr::Binary(operator, left, right) => {
-            // `json!` would copy each subtree once per level.
             let fields = [
                 ("kind", "binary".into()),
                 ("operator", operator.symbol().into()),

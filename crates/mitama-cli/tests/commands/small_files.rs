@@ -73,3 +73,12 @@ fn a_damaged_save_is_never_overwritten() {
     }
     assert_eq!(desk.read("global.sav").len(), 13);
 }
+
+#[test]
+fn the_deepest_expression_fits_the_stack() {
+    let desk = Desk::new();
+    desk.write("a.tsa", format!("scene \"a\"\nif \"{}x\"\nexit", "- ".repeat(1023)));
+    desk.run("scrasm a.tsa -o a.dat --type=-=3");
+    assert_eq!(desk.run("scrdump --json a.dat").matches("negate").count(), 1023);
+    assert!(desk.run("mitama check a.dat").contains("1 script"));
+}
