@@ -67,9 +67,38 @@ pub(crate) fn printable(text: &str) -> String {
     text.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "\u{FFFD}")
 }
 
+/// What errors call standard output.
+pub(crate) const OUTPUT: &str = "standard output";
+
+/// Standard output, which names itself when it fails.
+pub(crate) struct Output<W>(W);
+
+impl<W: Write> Write for Output<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes).map_err(name_output)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush().map_err(name_output)
+    }
+}
+
+fn name_output(error: io::Error) -> io::Error {
+    io::Error::new(error.kind(), format!("{OUTPUT}: {error}"))
+}
+
+pub(crate) fn output() -> BufWriter<Output<io::Stdout>> {
+    BufWriter::new(Output(io::stdout()))
+}
+
+/// For text with colours, which are dropped unless it goes to a terminal.
+pub(crate) fn styled_output() -> BufWriter<Output<anstream::Stdout>> {
+    BufWriter::new(Output(anstream::stdout()))
+}
+
 /// Runs `write` on buffered standard output.
 pub(crate) fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<()> {
-    let mut out = BufWriter::new(io::stdout().lock());
+    let mut out = output();
     write(&mut out)?;
     Ok(out.flush()?)
 }

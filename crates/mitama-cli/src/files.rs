@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 use rayon::prelude::*;
 use std::collections::HashSet;
 use std::fs::{self, File};
-use std::io::{Read, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use tempfile::{NamedTempFile, TempPath};
 
@@ -25,6 +25,16 @@ where
 {
     fn in_file(self, path: &Path) -> Result<T> {
         self.with_context(|| path.display().to_string())
+    }
+}
+
+/// The failed read or write behind an error, unless the data was at fault.
+pub(crate) fn io_cause(error: &anyhow::Error) -> Option<&io::Error> {
+    match (error.downcast_ref(), error.downcast_ref(), error.downcast_ref()) {
+        (Some(mitama_arc::Error::Io(cause)), ..)
+        | (_, Some(mitama_xa::Error::Io(cause)), _)
+        | (.., Some(tssystem::Error::Io(cause))) => Some(cause),
+        _ => error.downcast_ref(),
     }
 }
 
@@ -61,6 +71,13 @@ pub(crate) fn list(folder: &Path) -> Result<Vec<PathBuf>> {
     }
     paths.sort();
     Ok(paths)
+}
+
+pub(crate) fn make_folder(path: &Path) -> Result<()> {
+    if let Some(file) = path.ancestors().find(|part| part.exists()).filter(|part| !part.is_dir()) {
+        bail!("{}: expected a folder, but this is a file", file.display());
+    }
+    fs::create_dir_all(path).in_file(path)
 }
 
 /// The extension, in lower case.
@@ -115,7 +132,7 @@ pub(crate) fn write_all(outputs: &[(PathBuf, Vec<u8>)]) -> Result<()> {
     let draft = |(path, bytes): &(PathBuf, Vec<u8>)| {
         let mut draft = Draft::for_output(path)?;
         draft.file().write_all(bytes).in_file(path)?;
-        if path.exists() { draft.sync() } else { Ok(draft.close()) }
+        if draft.replaces() { draft.sync() } else { Ok(draft.close()) }
     };
     outputs
         .par_iter()
@@ -129,6 +146,7 @@ pub(crate) fn write_all(outputs: &[(PathBuf, Vec<u8>)]) -> Result<()> {
 pub(crate) struct Draft {
     file: NamedTempFile,
     destination: PathBuf,
+    replaces: bool,
 }
 
 /// A draft that is complete, and no longer open.
@@ -141,14 +159,15 @@ impl Draft {
     /// For a path that the user named: a link is followed, and missing folders are made.
     pub fn for_output(path: &Path) -> Result<Self> {
         let path = path.canonicalize().unwrap_or_else(|_| path.into());
-        path.parent().map_or(Ok(()), fs::create_dir_all).in_file(&path)?;
+        path.parent().map_or(Ok(()), make_folder)?;
         Self::new(path)
     }
 
     /// For a path that came from a file: a link there is replaced, not followed.
     pub fn new(destination: PathBuf) -> Result<Self> {
-        let existing =
-            fs::symlink_metadata(&destination).ok().filter(|metadata| !metadata.is_symlink());
+        let existing = fs::symlink_metadata(&destination).ok();
+        let replaces = existing.is_some();
+        let existing = existing.filter(|metadata| !metadata.is_symlink());
         if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
             bail!("{}: something that is not a file is in the way", destination.display());
         }
@@ -162,7 +181,12 @@ impl Draft {
         if let Some(metadata) = existing {
             file.as_file().set_permissions(metadata.permissions()).in_file(&destination)?;
         }
-        Ok(Self { file, destination })
+        Ok(Self { file, destination, replaces })
+    }
+
+    /// Whether something is at the destination already.
+    pub fn replaces(&self) -> bool {
+        self.replaces
     }
 
     pub fn file(&mut self) -> &mut File {

@@ -53,9 +53,5 @@ pub fn main<C: Command>() -> ExitCode {
 }
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    let cause = match error.downcast_ref() {
-        Some(mitama_xa::Error::Io(cause)) => Some(cause),
-        _ => error.downcast_ref::<io::Error>(),
-    };
-    cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+    files::io_cause(error).is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
 }

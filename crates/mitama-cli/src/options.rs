@@ -2,7 +2,7 @@
 
 use crate::files::{self, InFile};
 use anyhow::{Context, Result};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use tssystem::expr::TypeNumbers;
 use tssystem::scenario::Scenario;
 
@@ -20,6 +20,10 @@ pub(crate) struct TypeOptions {
 impl TypeOptions {
     pub const HINT: &str =
         "give it with `--type \"OPERATOR=NUMBER\"` or `--types-from Scenario.dat`";
+
+    pub fn keep_input(&self, output: &Path) -> Result<()> {
+        files::Inputs::new(&self.types_from).keep(output)
+    }
 
     pub fn numbers(&self) -> Result<TypeNumbers> {
         let mut numbers = match &self.types_from {

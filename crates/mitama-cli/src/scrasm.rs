@@ -28,6 +28,7 @@ pub struct ScrAsm {
 impl Command for ScrAsm {
     fn run(self, console: &Console) -> Result<()> {
         files::keep_input(&self.listing, &self.output)?;
+        self.types.keep_input(&self.output)?;
         // Windows PowerShell saves redirected output as UTF-16, with a mark.
         let bytes = files::read(&self.listing)?;
         let (listing, _, malformed) = encoding_rs::UTF_8.decode(&bytes);

@@ -3,7 +3,7 @@ use crate::symbolic::{Exit, ExitKind, Flow, Lean, Solver};
 use crate::wander::Wanderings;
 use crate::{Turn, Walkthrough};
 use mitama_vm::{Decision, Dialect, ErrorKind, Op, Program, Target};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// Units of work, each about one edge of a diagram, for any program and for each of its blocks.
 const BASE_BUDGET: u64 = 8_000_000;
@@ -187,8 +187,8 @@ impl<'p> Analysis<'p> {
             .then_some(walkthrough)
     }
 
-    /// Each division by zero and runaway recursion that a player can run into.
-    pub(crate) fn faults(&mut self) -> Vec<(usize, ErrorKind, Walkthrough)> {
+    /// The first divisions by zero and runaway recursions that a player can run into.
+    pub(crate) fn faults(&mut self, most: usize) -> Vec<(usize, ErrorKind, Walkthrough)> {
         let found: Vec<_> = self
             .exits
             .keys()
@@ -199,27 +199,29 @@ impl<'p> Analysis<'p> {
             let walkthrough = self.way_out(block, kind)?;
             Some((self.blocks.last(block).0, walkthrough.fault(self.program())?.kind, walkthrough))
         };
-        found.into_iter().filter_map(replayed).collect()
+        found.into_iter().filter_map(replayed).take(most).collect()
     }
 
-    /// Each loop that a player can be caught in: its blocks, the one that the way leads to, and the
-    /// way. `None` if the budget did not suffice to look.
-    pub(crate) fn traps(&mut self) -> Option<Vec<(Vec<usize>, usize, Walkthrough)>> {
+    /// The first loops that a player can be caught in: their blocks, the one that the way leads to,
+    /// and the way. `None` if the budget did not suffice to look.
+    pub(crate) fn traps(&mut self, most: usize) -> Option<Vec<(Vec<usize>, usize, Walkthrough)>> {
         let (solver, blocks) = (self.solver.as_mut()?, &self.blocks);
         solver.set_budget(self.budget);
-        let mut found = Vec::new();
+        let (mut found, mut entered) = (Vec::new(), HashSet::new());
         for trap in solver
             .traps(blocks, self.witnesses.last().filter(|flow| flow.exact).or(self.cover.as_ref())?)
             .ok()?
         {
             for flow in &self.witnesses {
                 let Some((block, goal)) = solver.goal_in(flow, &trap).ok()? else { continue };
-                let walkthrough = solver
-                    .trace(blocks, flow, &goal)
-                    .filter(|way| way.leads_to(blocks.program, blocks.last(block).0));
-                found.extend(
-                    walkthrough.map(|walkthrough| (trap.blocks().collect(), block, walkthrough)),
-                );
+                if found.len() < most
+                    && !entered.contains(&block)
+                    && let Some(way) = solver.trace(blocks, flow, &goal)
+                    && way.leads_to(blocks.program, blocks.last(block).0)
+                {
+                    entered.insert(block);
+                    found.push((trap.blocks().collect(), block, way));
+                }
                 break;
             }
         }

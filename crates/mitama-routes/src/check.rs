@@ -1,10 +1,14 @@
 use crate::suggest::nearest;
 use crate::{Analysis, Verdict, Walkthrough};
 use mitama_vm::{AssetKind, Missing, Op, Program, SourceKind, Target};
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// How many names may be compared in all, in looking for suggestions.
 const MOST_COMPARISONS: usize = 2_000_000;
+
+/// How many findings of one code get a route, each of which costs a walk through the game. A trap
+/// or a fault needs its route as proof, so no more of those are reported.
+pub const MAX_ROUTES: usize = 500;
 
 /// The names of a game's assets. References to a kind that is left out are not checked.
 pub type AssetNames = BTreeMap<AssetKind, Vec<String>>;
@@ -19,6 +23,8 @@ pub struct Report {
     pub summary: Summary,
     /// Whether the budget sufficed to look for traps.
     pub traps_checked: bool,
+    /// Whether the findings of some code came to [`MAX_ROUTES`].
+    pub routes_limited: bool,
 }
 
 /// One thing that is wrong.
@@ -62,18 +68,21 @@ pub struct Summary {
 /// Checks a whole game.
 pub fn check(analysis: &mut Analysis<'_>, assets: &AssetNames) -> Report {
     let program = analysis.program();
-    let mut checker = Checker { analysis, program, findings: Vec::new(), comparisons: 0 };
+    let mut checker =
+        Checker { analysis, program, findings: Vec::new(), comparisons: 0, routes: HashMap::new() };
     checker.problems();
     checker.jumps();
     checker.assets(assets);
-    for (address, fault, walkthrough) in checker.analysis.faults() {
+    for (address, fault, walkthrough) in checker.analysis.faults(MAX_ROUTES) {
+        let walkthrough = checker.route("fault", |_| Some(walkthrough));
         checker.add("fault", false, address, format!("play can stop here: {fault}")).walkthrough =
-            Some(walkthrough);
+            walkthrough;
     }
     let traps_checked = checker.traps().is_some();
     let summary = checker.coverage();
     checker.findings.sort_by_key(|finding| (finding.script, finding.line));
-    Report { findings: checker.findings, summary, traps_checked }
+    let routes_limited = checker.routes.values().any(|&routes| routes >= MAX_ROUTES);
+    Report { findings: checker.findings, summary, traps_checked, routes_limited }
 }
 
 struct Checker<'a, 'p> {
@@ -81,6 +90,8 @@ struct Checker<'a, 'p> {
     program: &'p Program,
     findings: Vec<Finding>,
     comparisons: usize,
+    /// By code: how many routes have been asked for.
+    routes: HashMap<&'static str, usize>,
 }
 
 impl Finding {
@@ -102,7 +113,7 @@ impl Checker<'_, '_> {
                 .misspelt
                 .as_ref()
                 .and_then(|(word, known)| self.suggestion(word, known.iter().copied()));
-            let walkthrough = self.analysis.walkthrough(address);
+            let walkthrough = self.route(problem.code, |analysis| analysis.walkthrough(address));
             let finding =
                 self.add(problem.code, problem.is_error, address, problem.message.clone());
             (finding.line, finding.walkthrough) = (problem.line, walkthrough);
@@ -126,7 +137,8 @@ impl Checker<'_, '_> {
                         self.suggestion(name, scripts.iter().map(|script| script.name.as_str())),
                     ),
                 };
-                let walkthrough = self.analysis.way_to_missing(address, index);
+                let walkthrough =
+                    self.route(code, |analysis| analysis.way_to_missing(address, index));
                 let finding = self.add(code, true, address, missing.to_string());
                 finding.walkthrough = walkthrough;
                 finding.suggest(suggestion);
@@ -154,7 +166,7 @@ impl Checker<'_, '_> {
                 .entry((kind, name))
                 .or_insert_with(|| self.suggestion(name, names.iter().map(String::as_str)))
                 .clone();
-            let walkthrough = self.analysis.walkthrough(address);
+            let walkthrough = self.route("missing-asset", |analysis| analysis.walkthrough(address));
             let finding = self.add(
                 "missing-asset",
                 true,
@@ -167,8 +179,7 @@ impl Checker<'_, '_> {
     }
 
     fn traps(&mut self) -> Option<()> {
-        let mut reported = BTreeSet::new();
-        for (blocks, entry, walkthrough) in self.analysis.traps()? {
+        for (blocks, entry, walkthrough) in self.analysis.traps(MAX_ROUTES)? {
             let (sources, address) =
                 (self.program.sources(), self.analysis.blocks.addresses(entry).start);
             let ends = blocks.iter().map(|&block| sources[self.analysis.blocks.last(block).0]);
@@ -176,15 +187,10 @@ impl Checker<'_, '_> {
                 .filter(|source| source.script == sources[address].script)
                 .map(|source| source.end_line)
                 .max();
-            if reported.insert(address) {
-                let finding = self.add(
-                    "trap",
-                    false,
-                    address,
-                    "a player can get here, and then can never leave this loop".into(),
-                );
-                (finding.end_line, finding.walkthrough) = (end_line, Some(walkthrough));
-            }
+            let walkthrough = self.route("trap", |_| Some(walkthrough));
+            let message = "a player can get here, and then can never leave this loop".into();
+            let finding = self.add("trap", false, address, message);
+            (finding.end_line, finding.walkthrough) = (end_line, walkthrough);
         }
         Some(())
     }
@@ -252,6 +258,16 @@ impl Checker<'_, '_> {
             walkthrough: None,
         });
         self.findings.last_mut().expect("one was just added")
+    }
+
+    fn route(
+        &mut self,
+        code: &'static str,
+        find: impl FnOnce(&mut Analysis<'_>) -> Option<Walkthrough>,
+    ) -> Option<Walkthrough> {
+        let asked = self.routes.entry(code).or_default();
+        *asked += 1;
+        (*asked <= MAX_ROUTES).then(|| find(self.analysis))?
     }
 
     fn suggestion<'n>(

@@ -12,7 +12,7 @@ mod walkthrough;
 mod wander;
 
 pub use analysis::{Analysis, Verdict, entry_points};
-pub use check::{AssetNames, Finding, Report, Summary, check};
+pub use check::{AssetNames, Finding, MAX_ROUTES, Report, Summary, check};
 pub use graph::{Graph, TooTangled};
 pub use target::{TargetError, locate};
 pub use walkthrough::{Turn, Walkthrough};

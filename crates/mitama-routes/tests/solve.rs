@@ -2,7 +2,9 @@
 
 mod reference;
 
-use mitama_routes::{Analysis, AssetNames, Graph, Verdict, check, entry_points, locate};
+use mitama_routes::{
+    Analysis, AssetNames, Graph, MAX_ROUTES, Verdict, check, entry_points, locate,
+};
 use mitama_vm::{AssetKind, Program};
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -171,4 +173,23 @@ proptest! {
             graph.to_dot().matches("fillcolor").count()
         );
     }
+}
+
+#[test]
+fn each_code_gets_a_limited_number_of_routes() {
+    let tally = |script: &str, code: &str| {
+        let program = mitama(&[script]);
+        let report = check(&mut analyse(&program), &AssetNames::new());
+        let found = || report.findings.iter().filter(|finding| finding.code == code);
+        let routes = found().filter(|finding| finding.walkthrough.is_some()).count();
+        (found().count(), routes, report.routes_limited)
+    };
+    let typos = "□UPD foo;".repeat(MAX_ROUTES + 1) + "□JMP nowhere";
+    assert_eq!(tally(&typos, "unknown-transition"), (MAX_ROUTES + 1, MAX_ROUTES, true));
+    assert_eq!(tally(&typos, "undefined-label"), (1, 1, true));
+    assert_eq!(tally("□JMP nowhere", "undefined-label"), (1, 1, false));
+
+    let trap = |n| format!("□SLT;「a」 t{n};「b」 on{n};□t{n};□JMP t{n};□on{n};");
+    let traps: String = (0..=MAX_ROUTES).map(trap).collect();
+    assert_eq!(tally(&traps, "trap"), (MAX_ROUTES, MAX_ROUTES, true));
 }

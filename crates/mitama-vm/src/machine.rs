@@ -7,6 +7,9 @@ use crate::{
 /// How deep calls may nest before it counts as runaway recursion.
 pub const MAX_CALL_DEPTH: usize = 1024;
 
+/// The most members that a party has. Nobody joins a full one.
+const MAX_PARTY: usize = 1024;
+
 /// Runs a [`Program`]. A clone goes on independently.
 #[derive(Clone, Debug)]
 pub struct Machine<'p> {
@@ -304,8 +307,10 @@ impl<'p> Scene<'p> {
             Effect::Transition(_) => self.shown.show(&mut self.pending),
             Effect::Music { track } => self.music = track.as_deref(),
             Effect::Party { member, joins: false } => self.party.retain(|other| other != member),
-            Effect::Party { member, joins: true } if !self.party.contains(&member.as_str()) => {
-                self.party.push(member)
+            Effect::Party { member, joins: true } => {
+                if self.party.len() < MAX_PARTY && !self.party.contains(&member.as_str()) {
+                    self.party.push(member);
+                }
             }
             Effect::Map { on } => self.map_mode = *on,
             Effect::Title { .. } => self.title = Some(address),

@@ -108,6 +108,16 @@ fn every_presentation_command_is_an_event() {
 }
 
 #[test]
+fn nobody_joins_a_full_party() {
+    let program = mitama(&[&(1..=1025).map(|n| format!("□PARTY IN {n};")).collect::<String>()]);
+    let mut machine = Machine::new(&program, 0);
+    while !machine.is_at_end() {
+        machine.step().unwrap();
+    }
+    assert_eq!(machine.party()[1022..], ["1023", "1024"]);
+}
+
+#[test]
 fn faults_name_their_place() {
     assert_eq!(
         play(&mitama(&["□SLT;「x」 no"]), "1"),

@@ -15,11 +15,14 @@ use crate::fields::{Fields, put_number, put_string};
 use crate::text::before_nul;
 use crate::{Error, decode_text, encode_text};
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 /// A save. Untouched, it is written back byte for byte.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct GlobalSave {
     entries: Vec<(Vec<u8>, i32)>,
+    /// The entries that have each name.
+    places: BTreeMap<String, Vec<usize>>,
     /// How many zero bytes follow the last variable.
     padding: usize,
 }
@@ -41,7 +44,9 @@ impl GlobalSave {
                 "expected the file to end after its last variable",
             ));
         }
-        Ok(Self { entries, padding: fields.rest().len() })
+        let mut save = Self { padding: fields.rest().len(), ..Self::default() };
+        entries.into_iter().for_each(|(name, value)| save.push(name, value));
+        Ok(save)
     }
 
     /// Writes the save.
@@ -63,29 +68,31 @@ impl GlobalSave {
 
     /// A variable's value. Of two equal names, the later counts.
     pub fn get(&self, name: &str) -> Option<i32> {
-        self.iter().filter(|(other, _)| other == name).last().map(|(_, value)| value)
+        Some(self.entries[*self.places.get(name)?.last()?].1)
     }
 
     /// Sets a variable where it stands, or adds it at the end.
     pub fn set(&mut self, name: &str, value: i32) -> Result<(), Error> {
-        let mut found = false;
-        for entry in
-            self.entries.iter_mut().filter(|entry| decode_text(before_nul(&entry.0)) == name)
-        {
-            (entry.1, found) = (value, true);
+        if let Some(places) = self.places.get(name) {
+            places.iter().for_each(|&place| self.entries[place].1 = value);
+            return Ok(());
         }
-        if !found {
-            let bad = |reason| Error::BadName { name: name.into(), reason };
-            let mut bytes =
-                encode_text(name).map_err(|error| bad(format!("cannot be saved: {error}")))?;
-            if name.is_empty() || name.contains(|c: char| c.is_control() || c.is_whitespace()) {
-                return Err(bad("must be a single word".into()));
-            }
-            if self.entries.last().is_some_and(|(name, _)| name.ends_with(&[0])) {
-                bytes.push(0);
-            }
-            self.entries.push((bytes, value));
+        let bad = |reason| Error::BadName { name: name.into(), reason };
+        let mut bytes =
+            encode_text(name).map_err(|error| bad(format!("cannot be saved: {error}")))?;
+        if name.is_empty() || name.contains(|c: char| c.is_control() || c.is_whitespace()) {
+            return Err(bad("must be a single word".into()));
         }
+        if self.entries.last().is_some_and(|(name, _)| name.ends_with(&[0])) {
+            bytes.push(0);
+        }
+        self.push(bytes, value);
         Ok(())
+    }
+
+    fn push(&mut self, name: Vec<u8>, value: i32) {
+        let text = decode_text(before_nul(&name)).into_owned();
+        self.places.entry(text).or_default().push(self.entries.len());
+        self.entries.push((name, value));
     }
 }

@@ -1,7 +1,7 @@
 use super::convert::Conversion;
 use super::source::{Item, Named, Source};
 use crate::console::{self, Console, count, printable};
-use crate::files::{self, Draft, InFile};
+use crate::files::{self, Draft};
 use crate::{Command, audio};
 use anyhow::{Context, Result, ensure};
 use globset::{GlobBuilder, GlobMatcher};
@@ -142,7 +142,7 @@ struct Extraction<'a> {
 impl Extraction<'_> {
     /// Makes the folders that are needed, and says which can be written to.
     fn make_folders(&self, items: &[&Item], all: bool) -> Result<Vec<bool>> {
-        fs::create_dir_all(self.root).in_file(self.root)?;
+        files::make_folder(self.root)?;
         let mut needed = vec![all; self.source.folders.len()];
         items.iter().for_each(|item| needed[item.folder] = true);
         let make = |folder: &Named| {
@@ -155,7 +155,7 @@ impl Extraction<'_> {
                      through it",
                     path.display()
                 );
-                fs::create_dir_all(&path).in_file(&path)?;
+                files::make_folder(&path)?;
             }
             self.report_renaming(folder, &folder.on_disk, false);
             Ok(())
@@ -171,43 +171,41 @@ impl Extraction<'_> {
 
     fn extract(&self, item: &Item) -> Result<()> {
         self.source.check(item)?;
-        let place = || {
-            format!(
-                "{}: entry `{}` at offset {}",
-                self.source.path.display(),
-                item.name.in_archive,
-                item.offset
-            )
+        let (archive, name) = (self.source.path.display(), &item.name.in_archive);
+        let failure = |relative: &str| {
+            format!("{archive}: cannot extract `{name}` to {}", self.root.join(relative).display())
         };
-        if let Some((conversion, path)) = item.converted.as_ref().filter(|_| self.convert) {
-            match self
-                .write(item, path, |file| self.write_converted(item, *conversion, file, &place()))
-            {
-                Ok(()) => return Ok(()),
-                Err(error) => self
-                    .console
-                    .error(format_args!("{}: {error:#}; it is written unconverted", place())),
+        if let Some((conversion, relative)) = item.converted.as_ref().filter(|_| self.convert) {
+            let place = format!("{archive}: entry `{name}` at offset {}", item.offset);
+            let mut draft = self.draft(relative)?;
+            match self.write_converted(item, *conversion, draft.file(), &place) {
+                Ok(()) => return self.commit(draft, item, relative),
+                Err(error) if files::io_cause(&error).is_some() => {
+                    return Err(error.context(failure(relative)));
+                }
+                Err(error) => {
+                    self.console.error(format_args!("{place}: {error:#}; it is left unconverted"));
+                }
             }
         }
-        self.write(item, &item.name.on_disk, |file| self.source.copy_to(item, file)).with_context(
-            || format!("{}: cannot extract `{}`", self.source.path.display(), item.name.in_archive),
-        )
+        let relative = &item.name.on_disk;
+        let mut draft = self.draft(relative)?;
+        self.source.copy_to(item, draft.file()).with_context(|| failure(relative))?;
+        self.commit(draft, item, relative)
     }
 
-    fn write(
-        &self,
-        item: &Item,
-        relative: &str,
-        fill: impl FnOnce(&mut fs::File) -> Result<()>,
-    ) -> Result<()> {
-        let path = self.root.join(relative);
-        if path.exists() {
-            files::keep_input(&self.source.path, &path)?;
-            self.replaced.fetch_add(1, Ordering::Relaxed);
+    fn draft(&self, relative: &str) -> Result<Draft> {
+        let draft = Draft::new(self.root.join(relative))?;
+        if draft.replaces() {
+            files::keep_input(&self.source.path, &self.root.join(relative))?;
         }
-        let mut draft = Draft::new(path)?;
-        fill(draft.file())?;
+        Ok(draft)
+    }
+
+    fn commit(&self, draft: Draft, item: &Item, relative: &str) -> Result<()> {
+        let replaces = draft.replaces();
         draft.close().commit()?;
+        self.replaced.fetch_add(replaces.into(), Ordering::Relaxed);
         self.report_renaming(&item.name, relative, crate::names::marks_duplicate(relative));
         Ok(())
     }

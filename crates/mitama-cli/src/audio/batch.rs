@@ -33,13 +33,14 @@ pub(super) fn expand(console: &Console, paths: &[PathBuf], extension: &str) -> V
         .collect()
 }
 
+/// Calls `convert` with each input, its output, and a draft of that.
 pub(super) fn convert_all(
     console: &Console,
     arguments: &[PathBuf],
     inputs: &[PathBuf],
     output: Option<&Path>,
     extension: &str,
-    convert: impl Fn(&Path, &mut File) -> Result<()> + Sync,
+    convert: impl Fn(&Path, &Path, &mut File) -> Result<()> + Sync,
 ) -> Result<()> {
     let several = arguments.len() > 1 || arguments[0].is_dir();
     let is_folder = |path: &Path| path.is_dir() || path.to_string_lossy().ends_with(is_separator);
@@ -79,7 +80,7 @@ pub(super) fn convert_all(
     jobs.par_iter().with_max_len(8).for_each(|(input, output)| {
         let draft = input.metadata().in_file(input).and_then(|_| Draft::for_output(output));
         console.attempt(draft.and_then(|mut draft| {
-            convert(input, draft.file()).and_then(|()| draft.close().commit())
+            convert(input, output, draft.file()).and_then(|()| draft.close().commit())
         }));
         progress.inc(1);
     });

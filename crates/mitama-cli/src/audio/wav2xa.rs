@@ -49,9 +49,10 @@ impl Command for WavToXa {
         (options.bits, options.loop_start) = (self.bits, self.loop_start);
         options.effort = if self.best { Effort::Best } else { Effort::Normal };
         let inputs = expand(console, &self.files, "wav");
-        convert_all(console, &self.files, &inputs, self.output.as_deref(), "xa", |input, file| {
+        let output = self.output.as_deref();
+        convert_all(console, &self.files, &inputs, output, "xa", |input, output, file| {
             let pcm = wav::read(&files::read(input)?).in_file(input)?;
-            file.write_all(&mitama_xa::encode(&pcm, &options).in_file(input)?).in_file(input)
+            file.write_all(&mitama_xa::encode(&pcm, &options).in_file(input)?).in_file(output)
         })
     }
 }

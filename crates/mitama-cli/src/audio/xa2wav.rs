@@ -2,7 +2,7 @@ use super::batch::{convert_all, expand};
 use crate::Command;
 use crate::console::{self, Console, count};
 use crate::files::{self, InFile};
-use anyhow::Result;
+use anyhow::{Context, Result};
 use mitama_xa::{Decoder, Overflow, wav};
 use rayon::prelude::*;
 use std::fs::File;
@@ -46,14 +46,20 @@ impl Command for XaToWav {
         }
         match (self.output.as_deref(), inputs.as_slice()) {
             (Some(pipe), [input]) if pipe == Path::new("-") => {
-                self.decode(console, input, |decoder| wav::stream(decoder, io::stdout().lock()))
+                self.decode(console, input, Path::new(console::OUTPUT), |decoder| {
+                    wav::stream(decoder, io::stdout().lock())
+                })
             }
             (Some(pipe), [input]) if files::is_stream(pipe) => {
-                self.decode(console, input, |decoder| wav::stream(decoder, File::create(pipe)?))
+                self.decode(console, input, pipe, |decoder| {
+                    wav::stream(decoder, File::create(pipe)?)
+                })
             }
             (output, _) => {
-                convert_all(console, &self.files, &inputs, output, "wav", |input, file| {
-                    self.decode(console, input, |decoder| wav::write(decoder, BufWriter::new(file)))
+                convert_all(console, &self.files, &inputs, output, "wav", |input, output, file| {
+                    self.decode(console, input, output, |decoder| {
+                        wav::write(decoder, BufWriter::new(file))
+                    })
                 })
             }
         }
@@ -73,10 +79,16 @@ impl XaToWav {
         &self,
         console: &Console,
         input: &Path,
+        output: &Path,
         write: impl FnOnce(&mut Decoder<File>) -> Result<(), mitama_xa::Error>,
     ) -> Result<()> {
         let mut decoder = self.open(input).in_file(input)?;
-        write(&mut decoder).in_file(input)?;
+        match write(&mut decoder) {
+            failure @ Err(mitama_xa::Error::Io(_)) => failure.with_context(|| {
+                format!("cannot convert {} to {}", input.display(), output.display())
+            }),
+            result => result.in_file(input),
+        }?;
         report_oddities(console, &input.display().to_string(), &decoder);
         if let Some(frame) = decoder.header().loop_start() {
             console.note(format_args!(

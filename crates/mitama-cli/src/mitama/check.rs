@@ -3,7 +3,7 @@ use crate::console::{self, Console, count};
 use crate::excerpt::Excerpt;
 use anyhow::Result;
 use mitama_game::{Content, Game};
-use mitama_routes::{AssetNames, Finding, Report};
+use mitama_routes::{AssetNames, Finding, MAX_ROUTES, Report};
 use mitama_vm::{AssetKind, Op, Program};
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
@@ -37,13 +37,19 @@ impl Check {
         if !report.traps_checked {
             notes.push("the budget did not suffice to look for traps; try `--effort 10`".into());
         }
+        if report.routes_limited {
+            notes.push(format!(
+                "only {MAX_ROUTES} findings of a code get a route, and no more traps or faults \
+                 are listed; `mitama solve` finds the way to any line"
+            ));
+        }
         if report.findings.iter().any(|finding| finding.is_error) {
             console.fail();
         }
         if self.json {
             return console::print_json(&to_json(&program, &report, &notes));
         }
-        let mut out = io::BufWriter::new(anstream::stdout());
+        let mut out = console::styled_output();
         print_findings(&mut out, &game, &program, &report)?;
         notes.iter().try_for_each(|note| writeln!(out, "note: {}", console::printable(note)))?;
         print_summary(&mut out, &report)?;

@@ -87,6 +87,7 @@ impl ExprCommand {
     pub fn run(self) -> Result<()> {
         let result = match self.action {
             Action::Encode { text, output, expected, types } => {
+                output.iter().try_for_each(|output| types.keep_input(output))?;
                 expected.parse(&expr::tokenize(&text)?)?;
                 let bytes =
                     expr::encode(&text, &types.numbers()?).map_err(|error| match error.kind {

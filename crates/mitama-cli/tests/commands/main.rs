@@ -4,6 +4,7 @@ mod archives;
 mod games;
 mod guides;
 mod small_files;
+mod writing;
 
 use std::fs;
 use std::path::{Path, PathBuf};

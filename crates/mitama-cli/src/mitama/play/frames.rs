@@ -1,5 +1,5 @@
 use crate::console::Console;
-use crate::files::{Draft, InFile};
+use crate::files::{self, Draft, InFile};
 use anyhow::{Context, Result};
 use mitama_game::Assets;
 use mitama_stage::{Picture, Renderer};
@@ -20,7 +20,7 @@ pub(super) struct Frames<'a> {
 
 impl<'a> Frames<'a> {
     pub fn new(console: &'a Console, folder: &'a Path, assets: Option<&'a Assets>) -> Result<Self> {
-        std::fs::create_dir_all(folder).in_file(folder)?;
+        files::make_folder(folder)?;
         if assets.is_none() {
             console.warn("Tropical Kiss has no `UPD`, so there are no frames to write");
         }

@@ -1,6 +1,6 @@
 //! `--globals`: the `g_` variables, to and from a `global.sav`.
 
-use crate::files::{self};
+use crate::files;
 use crate::mitama::sav;
 use anyhow::Result;
 use mitama_vm::{Machine, Program};

@@ -1,4 +1,5 @@
 use super::{Stop, View};
+use crate::console::{self, Output};
 use mitama_vm::{
     CharacterAction, Decision, Effect, Event, EventKind, Place, Question, Route, Ruby, Slot,
 };
@@ -8,12 +9,12 @@ use std::io::{self, BufWriter, Stdout, Write};
 /// A question is printed once it is answered. So a run that stops at one and the run that resumes
 /// there print, between them, exactly what an unbroken run does.
 pub(super) struct JsonView {
-    out: BufWriter<Stdout>,
+    out: BufWriter<Output<Stdout>>,
 }
 
 impl JsonView {
     pub fn new() -> Self {
-        Self { out: BufWriter::new(io::stdout()) }
+        Self { out: console::output() }
     }
 
     fn print(&mut self, name: &str, place: Place<'_>, fields: Value) -> io::Result<()> {

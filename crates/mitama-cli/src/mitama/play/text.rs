@@ -1,5 +1,5 @@
 use super::{Stop, View};
-use crate::console::printable;
+use crate::console::{self, Output, printable};
 use clap::builder::styling::{AnsiColor, Style};
 use mitama_vm::{Decision, Effect, Event, EventKind, Page, Place, Question, Route};
 use std::io::{self, BufWriter, IsTerminal, Write};
@@ -9,12 +9,12 @@ const TITLE: Style = Style::new().bold();
 const ASIDE: Style = Style::new().dimmed();
 
 pub(super) struct TextView {
-    out: BufWriter<anstream::Stdout>,
+    out: BufWriter<Output<anstream::Stdout>>,
 }
 
 impl TextView {
     pub fn new() -> Self {
-        Self { out: BufWriter::new(anstream::stdout()) }
+        Self { out: console::styled_output() }
     }
 
     fn page(&mut self, page: Page<'_>) -> io::Result<()> {
