@@ -72,10 +72,10 @@ struct Cost {
     peak_megabytes: Option<u64>,
 }
 
-/// The fastest of three runs, each after `prepare`.
+/// The fastest of seven runs, each after `prepare`.
 fn cost(command: &mut Command, prepare: impl Fn()) -> Result<Cost> {
     let mut best = Cost { seconds: f64::INFINITY, peak_megabytes: None };
-    for _ in 0..3 {
+    for _ in 0..7 {
         prepare();
         let (start, mut child) =
             (Instant::now(), command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?);

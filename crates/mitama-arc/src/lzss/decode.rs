@@ -7,8 +7,8 @@ use std::io::{self, Read, Write};
 const GROUP_IN: usize = 1 + 8 * 2;
 const GROUP_OUT: usize = 8 * MAX_MATCH;
 
-/// The width of the fixed-size copies, and so the slack that the fast path needs.
-const WIDE: usize = 32;
+/// Every offset into a group is below this, which makes a cheap mask.
+const GROUP_BOUND: usize = GROUP_IN.next_power_of_two();
 
 /// The input ran out before the output was full.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -123,8 +123,8 @@ fn reference([a, b]: [u8; 2], position: usize) -> (usize, usize) {
 /// small enough for `u8` and for a mask, which lets the compiler drop the bounds checks.
 #[inline]
 fn fast_group(
-    group: &[u8; 2 * WIDE],
-    window: &mut [u8; RING + 256 + WIDE],
+    group: &[u8; 2 * GROUP_BOUND],
+    window: &mut [u8; RING + 256 + MAX_MATCH],
     position: usize,
 ) -> Cursor {
     let (mut read, mut written) = (1, 0_u8);
@@ -133,7 +133,7 @@ fn fast_group(
     loop {
         let literals = copies.trailing_zeros() - item;
         let to = RING + usize::from(written);
-        window[to..to + 8].copy_from_slice(&group[read % WIDE..][..8]);
+        window[to..to + 8].copy_from_slice(&group[read % GROUP_BOUND..][..8]);
         read += literals as usize;
         written += literals as u8;
         item += literals + 1;
@@ -142,13 +142,13 @@ fn fast_group(
             return Cursor { read, written: written.into() };
         }
 
-        let pair = [group[read % WIDE], group[read % WIDE + 1]];
+        let pair = [group[read % GROUP_BOUND], group[read % GROUP_BOUND + 1]];
         let (distance, length) = reference(pair, position + usize::from(written));
         let to = RING + usize::from(written);
         if distance >= length {
-            window.copy_within(to - distance..to - distance + WIDE, to);
+            window.copy_within(to - distance..to - distance + MAX_MATCH, to);
         } else {
-            repeat(&mut window[to - distance..to + WIDE], distance);
+            repeat(&mut window[to - distance..to + MAX_MATCH], distance);
         }
         read += 2;
         written += length as u8;
@@ -175,7 +175,7 @@ fn repeat(bytes: &mut [u8], period: usize) {
     };
     // Plainly: for i in 0..18 { bytes[period + i] = bytes[i] }
     let (mask, ones) = TILES[period];
-    let first = u128::from_le_bytes(std::array::from_fn(|i| bytes[i]));
+    let first = u128::from_le_bytes(*bytes.first_chunk().expect("there are 18 bytes and more"));
     bytes[period..period + 16].copy_from_slice(&(first & mask).wrapping_mul(ones).to_le_bytes());
     bytes[period + 16] = bytes[16];
     bytes[period + 17] = bytes[17];
