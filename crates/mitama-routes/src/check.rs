@@ -69,19 +69,19 @@ pub struct Summary {
 pub fn check(analysis: &mut Analysis<'_>, assets: &AssetNames) -> Report {
     let program = analysis.program();
     let mut checker =
-        Checker { analysis, program, findings: Vec::new(), comparisons: 0, routes: HashMap::new() };
+        Checker { analysis, program, findings: Vec::new(), comparisons: 0, counts: HashMap::new() };
     checker.problems();
     checker.jumps();
     checker.assets(assets);
     for (address, fault, walkthrough) in checker.analysis.faults(MAX_ROUTES) {
-        let walkthrough = checker.route("fault", |_| Some(walkthrough));
         checker.add("fault", false, address, format!("play can stop here: {fault}")).walkthrough =
-            walkthrough;
+            Some(walkthrough);
     }
     let traps_checked = checker.traps().is_some();
+    // Before coverage, whose findings have no routes to limit.
+    let routes_limited = checker.counts.values().any(|&count| count >= MAX_ROUTES);
     let summary = checker.coverage();
     checker.findings.sort_by_key(|finding| (finding.script, finding.line));
-    let routes_limited = checker.routes.values().any(|&routes| routes >= MAX_ROUTES);
     Report { findings: checker.findings, summary, traps_checked, routes_limited }
 }
 
@@ -90,8 +90,8 @@ struct Checker<'a, 'p> {
     program: &'p Program,
     findings: Vec<Finding>,
     comparisons: usize,
-    /// By code: how many routes have been asked for.
-    routes: HashMap<&'static str, usize>,
+    /// How many findings each code has.
+    counts: HashMap<&'static str, usize>,
 }
 
 impl Finding {
@@ -187,10 +187,9 @@ impl Checker<'_, '_> {
                 .filter(|source| source.script == sources[address].script)
                 .map(|source| source.end_line)
                 .max();
-            let walkthrough = self.route("trap", |_| Some(walkthrough));
             let message = "a player can get here, and then can never leave this loop".into();
             let finding = self.add("trap", false, address, message);
-            (finding.end_line, finding.walkthrough) = (end_line, walkthrough);
+            (finding.end_line, finding.walkthrough) = (end_line, Some(walkthrough));
         }
         Some(())
     }
@@ -247,6 +246,7 @@ impl Checker<'_, '_> {
         message: String,
     ) -> &mut Finding {
         let source = self.program.sources()[address];
+        *self.counts.entry(code).or_default() += 1;
         self.findings.push(Finding {
             code,
             is_error,
@@ -265,9 +265,10 @@ impl Checker<'_, '_> {
         code: &'static str,
         find: impl FnOnce(&mut Analysis<'_>) -> Option<Walkthrough>,
     ) -> Option<Walkthrough> {
-        let asked = self.routes.entry(code).or_default();
-        *asked += 1;
-        (*asked <= MAX_ROUTES).then(|| find(self.analysis))?
+        if self.counts.get(code).is_some_and(|&count| count >= MAX_ROUTES) {
+            return None;
+        }
+        find(self.analysis)
     }
 
     fn suggestion<'n>(
