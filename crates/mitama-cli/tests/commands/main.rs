@@ -3,6 +3,7 @@
 mod archives;
 mod games;
 mod guides;
+mod released;
 mod small_files;
 mod writing;
 
@@ -12,6 +13,17 @@ use std::process::{Command, Stdio};
 
 fn repository() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+fn copy(from: &Path, to: &Path) {
+    if from.is_file() {
+        fs::copy(from, to).unwrap();
+        return;
+    }
+    fs::create_dir_all(to).unwrap();
+    for child in fs::read_dir(from).unwrap().map(Result::unwrap) {
+        copy(&child.path(), &to.join(child.file_name()));
+    }
 }
 
 /// A folder to work in, with a copy of `docs/sample`.
@@ -24,15 +36,13 @@ struct Said {
 
 impl Desk {
     fn new() -> Self {
+        Self::with("docs/sample", "docs/sample")
+    }
+
+    /// A desk with a copy of a folder of the repository at `place`.
+    fn with(folder: &str, place: &str) -> Self {
         let desk = Self(tempfile::tempdir().unwrap());
-        for folder in ["docs/sample/game", "docs/sample/tropical", "docs/sample/english"] {
-            for file in fs::read_dir(repository().join(folder)).unwrap().map(Result::unwrap) {
-                desk.write(
-                    &format!("{folder}/{}", file.file_name().display()),
-                    fs::read(file.path()).unwrap(),
-                );
-            }
-        }
+        copy(&repository().join(folder), &desk.path(place));
         desk
     }
 

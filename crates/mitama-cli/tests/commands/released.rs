@@ -1,0 +1,73 @@
+//! What the first release wrote and printed. The files in `tests/released` never change.
+
+use crate::Desk;
+use serde_json::Value;
+
+fn desk() -> Desk {
+    Desk::with("crates/mitama-cli/tests/released", "")
+}
+
+fn values(json: &str) -> Vec<Value> {
+    serde_json::Deserializer::from_str(json).into_iter().map(Result::unwrap).collect()
+}
+
+/// Later releases may add keys to an object, and nothing else.
+fn keeps(now: &Value, released: &Value) -> bool {
+    match (now, released) {
+        (Value::Object(now), Value::Object(released)) => released
+            .iter()
+            .all(|(key, released)| now.get(key).is_some_and(|now| keeps(now, released))),
+        (Value::Array(now), Value::Array(released)) => {
+            now.len() == released.len()
+                && now.iter().zip(released).all(|(now, released)| keeps(now, released))
+        }
+        _ => now == released,
+    }
+}
+
+/// `json.txt` has a line `$ STATUS COMMAND` above each output. Its commands also load the saved
+/// states of both engines, in the original games and in patched ones.
+#[test]
+fn every_command_prints_the_json_that_it_was_released_with() {
+    let desk = desk();
+    let transcript = String::from_utf8(desk.read("json.txt")).unwrap();
+    let cases: Vec<&str> = transcript.split("$ ").skip(1).collect();
+    assert_eq!(cases.len(), 25);
+    for case in cases {
+        let (heading, released) = case.split_once('\n').unwrap();
+        let (status, line) = heading.split_once(' ').unwrap();
+        let now = desk.exits(status.parse().unwrap(), line).out;
+        assert!(keeps(&values(&now).into(), &values(released).into()), "{line}\n{now}");
+        if released.starts_with("{\"") {
+            assert_eq!(now.lines().count(), released.lines().count(), "{line}");
+        }
+    }
+}
+
+#[test]
+fn stored_translations_patch_to_the_same_bytes() {
+    let desk = desk();
+    for (game, file) in [("game", "text.arc"), ("tropical", "Scenario.dat")] {
+        for format in ["json", "po", "xlsx"] {
+            desk.run(&format!("mitama patch {game} translations/{game}-{format} -o {format}"));
+            let patched = desk.read(&format!("{format}/{file}"));
+            assert!(patched == desk.read(&format!("patched/{file}")), "{game} {format}");
+        }
+    }
+}
+
+#[test]
+fn a_stored_listing_assembles_to_the_same_bytes() {
+    let desk = desk();
+    desk.run("scrasm Scenario.tsa -o again.dat");
+    assert!(desk.read("again.dat") == desk.read("tropical/Scenario.dat"));
+}
+
+#[test]
+fn states_are_saved_as_they_were() {
+    let desk = desk();
+    for (play, stored) in [("game", "mitama"), ("tropical --route 1,new", "tropical")] {
+        desk.run(&format!("mitama play {play} --save now.json"));
+        assert!(desk.read("now.json") == desk.read(&format!("{stored}-state.json")), "{play}");
+    }
+}
