@@ -1,7 +1,7 @@
 use crate::record::{Record, table_end};
 use crate::{Entry, Error};
 use byteorder::{LE, ReadBytesExt};
-use std::collections::HashMap;
+use mitama_cp932::names::NameMap;
 use std::io::{BufReader, Read, Seek, SeekFrom};
 
 /// The most entries in one archive. The game's largest has 8,054.
@@ -13,7 +13,7 @@ pub const MAX_ENTRIES: usize = 1 << 20;
 #[derive(Clone, Debug, Default)]
 pub struct Archive {
     entries: Vec<Entry>,
-    by_folded_name: HashMap<String, usize>,
+    by_name: NameMap<usize>,
     pub(crate) file_len: u64,
 }
 
@@ -49,7 +49,7 @@ impl Archive {
             let mut bytes = [0; Record::LEN];
             table.read_exact(&mut bytes)?;
             let record = Record::decode(bytes);
-            archive.by_folded_name.entry(record.name.to_string().to_lowercase()).or_insert(index);
+            archive.by_name.insert(&record.name.to_string(), index);
             archive.entries.push(Entry { record, index, payloads: payloads.clone() });
         }
         // Even a truncated archive has a payload that starts inside the file.
@@ -74,8 +74,8 @@ impl Archive {
         &self.entries
     }
 
-    /// Looks a name up in any letter case. Of two equal names, the first is found.
+    /// Looks a name up in any letter case or [spelling](mitama_cp932::names). Of two equal names, the first is found.
     pub fn find(&self, name: &str) -> Option<&Entry> {
-        self.by_folded_name.get(&name.to_lowercase()).map(|&index| &self.entries[index])
+        self.by_name.get(name).map(|&index| &self.entries[index])
     }
 }

@@ -1,5 +1,5 @@
 use crate::Error;
-use encoding_rs::SHIFT_JIS;
+use mitama_cp932::{Unencodable, decode, encode};
 use std::fmt;
 
 /// An entry's name: up to 24 bytes of CP932. It displays as text.
@@ -15,25 +15,20 @@ impl Name {
 
     /// Encodes a name, refusing one that would not read back the same.
     pub fn new(name: &str) -> Result<Self, Error> {
-        let reads_back = |character: &char| {
-            let text = character.to_string();
-            *character != '\0' && decode(&SHIFT_JIS.encode(&text).0) == text
-        };
-        match name.chars().find(|character| !reads_back(character)) {
-            Some(character) => Err(Error::NameNotCp932 { name: name.into(), character }),
-            None => Self::from_bytes(&SHIFT_JIS.encode(name).0),
-        }
+        let unencodable =
+            |Unencodable(character)| Error::NameNotCp932 { name: name.into(), character };
+        Self::from_bytes(&encode(name).map_err(unencodable)?)
     }
 
     /// Takes a name that is already encoded.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
         if bytes.contains(&0) {
-            return Err(Error::NameNotCp932 { name: decode(bytes), character: '\0' });
+            return Err(Error::NameNotCp932 { name: decode(bytes).into(), character: '\0' });
         }
         let mut field = [0; Self::MAX_LEN];
         field
             .get_mut(..bytes.len())
-            .ok_or_else(|| Error::NameTooLong { name: decode(bytes), length: bytes.len() })?
+            .ok_or_else(|| Error::NameTooLong { name: decode(bytes).into(), length: bytes.len() })?
             .copy_from_slice(bytes);
         Ok(Self { field })
     }
@@ -42,10 +37,6 @@ impl Name {
     pub fn as_bytes(&self) -> &[u8] {
         self.field.split(|&byte| byte == 0).next().unwrap_or_default()
     }
-}
-
-fn decode(bytes: &[u8]) -> String {
-    SHIFT_JIS.decode_without_bom_handling(bytes).0.into_owned()
 }
 
 impl fmt::Display for Name {

@@ -2,9 +2,23 @@
 
 use clap::builder::styling::{AnsiColor, Style};
 use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
+use serde::Serialize;
+use std::collections::HashMap;
 use std::fmt::Display;
+use std::hash::Hash;
 use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
+
+/// How many messages of one kind are printed before the rest are only counted.
+const MOST_OF_A_KIND: usize = 50;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Level {
+    Error,
+    Warning,
+    Note,
+}
 
 /// Reports from any thread, and remembers whether the command has failed.
 #[derive(Debug, Default)]
@@ -15,16 +29,57 @@ pub struct Console {
 
 impl Console {
     pub(crate) fn error(&self, message: impl Display) {
-        self.fail();
-        self.labelled("error", AnsiColor::Red, message);
+        self.labelled(Level::Error, message);
     }
 
     pub(crate) fn warn(&self, message: impl Display) {
-        self.labelled("warning", AnsiColor::Yellow, message);
+        self.labelled(Level::Warning, message);
     }
 
     pub(crate) fn note(&self, message: impl Display) {
-        self.labelled("note", AnsiColor::Cyan, message);
+        self.labelled(Level::Note, message);
+    }
+
+    /// Prints messages in order, and sums up a kind that repeats too often.
+    pub(crate) fn report<K: Hash + Eq>(
+        &self,
+        messages: impl IntoIterator<Item = (K, Level, impl Display)>,
+    ) {
+        let mut counts = HashMap::new();
+        let mut first_unprinted = Vec::new();
+        let mut totals = Vec::new();
+        for (kind, level, message) in messages {
+            let index = *counts.entry(kind).or_insert_with(|| {
+                totals.push(0);
+                totals.len() - 1
+            });
+            totals[index] += 1;
+            match totals[index] {
+                ..=MOST_OF_A_KIND => self.labelled(level, message),
+                total if total == MOST_OF_A_KIND + 1 => {
+                    first_unprinted.push((index, level, message))
+                }
+                _ => {}
+            }
+        }
+        for (index, level, message) in first_unprinted {
+            let left = totals[index] - MOST_OF_A_KIND;
+            self.labelled(level, format_args!("and {left} more, such as {message:#}"));
+        }
+    }
+
+    pub(crate) fn errors(&self, errors: impl IntoIterator<Item = impl Display>) {
+        self.report(errors.into_iter().map(|error| ((), Level::Error, error)));
+    }
+
+    pub(crate) fn litter(&self, litter: &[PathBuf]) {
+        if let Some(first) = litter.first() {
+            self.note(format_args!(
+                "passed over {} left by a system, an editor or a backup, such as {}",
+                count(litter.len(), "file"),
+                first.display()
+            ));
+        }
     }
 
     /// Prints a line as it is, with colour only on a terminal.
@@ -47,16 +102,29 @@ impl Console {
         self.failed.load(Ordering::Relaxed)
     }
 
-    /// A bar that shows only on a terminal, and goes away when it is dropped.
-    pub(crate) fn progress(&self, items: usize) -> ProgressBar {
+    /// Moves a bar that shows only on a terminal, and goes away when this is dropped.
+    pub(crate) fn progress(&self) -> impl Fn(usize, usize) + Sync {
         let style =
             ProgressStyle::with_template("{wide_bar} {pos}/{len} {eta}").expect("a fixed template");
-        self.bars.add(
-            ProgressBar::new(items as u64).with_style(style).with_finish(ProgressFinish::AndClear),
-        )
+        let bar = ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear);
+        let bar = self.bars.add(bar);
+        move |done, total| {
+            if bar.length().is_none() {
+                bar.set_length(total as u64);
+            }
+            bar.set_position(done as u64);
+        }
     }
 
-    fn labelled(&self, label: &str, colour: AnsiColor, message: impl Display) {
+    fn labelled(&self, level: Level, message: impl Display) {
+        let (label, colour) = match level {
+            Level::Error => ("error", AnsiColor::Red),
+            Level::Warning => ("warning", AnsiColor::Yellow),
+            Level::Note => ("note", AnsiColor::Cyan),
+        };
+        if matches!(level, Level::Error) {
+            self.fail();
+        }
         let style = Style::new().fg_color(Some(colour.into())).bold();
         self.say(format_args!("{style}{label}{style:#}: {}", printable(&format!("{message:#}"))));
     }
@@ -71,9 +139,9 @@ pub(crate) fn printable(text: &str) -> String {
 pub(crate) const OUTPUT: &str = "standard output";
 
 /// Standard output, which names itself when it fails.
-pub(crate) struct Output<W>(W);
+pub(crate) struct Named<W>(W);
 
-impl<W: Write> Write for Output<W> {
+impl<W: Write> Write for Named<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.0.write(bytes).map_err(name_output)
     }
@@ -87,13 +155,14 @@ fn name_output(error: io::Error) -> io::Error {
     io::Error::new(error.kind(), format!("{OUTPUT}: {error}"))
 }
 
-pub(crate) fn output() -> BufWriter<Output<io::Stdout>> {
-    BufWriter::new(Output(io::stdout()))
+pub(crate) fn output() -> BufWriter<Named<io::Stdout>> {
+    BufWriter::new(Named(io::stdout()))
 }
 
 /// For text with colours, which are dropped unless it goes to a terminal.
-pub(crate) fn styled_output() -> BufWriter<Output<anstream::Stdout>> {
-    BufWriter::new(Output(anstream::stdout()))
+#[cfg(feature = "games")]
+pub(crate) fn styled_output() -> BufWriter<Named<anstream::Stdout>> {
+    BufWriter::new(Named(anstream::stdout()))
 }
 
 /// Runs `write` on buffered standard output.
@@ -103,8 +172,17 @@ pub(crate) fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> any
     Ok(out.flush()?)
 }
 
-pub(crate) fn print_json(value: &serde_json::Value) -> anyhow::Result<()> {
-    print(|out| writeln!(out, "{value:#}"))
+pub(crate) fn print_json(value: &impl Serialize) -> anyhow::Result<()> {
+    print(|out| {
+        serde_json::to_writer_pretty(&mut *out, value)?;
+        writeln!(out)
+    })
+}
+
+#[cfg(feature = "games")]
+pub(crate) fn write_json_line(mut out: impl Write, value: &impl Serialize) -> io::Result<()> {
+    serde_json::to_writer(&mut out, value)?;
+    writeln!(out)
 }
 
 /// `1 file`, `2 files`.

@@ -1,5 +1,6 @@
 //! A message above the source line that it is about.
 
+use crate::console::{Console, printable};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use std::ops::Range;
 
@@ -16,6 +17,18 @@ pub(crate) struct Excerpt<'a> {
     pub text: &'a str,
     pub span: Range<usize>,
     pub help: Vec<String>,
+}
+
+/// Prints excerpts as messages. A file of the wrong kind can have one for every line.
+pub(crate) fn show<'a>(console: &Console, excerpts: impl ExactSizeIterator<Item = Excerpt<'a>>) {
+    const MOST_SHOWN: usize = 200;
+    let total = excerpts.len();
+    for excerpt in excerpts.take(MOST_SHOWN) {
+        console.say(excerpt.render());
+    }
+    if total > MOST_SHOWN {
+        console.note(format_args!("{} more are not shown", total - MOST_SHOWN));
+    }
 }
 
 impl Excerpt<'_> {
@@ -44,9 +57,7 @@ impl Excerpt<'_> {
         let level = if self.is_error { Level::ERROR } else { Level::WARNING };
         let group = Group::with_title(level.primary_title(self.message).id(self.code))
             .element(snippet.annotation(AnnotationKind::Primary.span(span)))
-            .elements(
-                self.help.iter().map(|help| Level::HELP.message(crate::console::printable(help))),
-            );
+            .elements(self.help.iter().map(|help| Level::HELP.message(printable(help))));
         Renderer::styled().render(&[group]) + "\n"
     }
 }

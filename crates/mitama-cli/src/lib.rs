@@ -1,4 +1,4 @@
-//! What the binaries share: arguments, files and printing. None of this is a public API.
+//! What the binaries share: arguments and printing. None of this is a public API.
 #![doc(hidden)]
 #![allow(missing_docs, reason = "doc comments on the commands are their help text")]
 
@@ -6,15 +6,15 @@ mod archive;
 mod audio;
 mod console;
 mod excerpt;
-mod files;
+#[cfg(feature = "games")]
 mod mitama;
-mod names;
 mod options;
 mod scrasm;
 mod scrdump;
 
 pub use archive::{ArcExtract, ArcPack};
 pub use audio::{WavToXa, XaToWav};
+#[cfg(feature = "games")]
 pub use mitama::Mitama;
 pub use scrasm::ScrAsm;
 pub use scrdump::ScrDump;
@@ -29,11 +29,11 @@ pub trait Command: clap::Parser {
 
 /// Wrong usage that only shows once the arguments are looked at together.
 #[derive(Debug)]
-struct Usage(&'static str);
+struct Usage(String);
 
 impl std::fmt::Display for Usage {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(self.0)
+        f.write_str(&self.0)
     }
 }
 
@@ -53,5 +53,10 @@ pub fn main<C: Command>() -> ExitCode {
 }
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    files::io_cause(error).is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+    let cause = match (error.downcast_ref(), error.downcast_ref()) {
+        (Some(mitama_xa::Error::Io(cause)), _) => Some(cause),
+        (_, Some(mitama_files::Error::Io { error: cause, .. })) => Some(cause),
+        _ => error.downcast_ref::<io::Error>(),
+    };
+    cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
 }

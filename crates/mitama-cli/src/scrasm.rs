@@ -1,9 +1,9 @@
 use crate::Command;
 use crate::console::{Console, count};
-use crate::excerpt::Excerpt;
-use crate::files;
-use crate::options::TypeOptions;
+use crate::excerpt::{self, Excerpt};
+use crate::options::{Backups, TypeOptions};
 use anyhow::{Result, bail};
+use mitama_files::Keep;
 use std::path::PathBuf;
 
 /// Assemble a listing into a Scenario.dat for Tropical Kiss
@@ -23,47 +23,53 @@ pub struct ScrAsm {
     output: PathBuf,
     #[command(flatten)]
     types: TypeOptions,
+    #[command(flatten)]
+    backups: Backups,
 }
 
 impl Command for ScrAsm {
     fn run(self, console: &Console) -> Result<()> {
-        files::keep_input(&self.listing, &self.output)?;
-        self.types.keep_input(&self.output)?;
-        // Windows PowerShell saves redirected output as UTF-16, with a mark.
-        let bytes = files::read(&self.listing)?;
-        let (listing, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+        let bytes = mitama_files::read(&self.listing)?;
+        let (listing, encoding, malformed) = encoding_rs::UTF_8.decode(&bytes);
         let path = self.listing.display().to_string();
-        if let Some(line) =
-            malformed.then(|| listing.lines().position(|line| line.contains('\u{FFFD}'))).flatten()
+        if encoding != encoding_rs::UTF_8 {
+            console.warn(format_args!(
+                "{path} is UTF-16, as PowerShell's `>` saves it, which may have garbled its Japanese \
+                 on the way; write listings with `scrdump -o` instead"
+            ));
+        }
+        if let Some(line) = listing.lines().position(|line| malformed && line.contains('\u{FFFD}'))
         {
             bail!("{path}: line {} is not UTF-8: save the listing as UTF-8", line + 1);
         }
         anyhow::ensure!(!listing.trim().is_empty(), "{path}: the listing is empty");
         let errors = match tssystem::listing::assemble(&listing, &self.types.numbers()?) {
-            Ok(scenario) => return files::write(&self.output, &scenario.to_bytes()),
             Err(errors) => errors,
+            Ok(scenario) => {
+                return self.backups.write(console, |output| {
+                    output.protect(&self.listing);
+                    self.types.protect(output);
+                    Ok(output.write(&self.output, &scenario.to_bytes(), Keep::First)?)
+                });
+            }
         };
         let lines: Vec<&str> = listing.lines().collect();
-        for error in &errors {
+        let excerpts = errors.iter().map(|error| {
             let text = lines[error.line - 1].trim();
-            let help = Vec::from_iter(
-                error.message.contains("type number").then(|| TypeOptions::HINT.into()),
-            );
-            let (message, line) = (&error.message, error.line);
-            console.say(
-                Excerpt {
-                    is_error: true,
-                    code: "listing",
-                    message,
-                    path: &path,
-                    line,
-                    text,
-                    span: 0..text.len(),
-                    help,
-                }
-                .render(),
-            );
-        }
+            Excerpt {
+                is_error: true,
+                code: "listing",
+                message: &error.message,
+                path: &path,
+                line: error.line,
+                text,
+                span: 0..text.len(),
+                help: Vec::from_iter(
+                    error.unknown_operator.as_ref().map(|_| TypeOptions::HINT.into()),
+                ),
+            }
+        });
+        excerpt::show(console, excerpts);
         bail!(
             "{} in {path}, so {} was not written",
             count(errors.len(), "error"),

@@ -1,5 +1,6 @@
 use crate::Error;
-use crate::folder::{ArchiveFile, Folder};
+use crate::archive::ArchiveFile;
+use mitama_files::Listing;
 use mitama_vm::AssetKind;
 use std::collections::BTreeMap;
 
@@ -22,14 +23,15 @@ fn routing(kind: AssetKind) -> (&'static [&'static str], &'static [&'static str]
 /// A game's pictures, sounds and battle data. Names have no extension, and match in any case.
 #[derive(Debug, Default)]
 pub struct Assets {
-    folder: Folder,
+    folder: Listing,
     archives: BTreeMap<&'static str, ArchiveFile>,
     damaged: Vec<Error>,
 }
 
 impl Assets {
-    pub(crate) fn open(folder: Folder) -> Self {
-        let (mut archives, mut damaged) = (BTreeMap::new(), Vec::new());
+    pub(crate) fn open(folder: Listing) -> Self {
+        let mut archives = BTreeMap::new();
+        let mut damaged = Vec::new();
         for &name in KINDS.into_iter().flat_map(|kind| routing(kind).0) {
             match folder.get(name).map(ArchiveFile::open) {
                 Some(Ok(archive)) => drop(archives.insert(name, archive)),
@@ -59,11 +61,7 @@ impl Assets {
 
     /// The name of every asset of a kind, as its file spells it.
     pub fn names(&self, kind: AssetKind) -> Vec<String> {
-        let loose = self
-            .folder
-            .files
-            .values()
-            .filter_map(|path| Some(path.file_name()?.to_str()?.to_owned()));
+        let loose = self.folder.iter().map(|file| file.name().into_owned());
         let archived = self
             .archives(kind)
             .flat_map(|file| file.archive.entries())
@@ -85,8 +83,8 @@ impl Assets {
 
     /// Reads an asset, if it exists. A loose file comes before any archive.
     pub fn read(&self, kind: AssetKind, name: &str) -> Result<Option<Vec<u8>>, Error> {
-        if let Some(path) = file_names(kind, name).find_map(|name| self.folder.get(&name)) {
-            return std::fs::read(path).map(Some).map_err(Error::io(path));
+        if let Some(file) = file_names(kind, name).find_map(|name| self.folder.get(&name)) {
+            return Ok(Some(file.read()?));
         }
         let read_from = |file: &ArchiveFile| {
             file_names(kind, name)

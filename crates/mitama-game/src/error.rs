@@ -9,7 +9,7 @@ pub enum Error {
     /// The folder holds no game.
     #[error("{}: no game here: expected text.arc, Scenario.dat or .txt scripts", path.display())]
     NoGame { path: PathBuf },
-    /// A script cannot be read as text.
+    /// A script is not in the encoding that it was read in.
     #[error("{}: {message}", path.display())]
     Script { path: PathBuf, message: String },
     /// An archive is damaged.
@@ -21,6 +21,26 @@ pub enum Error {
     /// A file cannot be read.
     #[error("{}: {error}", path.display())]
     Io { path: PathBuf, error: io::Error },
+    /// One script is over a limit of the parser.
+    #[error("{}: {message}", path.display())]
+    ScriptTooLarge { path: PathBuf, message: String },
+    /// The game as a whole, or one of its assets, is over a limit.
+    #[error("{}: {what}, and the limit is {limit}", path.display())]
+    OverLimit { path: PathBuf, what: String, limit: String },
+}
+
+impl From<mitama_files::Error> for Error {
+    fn from(error: mitama_files::Error) -> Self {
+        match error {
+            mitama_files::Error::Io { path, error } => Self::Io { path, error },
+            mitama_files::Error::TooLarge { path } => {
+                let limit = format!("{} MiB", mitama_files::MAX_IN_MEMORY >> 20);
+                Self::OverLimit { path, what: "the file is too large to read whole".into(), limit }
+            }
+            // The others are about writing.
+            other => Self::Io { path: PathBuf::new(), error: io::Error::other(other) },
+        }
+    }
 }
 
 impl Error {

@@ -1,18 +1,22 @@
-use crate::folder::{Folder, folded_name};
-use crate::scripts::{self, script_name};
+use crate::scripts::{Candidates, script_name};
+use crate::size::{Tally, check_len, scenario_parts};
 use crate::{Assets, Error, ScriptFile};
+use mitama_cp932::names::NameMap;
+use mitama_files::{File, Source, extension};
 use mitama_script::Encoding;
 use mitama_vm::Program;
 use std::fs;
 use std::path::{Path, PathBuf};
 use tssystem::scenario::Scenario;
 
-/// A game on disk, with its scripts parsed. Assets are opened only when asked for.
+/// A game, with its scripts parsed. Assets are opened only when asked for.
 #[derive(Clone, Debug)]
 pub struct Game {
-    folder: PathBuf,
+    source: Source,
     content: Content,
+    archive: Option<File>,
     demo_script: Option<String>,
+    litter: Vec<PathBuf>,
 }
 
 /// What holds a game's text and logic.
@@ -33,53 +37,99 @@ impl Game {
     /// The same, for scripts that may be in another encoding than CP932.
     pub fn open_as(path: impl AsRef<Path>, encoding: Option<Encoding>) -> Result<Self, Error> {
         let path = path.as_ref();
-        let game = if fs::metadata(path).map_err(Error::io(path))?.is_dir() {
-            Self::from_folder(path, encoding)?
-        } else {
-            Self::from_file(path, encoding)?
-        };
-        match &game.content {
-            Content::Scripts(scripts) if scripts.is_empty() => {
-                Err(Error::NoGame { path: path.into() })
-            }
-            _ => Ok(game),
+        if fs::metadata(path).map_err(Error::io(path))?.is_dir() {
+            return Self::from_source(Source::folder(path), encoding);
         }
-    }
-
-    fn from_folder(path: &Path, encoding: Option<Encoding>) -> Result<Self, Error> {
-        let folder = Folder::list(path)?;
-        let archive = folder.get("text.arc");
-        if let (None, Some(scenario)) = (archive, folder.get("scenario.dat")) {
-            return Self::from_file(scenario, encoding);
+        let file = File::on_disk(path);
+        let mut candidates =
+            Candidates { path, archive: None, loose: Vec::new(), opening: None, encoding };
+        let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty());
+        let source = Source::folder(folder.unwrap_or(Path::new(".")));
+        match extension(path).as_str() {
+            "arc" => candidates.archive = Some(&file),
+            "txt" => candidates.loose.push(&file),
+            _ => return Self::of_scenario(source, &file),
         }
-        let named = folder.get("mitama.ini").map(demo_script).transpose()?;
-        let scripts = scripts::gather(archive, &folder, named.as_deref(), encoding)?;
-        let demo_script = named.filter(|name| scripts.iter().any(|file| file.name == *name));
-        Ok(Self { folder: path.into(), content: Content::Scripts(scripts), demo_script })
+        Self::of_scripts(source, &candidates)
     }
 
-    fn from_file(path: &Path, encoding: Option<Encoding>) -> Result<Self, Error> {
-        let content = match folded_name(path).rsplit_once('.') {
-            Some((_, "arc")) => {
-                Content::Scripts(scripts::gather(Some(path), &Folder::default(), None, encoding)?)
-            }
-            Some((_, "txt")) => Content::Scripts(vec![scripts::single(path, encoding)?]),
-            _ => {
-                let scenario = Scenario::parse(&fs::read(path).map_err(Error::io(path))?);
-                Content::Scenario(
-                    scenario.map_err(|error| Error::Scenario { path: path.into(), error })?,
-                    path.into(),
-                )
-            }
-        };
-        let folder =
-            path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        Ok(Self { folder: folder.into(), content, demo_script: None })
+    /// Opens the game in a source: a folder, files in memory, or one laid over another.
+    ///
+    /// ```
+    /// use mitama_files::Source;
+    /// use mitama_vm::AssetKind;
+    ///
+    /// let original = Source::memory([("yr1_00.txt", "Hello."), ("sea.bmp", "grey")]);
+    /// let edited = Source::memory([("SEA.BMP", "blue")]);
+    /// let game = mitama_game::Game::from_source(edited.over(original), None)?;
+    /// assert_eq!(game.assets()?.unwrap().read(AssetKind::Image, "sea")?.unwrap(), b"blue");
+    /// # Ok::<(), mitama_game::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If it holds no game, or a script cannot be read, or the game is over a limit.
+    pub fn from_source(source: Source, encoding: Option<Encoding>) -> Result<Self, Error> {
+        let files = source.list()?;
+        let archive = files.get("text.arc");
+        if let (None, Some(scenario)) = (archive, files.get("scenario.dat")) {
+            return Self::of_scenario(source, scenario);
+        }
+        let opening = files.get("mitama.ini").map(demo_script).transpose()?;
+        let loose = files.iter().filter(|file| extension(file.path()) == "txt").collect();
+        let path = source.home().unwrap_or(Path::new("(memory)")).to_owned();
+        let candidates =
+            Candidates { path: &path, archive, loose, opening: opening.as_deref(), encoding };
+        Ok(Self { litter: files.litter().into(), ..Self::of_scripts(source, &candidates)? })
     }
 
-    /// The folder that the game's files are in.
+    fn of_scripts(source: Source, candidates: &Candidates<'_>) -> Result<Self, Error> {
+        let scripts = candidates.gather()?;
+        if scripts.is_empty() {
+            return Err(Error::NoGame { path: candidates.path.into() });
+        }
+        let demo_script = candidates.opening.and_then(|opening| {
+            let names: NameMap<_> = scripts.iter().map(|file| (&file.name, &file.name)).collect();
+            names.get(opening).map(|&name| name.clone())
+        });
+        let archive = candidates.archive.cloned();
+        Ok(Self {
+            source,
+            content: Content::Scripts(scripts),
+            archive,
+            demo_script,
+            litter: Vec::new(),
+        })
+    }
+
+    fn of_scenario(source: Source, file: &File) -> Result<Self, Error> {
+        let path = file.path();
+        let bytes = file.read()?;
+        let scenario = Scenario::parse(&bytes)
+            .map_err(|error| Error::Scenario { path: path.into(), error })?;
+        check_len(bytes.len() as u64, path)?;
+        Tally::default().add(scenario_parts(&scenario), path)?;
+        let content = Content::Scenario(scenario, path.into());
+        Ok(Self { source, content, archive: None, demo_script: None, litter: Vec::new() })
+    }
+
+    /// The folder that the game's files are in. It is empty for a game that is all in memory.
     pub fn folder(&self) -> &Path {
-        &self.folder
+        self.source.home().unwrap_or(Path::new(""))
+    }
+
+    /// The game's files.
+    pub fn source(&self) -> &Source {
+        &self.source
+    }
+
+    /// The archive that holds the game's scripts, if it has one.
+    pub fn script_archive(&self) -> Option<&File> {
+        self.archive.as_ref()
+    }
+
+    /// What was passed over as [litter](mitama_files::is_litter) in looking for scripts.
+    pub fn litter(&self) -> &[PathBuf] {
+        &self.litter
     }
 
     /// The scripts or the scenario.
@@ -115,15 +165,15 @@ impl Game {
     /// it has none.
     pub fn assets(&self) -> Result<Option<Assets>, Error> {
         match self.content {
-            Content::Scripts(_) => Ok(Some(Assets::open(Folder::list(&self.folder)?))),
+            Content::Scripts(_) => Ok(Some(Assets::open(self.source.list()?))),
             Content::Scenario(..) => Ok(None),
         }
     }
 }
 
 /// The whole content of `mitama.ini` is a script's name.
-fn demo_script(ini: &Path) -> Result<String, Error> {
-    let bytes = fs::read(ini).map_err(Error::io(ini))?;
-    let text = encoding_rs::SHIFT_JIS.decode(&bytes).0.to_lowercase();
-    Ok(script_name(text.trim_matches(|c: char| c.is_whitespace() || c.is_control())).into())
+fn demo_script(ini: &File) -> Result<String, Error> {
+    let bytes = ini.read()?;
+    let text = encoding_rs::SHIFT_JIS.decode(&bytes).0;
+    Ok(script_name(text.trim_matches(|c: char| c.is_whitespace() || c.is_control())))
 }

@@ -1,12 +1,14 @@
 #![doc = include_str!("../README.md")]
 
+mod archive;
 mod assets;
 mod error;
-mod folder;
 mod game;
 mod scripts;
+mod size;
 
 pub use assets::Assets;
 pub use error::Error;
 pub use game::{Content, Game};
 pub use scripts::{Origin, ScriptFile};
+pub use size::{MAX_GAME_LEN, MAX_GAME_PARTS};

@@ -1,10 +1,16 @@
 use crate::Error;
-use crate::folder::{ArchiveFile, Folder, folded_name};
-use mitama_script::{Command, Encoding, MAX_SCRIPT_LEN, Script, StatementKind};
+use crate::archive::ArchiveFile;
+use crate::size::{Tally, check_len, script_parts};
+use mitama_cp932::names::{self, NameMap};
+use mitama_files::File;
+use mitama_script::{Command, DiagnosticKind, Encoding, MAX_SCRIPT_LEN, Script, StatementKind};
 use rayon::prelude::*;
 use std::collections::{BTreeMap, HashSet};
-use std::io::Read;
+use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
+
+/// Larger scripts are parsed one at a time, so that memory does not grow with the number of cores.
+const LARGEST_IN_PARALLEL: u64 = 1 << 20;
 
 /// One of a game's scripts.
 #[derive(Clone, Debug)]
@@ -18,7 +24,7 @@ pub struct ScriptFile {
     pub script: Script,
 }
 
-/// Where a script is stored.
+/// Where a script is stored. A file in memory has its name for a path.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Origin {
     /// In a file of its own.
@@ -35,103 +41,162 @@ pub enum Origin {
 impl ScriptFile {
     /// Fails if the script is so far from readable that it has no statements.
     fn readable(self) -> Result<Self, Error> {
-        let Some(fatal) =
-            self.script.diagnostics().iter().find(|diagnostic| diagnostic.kind.is_fatal())
-        else {
+        let mut diagnostics = self.script.diagnostics().iter();
+        let Some(fatal) = diagnostics.find(|diagnostic| diagnostic.kind.is_fatal()) else {
             return Ok(self);
         };
-        Err(match self.origin {
-            Origin::Loose(path) => Error::Script { path, message: fatal.message.clone() },
-            Origin::Archived { archive, .. } => Error::Script {
-                path: archive,
-                message: format!("entry `{}.txt`: {}", self.name, fatal.message),
-            },
+        let (path, message) = match self.origin {
+            Origin::Loose(path) => (path, fatal.message.clone()),
+            Origin::Archived { archive, .. } => {
+                (archive, format!("entry `{}.txt`: {}", self.name, fatal.message))
+            }
+        };
+        Err(match fatal.kind {
+            DiagnosticKind::TooLarge => Error::ScriptTooLarge { path, message },
+            _ => Error::Script { path, message },
         })
     }
-}
 
-fn parse(bytes: Vec<u8>, encoding: Option<Encoding>) -> Script {
-    match encoding {
-        Some(encoding) => Script::parse_as(bytes, encoding),
-        None => Script::parse(bytes),
+    fn has_command(&self) -> bool {
+        let mut kinds = self.script.statements().iter().map(|statement| &statement.kind);
+        kinds.any(|kind| matches!(kind, StatementKind::Command(_) | StatementKind::Menu(_)))
     }
 }
 
-pub(crate) fn script_name(file_name: &str) -> &str {
-    file_name.strip_suffix(".txt").unwrap_or(file_name)
+pub(crate) fn script_name(file_name: &str) -> String {
+    let name = file_name.to_lowercase();
+    name.strip_suffix(".txt").unwrap_or(&name).into()
 }
 
-fn read_loose(path: &Path, encoding: Option<Encoding>) -> Result<ScriptFile, Error> {
-    let mut bytes = Vec::new();
-    let read = std::fs::File::open(path)
-        .and_then(|file| file.take(MAX_SCRIPT_LEN as u64 + 1).read_to_end(&mut bytes));
-    read.map_err(Error::io(path))?;
-    Ok(ScriptFile {
-        name: script_name(&folded_name(path)).into(),
-        origin: Origin::Loose(path.into()),
-        script: parse(bytes, encoding),
+/// The files that may hold a game's scripts.
+pub(crate) struct Candidates<'a> {
+    /// What errors about the whole game call it.
+    pub path: &'a Path,
+    pub archive: Option<&'a File>,
+    pub loose: Vec<&'a File>,
+    /// The script that the shop demo starts with.
+    pub opening: Option<&'a str>,
+    pub encoding: Option<Encoding>,
+}
+
+/// A script that has not been read yet.
+struct Stored<'a> {
+    name: String,
+    size: u64,
+    place: Place<'a>,
+}
+
+enum Place<'a> {
+    Loose(&'a File),
+    Archived(&'a ArchiveFile, &'a mitama_arc::Entry),
+}
+
+impl Candidates<'_> {
+    /// The game's scripts, by name. Loose ones override archived ones.
+    ///
+    /// Beside an archive or an opening script, a text file may well be a read-me. It then counts
+    /// only if it has a command, overrides an entry, or is loaded.
+    pub fn gather(&self) -> Result<Vec<ScriptFile>, Error> {
+        let archive = self.archive.map(ArchiveFile::open).transpose()?;
+        let mut stored: Vec<Stored<'_>> = archive.iter().flat_map(archived).collect();
+        let archived_count = stored.len();
+        for file in &self.loose {
+            let size = file.open()?.seek(SeekFrom::End(0)).unwrap_or(0);
+            stored.push(Stored {
+                name: script_name(&file.name()),
+                size,
+                place: Place::Loose(file),
+            });
+        }
+        let mut parsed = self.parse(&stored)?;
+        let loose = parsed.split_off(archived_count);
+
+        let statements = parsed.iter().chain(&loose).flat_map(|file| file.script.statements());
+        let loaded = statements.filter_map(|statement| match statement.command() {
+            Some(Command::Load { script }) => Some(script.text.as_str()),
+            _ => None,
+        });
+        let wanted: HashSet<String> = loaded.chain(self.opening).map(names::key).collect();
+        let in_archive: NameMap<String> =
+            parsed.iter().map(|file| (&file.name, file.name.clone())).collect();
+        let only_scripts_here = self.archive.is_none() && self.opening.is_none();
+
+        let mut scripts: BTreeMap<String, ScriptFile> =
+            parsed.into_iter().map(|file| (file.name.clone(), file)).collect();
+        for mut file in loose {
+            let overridden = in_archive.get(&file.name);
+            if only_scripts_here
+                || overridden.is_some()
+                || wanted.contains(&names::key(&file.name))
+                || file.has_command()
+            {
+                file.name = overridden.cloned().unwrap_or(file.name);
+                scripts.insert(file.name.clone(), file);
+            }
+        }
+        scripts.into_values().map(ScriptFile::readable).collect()
+    }
+
+    fn parse(&self, stored: &[Stored<'_>]) -> Result<Vec<ScriptFile>, Error> {
+        check_len(stored.iter().map(Stored::size_read).sum(), self.path)?;
+        let tally = Tally::default();
+        let parse = |stored: &Stored<'_>| {
+            tally.add(0, self.path)?;
+            let (origin, bytes) = stored.read()?;
+            let script = match self.encoding {
+                Some(encoding) => Script::parse_as(bytes, encoding),
+                None => Script::parse(bytes),
+            };
+            tally.add(script_parts(&stored.name, &script), self.path)?;
+            Ok(ScriptFile { name: stored.name.clone(), origin, script })
+        };
+        let are_small = stored.iter().all(|script| script.size <= LARGEST_IN_PARALLEL);
+        let per_thread = if are_small { 1 } else { stored.len() };
+        // Collected in order first, so that the error reported is always the same one.
+        let outcomes: Vec<_> = stored.par_iter().with_min_len(per_thread).map(parse).collect();
+        outcomes.into_iter().collect()
+    }
+}
+
+/// Of two entries with one name, the first counts.
+fn archived(file: &ArchiveFile) -> impl Iterator<Item = Stored<'_>> {
+    file.archive.entries().iter().filter_map(move |entry| {
+        let file_name = entry.name().to_string().to_lowercase();
+        let name = file_name.strip_suffix(".txt")?.into();
+        // A damaged entry's size means nothing, and reading it names the damage.
+        let size = entry.check().map_or(0, |()| entry.size());
+        (file.archive.find(&file_name) == Some(entry)).then_some(Stored {
+            name,
+            size,
+            place: Place::Archived(file, entry),
+        })
     })
 }
 
-pub(crate) fn single(path: &Path, encoding: Option<Encoding>) -> Result<ScriptFile, Error> {
-    read_loose(path, encoding)?.readable()
-}
+impl Stored<'_> {
+    /// One byte past the limit is enough for the parser to refuse a script.
+    const MOST_READ: u64 = MAX_SCRIPT_LEN as u64 + 1;
 
-/// The scripts of an archive and of a folder, by name. Loose ones override archived ones.
-///
-/// Beside an archive or an opening script, a text file may well be a read-me. It then counts only
-/// if it has a command, overrides an entry, or is loaded.
-pub(crate) fn gather(
-    archive: Option<&Path>,
-    folder: &Folder,
-    opening: Option<&str>,
-    encoding: Option<Encoding>,
-) -> Result<Vec<ScriptFile>, Error> {
-    let archived = archive.map_or(Ok(Vec::new()), |path| read_archived(path, encoding))?;
-    let mut scripts: BTreeMap<String, ScriptFile> =
-        archived.into_iter().map(|file| (file.name.clone(), file)).collect();
-    let texts = folder.files.par_iter().filter(|(name, _)| name.ends_with(".txt"));
-    let loose: Vec<_> = texts.map(|(_, path)| read_loose(path, encoding)).collect();
-    let loose = loose.into_iter().collect::<Result<Vec<_>, _>>()?;
-
-    let statements = scripts.values().chain(&loose).flat_map(|file| file.script.statements());
-    let loaded = statements.filter_map(|statement| match statement.command() {
-        Some(Command::Load { script }) => Some(script.text.to_lowercase()),
-        _ => None,
-    });
-    let wanted: HashSet<String> = loaded.chain(opening.map(Into::into)).collect();
-    for file in loose {
-        let has_command = || {
-            file.script.statements().iter().any(|statement| {
-                matches!(statement.kind, StatementKind::Command(_) | StatementKind::Menu(_))
-            })
-        };
-        let only_scripts_here = archive.is_none() && opening.is_none();
-        if only_scripts_here
-            || scripts.contains_key(&file.name)
-            || wanted.contains(&file.name)
-            || has_command()
-        {
-            scripts.insert(file.name.clone(), file);
+    fn size_read(&self) -> u64 {
+        match self.place {
+            Place::Loose(_) => self.size.min(Self::MOST_READ),
+            Place::Archived(..) => self.size,
         }
     }
-    scripts.into_values().map(ScriptFile::readable).collect()
-}
 
-fn read_archived(path: &Path, encoding: Option<Encoding>) -> Result<Vec<ScriptFile>, Error> {
-    let file = ArchiveFile::open(path)?;
-    let read = |entry: &mitama_arc::Entry| {
-        let file_name = entry.name().to_string().to_lowercase();
-        let name = file_name
-            .strip_suffix(".txt")
-            .filter(|_| file.archive.find(&file_name) == Some(entry))?;
-        let origin = Origin::Archived { archive: path.into(), index: entry.index() };
-        Some(file.read(entry).map(|bytes| ScriptFile {
-            name: name.into(),
-            origin,
-            script: parse(bytes, encoding),
-        }))
-    };
-    // Collected in order first, so that the error reported is always the same one.
-    file.archive.entries().par_iter().filter_map(read).collect::<Vec<_>>().into_iter().collect()
+    fn read(&self) -> Result<(Origin, Vec<u8>), Error> {
+        match self.place {
+            Place::Archived(archive, entry) => {
+                let origin =
+                    Origin::Archived { archive: archive.file.path().into(), index: entry.index() };
+                Ok((origin, archive.read(entry)?))
+            }
+            Place::Loose(file) => {
+                let mut bytes = Vec::new();
+                let read = file.open()?.take(Self::MOST_READ).read_to_end(&mut bytes);
+                read.map_err(Error::io(file.path()))?;
+                Ok((Origin::Loose(file.path().into()), bytes))
+            }
+        }
+    }
 }

@@ -51,7 +51,7 @@ fn loose_scripts_override_and_join_but_a_read_me_does_not() {
 #[test]
 fn utf_8_is_refused_unless_it_is_asked_for() {
     let folder = folder(&[("a.txt", "「あ」".into())]);
-    assert!(Game::open(folder.path()).unwrap_err().to_string().contains("--encoding utf-8"));
+    assert!(matches!(Game::open(folder.path()), Err(mitama_game::Error::Script { .. })));
     assert_eq!(
         scripts(&Game::open_as(folder.path(), Some(Encoding::UTF_8)).unwrap()),
         [("a", "「あ」")]

@@ -1,20 +1,22 @@
-//! A game's text as entries, and their ids.
-//!
-//! An id is `v1:script:hash:n`. The hash covers the entry's kind, speaker and text, and `n` counts
-//! equal entries in the script. So an id survives edits elsewhere, and dies with its source.
-//! Exported files hold ids, so how they are made must never change within a version.
+//! A game's text as entries.
 
+use crate::id::{self, Key, Subject};
+use crate::record::unix_lines;
+use mitama_cp932::names::NameMap;
 use std::collections::HashMap;
-
-pub(crate) const VERSION: &str = "v1";
+use std::ops::Range;
 
 /// All the text of a game that a translator should see.
 #[derive(Clone, Debug, Default)]
 pub struct Catalog {
     pub(crate) entries: Vec<Entry>,
+    /// By entry.
+    pub(crate) keys: Vec<Key>,
     /// Each script that has text, and which entries are its own.
-    pub(crate) scripts: Vec<(String, std::ops::Range<usize>)>,
-    pub(crate) script_by_name: HashMap<String, usize>,
+    pub(crate) scripts: Vec<(String, Range<usize>)>,
+    script_by_name: NameMap<usize>,
+    /// By the index of the script's first entry, and the key.
+    pub(crate) by_key: HashMap<(usize, Key), usize>,
 }
 
 /// One whole message, option or title.
@@ -50,7 +52,8 @@ pub enum EntryKind {
 }
 
 impl EntryKind {
-    pub(crate) fn name(self) -> &'static str {
+    /// A stable name: `message`, `option` or `title`. Ids depend on it.
+    pub fn name(self) -> &'static str {
         match self {
             Self::Message => "message",
             Self::Option => "option",
@@ -75,17 +78,6 @@ impl Entry {
     pub(crate) fn position(&self) -> String {
         format!("{}:{}", self.script, self.line)
     }
-
-    /// 48 bits of FNV-1a.
-    fn hash(&self) -> u64 {
-        let fields =
-            [self.kind.name(), "\0", self.speaker.as_deref().unwrap_or_default(), "\0", &self.text];
-        let bytes = fields.into_iter().flat_map(str::bytes);
-        let hash = bytes.fold(0xCBF2_9CE4_8422_2325_u64, |hash, byte| {
-            (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01B3)
-        });
-        (hash ^ hash >> 48) & 0xFFFF_FFFF_FFFF
-    }
 }
 
 impl Catalog {
@@ -94,57 +86,49 @@ impl Catalog {
         &self.entries
     }
 
+    /// The entry with this id.
+    pub fn entry(&self, id: &str) -> Option<&Entry> {
+        self.index_of(id).map(|index| &self.entries[index])
+    }
+
+    /// The entries of one script, by line.
+    pub fn entries_of(&self, script: &str) -> &[Entry] {
+        &self.entries[self.range_of(script).unwrap_or_default()]
+    }
+
     pub(crate) fn add_script(&mut self, name: &str, entries: impl Iterator<Item = Entry>) {
-        let (script, first, mut counts) = (name.to_lowercase(), self.entries.len(), HashMap::new());
-        if self.script_by_name.contains_key(&script) {
+        let script = name.to_lowercase();
+        if self.script_by_name.get(&script).is_some_and(|&index| self.scripts[index].0 == script) {
             return;
         }
+        let first = self.entries.len();
+        let mut counts = HashMap::new();
         for entry in entries {
-            let hash = entry.hash();
-            let count = counts.entry(hash).and_modify(|count| *count += 1).or_insert(1);
+            let speaker = entry.speaker.as_deref().unwrap_or_default();
+            let hash = id::hash(entry.kind.name(), speaker, &entry.text);
+            let number = *counts.entry(hash).and_modify(|count| *count += 1).or_insert(1);
+            let key = Key { hash, number };
+            self.by_key.insert((first, key), self.entries.len());
+            self.keys.push(key);
             self.entries.push(Entry {
-                id: format!("{VERSION}:{script}:{hash:012x}:{count}"),
+                id: id::of_entry(&script, key),
                 script: script.clone(),
                 ..entry
             });
         }
         if self.entries.len() > first {
-            self.script_by_name.insert(script.clone(), self.scripts.len());
+            self.script_by_name.insert(&script, self.scripts.len());
             self.scripts.push((script, first..self.entries.len()));
         }
     }
 
     /// The indices of a script's entries.
-    pub(crate) fn range_of(&self, script: &str) -> Option<std::ops::Range<usize>> {
-        self.script_by_name.get(&script.to_lowercase()).map(|&index| self.scripts[index].1.clone())
+    pub(crate) fn range_of(&self, script: &str) -> Option<Range<usize>> {
+        self.script_by_name.get(script).map(|&index| self.scripts[index].1.clone())
     }
-}
 
-/// The id of a speaker's name.
-pub(crate) fn speaker_id(speaker: &str) -> String {
-    format!("{VERSION}-speaker:{speaker}")
-}
-
-/// What an id is about.
-pub(crate) enum Subject<'a> {
-    Script(&'a str),
-    Speaker(&'a str),
-}
-
-pub(crate) fn subject(id: &str) -> Result<Subject<'_>, String> {
-    let subject = id.strip_prefix(VERSION).and_then(|rest| match rest.split_once(':')? {
-        ("-speaker", speaker) => Some(Subject::Speaker(speaker)),
-        ("", rest) => rest.rsplitn(3, ':').nth(2).map(Subject::Script),
-        _ => None,
-    });
-    subject.ok_or_else(|| {
-        format!(
-            "`{id}` is not an id that this release writes: it was edited, or comes from a later \
-             release"
-        )
-    })
-}
-
-pub(crate) fn unix_lines(text: String) -> String {
-    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
+    pub(crate) fn index_of(&self, id: &str) -> Option<usize> {
+        let Subject::Entry { script, key } = id::subject(id)? else { return None };
+        self.by_key.get(&(self.range_of(script)?.start, key?)).copied()
+    }
 }

@@ -1,7 +1,8 @@
+use std::collections::HashMap;
 use std::fmt;
 
 /// Something wrong with a translation. It displays as file, entry and cause.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 #[non_exhaustive]
 pub struct Problem {
     /// Whether it is an error rather than a warning.
@@ -10,16 +11,63 @@ pub struct Problem {
     pub place: String,
     /// The cause.
     pub message: String,
+    /// A stable name for its sort, such as `stale` or `missing-character`.
+    pub code: &'static str,
+    /// The characters that the game cannot hold, each with the rest of a sentence about it.
+    #[serde(skip)]
+    pub(crate) characters: Vec<(char, String)>,
 }
 
 impl Problem {
-    pub(crate) fn error(place: impl Into<String>, message: impl Into<String>) -> Self {
-        Self { is_error: true, place: place.into(), message: message.into() }
+    /// An error, which keeps a patch from being made.
+    pub fn error(code: &'static str, place: impl Into<String>, message: impl Into<String>) -> Self {
+        Self {
+            is_error: true,
+            place: place.into(),
+            message: message.into(),
+            code,
+            characters: Vec::new(),
+        }
     }
 
-    pub(crate) fn warning(place: impl Into<String>, message: impl Into<String>) -> Self {
-        Self { is_error: false, ..Self::error(place, message) }
+    /// A warning.
+    pub fn warning(
+        code: &'static str,
+        place: impl Into<String>,
+        message: impl Into<String>,
+    ) -> Self {
+        Self { is_error: false, ..Self::error(code, place, message) }
     }
+
+    /// The same problems for people to read. A character that the game cannot hold is named once,
+    /// at its first place and with a count, and the commonest comes first.
+    pub fn sum_up(problems: &[Self]) -> Vec<Self> {
+        let mut summed = Vec::new();
+        let mut by_character = HashMap::new();
+        for (order, problem) in problems.iter().enumerate() {
+            summed.extend(problem.characters.is_empty().then(|| problem.clone()));
+            for (character, fault) in &problem.characters {
+                by_character.entry(*character).or_insert((0, order, fault)).0 += 1;
+            }
+        }
+        let mut characters = Vec::from_iter(by_character);
+        characters
+            .sort_by_key(|&(character, (count, order, _))| (usize::MAX - count, order, character));
+        for (character, (count, order, fault)) in characters {
+            let elsewhere = match count - 1 {
+                0 => String::new(),
+                1 => ", here and in 1 other entry,".into(),
+                others => format!(", here and in {others} other entries,"),
+            };
+            let message = format!("{}{elsewhere} {fault}", name_character(character));
+            summed.push(Self::error(problems[order].code, &problems[order].place, message));
+        }
+        summed
+    }
+}
+
+pub(crate) fn name_character(character: char) -> String {
+    format!("`{character}` (U+{:04X})", u32::from(character))
 }
 
 impl fmt::Display for Problem {

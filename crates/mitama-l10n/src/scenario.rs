@@ -1,12 +1,13 @@
 //! Scenarios of Tropical Kiss: their entries, and patching them.
 
+use crate::record::Written;
+use crate::slips::{Setting, tidy};
 use crate::style::unwritable;
-use crate::translation::Written;
+use crate::wrap::text_of;
 use crate::{Catalog, Entry, EntryKind, Patched, Problem, Style, Translation};
 use mitama_script::Encoding;
 use std::collections::{BTreeMap, HashMap};
-use std::ops::Range;
-use tssystem::scenario::{Opcode, Scenario};
+use tssystem::scenario::{Opcode, Scenario, Scene};
 
 /// An entry, and the instructions that make it up.
 struct Piece {
@@ -26,72 +27,36 @@ impl Catalog {
         for scene in scenario.scenes() {
             catalog.add_script(
                 &scene.key,
-                pieces(scenario, scene.instructions).into_iter().map(|piece| piece.entry),
+                pieces(scenario, &scene).into_iter().map(|piece| piece.entry),
             );
         }
         catalog
     }
 }
 
-/// A message runs on through voices and other effects, but not past anything that could keep one
-/// part of it from being shown with the next.
-fn pieces(scenario: &Scenario, scene: Range<usize>) -> Vec<Piece> {
+fn pieces(scenario: &Scenario, scene: &Scene) -> Vec<Piece> {
     let at = |index: usize| scenario.instruction(index).expect("an index of this scenario");
-    let is_guarded = |index: usize| index > 0 && at(index - 1).opcode == Opcode::IF;
     let single = |holder: usize, kind, text| Piece {
-        entry: Entry::new((holder - scene.start + 1) as u32, kind, text),
+        entry: Entry::new((holder - scene.instructions.start + 1) as u32, kind, text),
         holder,
         merged: Vec::new(),
         speaker: None,
     };
 
-    let (mut found, mut run, mut voices, mut speaker, mut next) =
-        (Vec::new(), Vec::new(), Vec::new(), None, scene.start);
-    while next <= scene.end {
-        let (index, opcode) =
-            (next, if next < scene.end { at(next).opcode } else { Opcode::SCENE });
-        next += 1;
-        let joins_run = opcode == Opcode::TEXT
-            || opcode == Opcode::META && at(index).ruby().is_some() && !is_guarded(index);
-        run.extend(joins_run.then_some(index));
-        let parts = [
-            Opcode::BEGIN,
-            Opcode::RETURN,
-            Opcode::SPEAKER,
-            Opcode::IF,
-            Opcode::JUMP,
-            Opcode::CALL,
-            Opcode::EXIT,
-            Opcode::CHOOSE,
-            Opcode::SCENE,
-        ];
-        if parts.contains(&opcode) || joins_run && is_guarded(index) {
-            let mut merged = std::mem::take(&mut run);
-            if let Some(first) = merged.iter().position(|&index| at(index).opcode == Opcode::TEXT) {
-                let text = merged
-                    .iter()
-                    .map(|&index| at(index))
-                    .filter(|part| part.opcode == Opcode::TEXT)
-                    .map(|part| part.text())
-                    .collect();
-                let mut piece = single(merged.remove(first), EntryKind::Message, text);
-                piece.entry.speaker = speaker.map(|speaker| at(speaker).text().into());
-                piece.entry.voices = std::mem::take(&mut voices);
-                found.push(Piece { merged, speaker, ..piece });
-            }
+    let mut found = Vec::new();
+    for message in scenario.messages(scene) {
+        let mut piece = single(message.first, EntryKind::Message, message.text);
+        piece.entry.speaker = message.speaker.map(|speaker| at(speaker).text().into());
+        piece.entry.voices = message.voices.iter().map(|&voice| at(voice).text().into()).collect();
+        found.push(Piece { merged: message.others, speaker: message.speaker, ..piece });
+    }
+    for index in scene.instructions.clone() {
+        if at(index).opcode == Opcode::TITLE {
+            found.push(single(index, EntryKind::Title, at(index).text().into()));
         }
-        match opcode {
-            Opcode::BEGIN => speaker = None,
-            Opcode::SPEAKER => speaker = (!at(index).argument.is_empty()).then_some(index),
-            Opcode::VOICE => voices.push(at(index).text().into()),
-            Opcode::TITLE => found.push(single(index, EntryKind::Title, at(index).text().into())),
-            Opcode::CHOOSE => {
-                for [text, _] in scenario.options(index).unwrap_or_default() {
-                    found.push(single(next, EntryKind::Option, text.text().into()));
-                    next += 2;
-                }
-            }
-            _ => {}
+        let options = scenario.options(index).unwrap_or_default();
+        for ([text, _], holder) in options.into_iter().zip((index + 1..).step_by(2)) {
+            found.push(single(holder, EntryKind::Option, text.text().into()));
         }
     }
     found.retain(|piece| !piece.entry.text.is_empty());
@@ -105,12 +70,10 @@ impl Translation<'_> {
     /// A translated message becomes one `text`, without ruby. The result has been written, parsed
     /// again and compared with `scenario`.
     pub fn patch_scenario(&self, scenario: &Scenario, style: &Style) -> Patched<Scenario> {
-        let failure = |message| Patched::new(None, vec![Problem::error("the scenario", message)]);
-        let found: Vec<Piece> = scenario
-            .scenes()
-            .into_iter()
-            .flat_map(|scene| pieces(scenario, scene.instructions))
-            .collect();
+        let failure =
+            |message| Patched::new(None, vec![Problem::error("unproved", "the scenario", message)]);
+        let found: Vec<Piece> =
+            scenario.scenes().into_iter().flat_map(|scene| pieces(scenario, &scene)).collect();
         if !found.iter().map(|piece| &piece.entry.text).eq(self
             .catalog
             .entries
@@ -121,36 +84,37 @@ impl Translation<'_> {
         }
 
         // New text by instruction, where `None` removes it.
-        let (mut changes, mut names, mut problems) = (BTreeMap::new(), HashMap::new(), Vec::new());
-        let mut spell = |written: &Written, is_message: bool| {
-            let text = style.spell(&written.text, Encoding::CP932);
-            problems.extend(
-                unwritable(&text, Encoding::CP932)
-                    .map(|fault| Problem::error(&written.place, fault)),
-            );
-            Some(if is_message { style.wrapped(&text) } else { text })
+        let mut changes = Changes::new();
+        let mut problems = Vec::new();
+        let mut spell = |written: &Written, setting: Setting<'_>| {
+            let letters = style.spell(&tidy(written, setting, &mut problems)?, Encoding::CP932);
+            let text = text_of(&letters);
+            problems.extend(unwritable(&text, Encoding::CP932, &written.place));
+            Some(if setting.has_lines { style.wrapped(&letters) } else { text })
         };
-        for (entry, piece) in found.iter().enumerate().rev() {
-            if let Some(written) = self.text(entry) {
-                changes
-                    .insert(piece.holder, spell(written, piece.entry.kind == EntryKind::Message));
+        let mut names = HashMap::new();
+        for (entry, piece) in found.iter().enumerate() {
+            let has_lines = piece.entry.kind == EntryKind::Message;
+            let setting = Setting { has_lines, ..Setting::plain(&piece.entry.text) };
+            if let Some(text) = self.text(entry).and_then(|written| spell(written, setting)) {
+                changes.insert(piece.holder, Some(text));
                 changes.extend(piece.merged.iter().map(|&index| (index, None)));
             }
-            names.extend(piece.speaker.zip(self.name(entry)));
+            if let Some((speaker, name)) = piece.speaker.zip(self.name(entry)) {
+                names.entry(speaker).or_insert(name);
+            }
         }
-        for (index, speaker) in scenario
-            .instructions()
-            .enumerate()
-            .filter(|(_, instruction)| instruction.opcode == Opcode::SPEAKER)
-        {
-            changes.extend(
-                names
-                    .remove(&index)
-                    .or_else(|| self.speaker(&speaker.text()))
-                    .map(|name| (index, spell(&name, false))),
-            );
+        for (index, instruction) in scenario.instructions().enumerate() {
+            if instruction.opcode == Opcode::SPEAKER
+                && let Some(name) =
+                    names.remove(&index).or_else(|| self.speakers.name(&instruction.text()))
+                && let name = (Written { text: name.text.trim().into(), ..name })
+                && let Some(text) = spell(&name, Setting::plain(&instruction.text()))
+            {
+                changes.insert(index, Some(text));
+            }
         }
-        if !problems.is_empty() {
+        if problems.iter().any(|problem| problem.is_error) {
             return Patched::new(None, problems);
         }
         match apply(scenario, &changes) {

@@ -1,14 +1,12 @@
 //! What is done to a translator's text on its way into the game.
 
+use crate::Problem;
+use crate::problem::name_character;
+use crate::wrap::{self, Letter};
 use aho_corasick::{AhoCorasick, MatchKind};
 use mitama_script::Encoding;
 use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroUsize;
-use textwrap::core::Fragment;
-
-/// Punctuation that stays with its neighbour when text without spaces is wrapped.
-const NEVER_FIRST: &[char] = &['。', '、', '，', '．', '！', '？', '」', '』', '）'];
-const NEVER_LAST: &[char] = &['「', '『', '（'];
 
 /// How to shape translated text. Untranslated text is never touched.
 #[derive(Clone, Debug, Default)]
@@ -45,75 +43,68 @@ impl Style {
         Ok(())
     }
 
-    /// Applies the table, swaps look-alikes for their CP932 twins, and widens.
-    pub(crate) fn spell(&self, text: &str, encoding: Encoding) -> String {
-        let mapped = self
-            .map
-            .as_ref()
-            .map(|(matcher, replacements)| matcher.replace_all(text, replacements));
-        let spelt = mapped
-            .as_deref()
-            .unwrap_or(text)
-            .chars()
-            .map(|c| if encoding == Encoding::CP932 { twin(c) } else { c });
-        spelt.map(|c| if self.full_width { widen(c) } else { c }).collect()
+    /// Applies the table, swaps look-alikes for their CP932 twins, and widens. Where lines may break
+    /// is decided first, since a no-break space is about to become a plain one.
+    pub(crate) fn spell(&self, text: &str, encoding: Encoding) -> Vec<Letter> {
+        let letters_of = |text: &str| {
+            let opportunities =
+                if self.wrap.is_some() { wrap::opportunities(text) } else { Vec::new() };
+            let opportunities = opportunities.into_iter().chain(std::iter::repeat(false));
+            let letter = |(character, may_start_line)| Letter { character, may_start_line };
+            text.chars().zip(opportunities).map(letter).collect::<Vec<_>>()
+        };
+        let mut letters = letters_of(text);
+        if let Some((matcher, replacements)) = &self.map {
+            let mut typed = std::mem::take(&mut letters).into_iter();
+            let mut done = 0;
+            for found in matcher.find_iter(text) {
+                letters.extend(typed.by_ref().take(text[done..found.start()].chars().count()));
+                let replaced: Vec<_> =
+                    typed.by_ref().take(text[found.range()].chars().count()).collect();
+                let mut replacement = letters_of(&replacements[found.pattern()]);
+                if let Some(first) = replacement.first_mut() {
+                    first.may_start_line = replaced[0].may_start_line;
+                }
+                letters.append(&mut replacement);
+                done = found.end();
+            }
+            letters.extend(typed);
+        }
+        for Letter { character, .. } in &mut letters {
+            if encoding == Encoding::CP932 {
+                *character = mitama_cp932::twin(*character);
+            }
+            if self.full_width {
+                *character = widen(*character);
+            }
+        }
+        letters
     }
 
-    pub(crate) fn wrapped(&self, text: &str) -> String {
-        let Some(cells) = self.wrap else { return text.into() };
-        let wrap_line = |line: &str| {
-            let words = words(line, cells.get());
-            let lines = textwrap::wrap_algorithms::wrap_first_fit(&words, &[cells.get() as f64]);
-            let join = |words: &[Word<'_>]| {
-                words.iter().flat_map(|word| [word.text, word.space]).collect::<String>()
-            };
-            let mut lines: Vec<String> = lines.into_iter().map(join).collect();
-            lines
-                .iter_mut()
-                .rev()
-                .skip(1)
-                .for_each(|line| line.truncate(line.trim_end_matches(is_space).len()));
-            lines.join("\n")
-        };
-        text.split('\n').map(wrap_line).collect::<Vec<_>>().join("\n")
+    pub(crate) fn wrapped(&self, letters: &[Letter]) -> String {
+        self.wrap.map_or_else(|| wrap::text_of(letters), |cells| wrap::wrap(letters, cells.get()))
     }
 }
 
 /// Says what in `text` the game cannot hold, if anything.
-pub(crate) fn unwritable(text: &str, encoding: Encoding) -> Option<String> {
+pub(crate) fn unwritable(text: &str, encoding: Encoding, place: &str) -> Option<Problem> {
     let is_control = |c: char| c.is_control() && !matches!(c, '\n' | '\t');
     if !text.contains(is_control) && encoding.encode(text).is_ok() {
         return None;
     }
-    let bad: BTreeSet<char> = text
-        .chars()
-        .filter(|&c| is_control(c) || encoding.encode(&c.to_string()).is_err())
-        .collect();
-    let list: Vec<String> =
-        bad.iter().map(|&c| format!("`{c}` (U+{:04X})", u32::from(c))).collect();
-    let advice = if bad.contains(&'¥') {
-        "a yen sign would become a backslash, and in Mitama its full-width form is a page break, \
-         so write `yen` or `円`"
-    } else {
-        "change the text, or give a replacement with `--map`"
+    let is_bad = |&c: &char| {
+        is_control(c) || !c.is_ascii() && encoding.encode(c.encode_utf8(&mut [0; 4])).is_err()
     };
-    Some(format!("{} cannot be written in {encoding}: {advice}", list.join(", ")))
-}
-
-/// Other tables of Shift JIS map these characters where CP932 has their twins.
-fn twin(character: char) -> char {
-    match character {
-        '\u{301C}' => '～',
-        '\u{2014}' => '―',
-        '\u{2212}' => '－',
-        '\u{2016}' => '∥',
-        '\u{203E}' => '￣',
-        '¢' => '￠',
-        '£' => '￡',
-        '¬' => '￢',
-        '\u{A0}' | '\u{202F}' => ' ',
-        other => other,
-    }
+    let bad: BTreeSet<char> = text.chars().filter(is_bad).collect();
+    let fault = |is_yen: bool| {
+        let advice = ": a yen sign would become a backslash, and in Mitama its full-width form is a \
+                      page break, so write `yen` or `円`";
+        format!("cannot be written in {encoding}{}", if is_yen { advice } else { "" })
+    };
+    let list: Vec<String> = bad.iter().copied().map(name_character).collect();
+    let message = format!("{} {}", list.join(", "), fault(bad.contains(&'¥')));
+    let characters = bad.into_iter().map(|c| (c, fault(c == '¥'))).collect();
+    Some(Problem { characters, ..Problem::error("missing-character", place, message) })
 }
 
 fn widen(character: char) -> char {
@@ -122,61 +113,4 @@ fn widen(character: char) -> char {
         '!'..='~' => char::from_u32(u32::from(character) + 0xFEE0).unwrap_or(character),
         other => other,
     }
-}
-
-fn is_space(character: char) -> bool {
-    matches!(character, ' ' | '\u{3000}')
-}
-
-fn cells(character: char) -> usize {
-    if character.is_ascii() || ('｡'..='ﾟ').contains(&character) { 1 } else { 2 }
-}
-
-#[derive(Debug)]
-struct Word<'a> {
-    text: &'a str,
-    space: &'a str,
-}
-
-impl Fragment for Word<'_> {
-    fn width(&self) -> f64 {
-        self.text.chars().map(cells).sum::<usize>() as f64
-    }
-
-    fn whitespace_width(&self) -> f64 {
-        self.space.chars().map(cells).sum::<usize>() as f64
-    }
-
-    fn penalty_width(&self) -> f64 {
-        0.0
-    }
-}
-
-/// Splits after spaces, and inside words that are wider than a line.
-fn words(line: &str, most_cells: usize) -> Vec<Word<'_>> {
-    let width_of = |text: &str| text.chars().map(cells).sum::<usize>();
-    let (mut words, mut start, mut end, mut width, mut last_chance) = (Vec::new(), 0, 0, 0, 0);
-    for (at, character) in line.char_indices().filter(|&(_, character)| !is_space(character)) {
-        let (before, after, next) = (&line[..end], &line[at..], at + character.len_utf8());
-        // At the start of a line, these would be read as script.
-        let sticks = ["□", "■", "//", "／／"].iter().any(|mark| after.starts_with(mark));
-        if at == end && !sticks && !after.starts_with(NEVER_FIRST) && !before.ends_with(NEVER_LAST)
-        {
-            last_chance = at;
-        }
-        width += width_of(&line[end..next]);
-        let may_break = end > start && !sticks;
-        let gap = match (at > end, width > most_cells) {
-            (false, true) if last_chance > start => Some(last_chance..last_chance),
-            (true, _) | (_, true) => may_break.then_some(end..at),
-            (false, false) => None,
-        };
-        if let Some(gap) = gap {
-            words.push(Word { text: &line[start..gap.start], space: &line[gap.clone()] });
-            (start, width) = (gap.end, width_of(&line[gap.end..next]));
-        }
-        end = next;
-    }
-    words.push(Word { text: &line[start..end], space: &line[end..] });
-    words
 }

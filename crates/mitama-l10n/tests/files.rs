@@ -183,6 +183,7 @@ proptest! {
 
     #[test]
     fn any_translation_survives_every_format(text in "[a あ\"\\\\\n\t=<&_#]{1,12}") {
+        prop_assume!(!text.replace("\\n", "").trim().is_empty());
         let (_, catalog) = source();
         let mut first = Translation::new(&catalog);
         first.read(

@@ -95,8 +95,8 @@ fn a_translation_never_turns_into_script() {
     refuses("「あ」", "a」", "`」`");
     refuses("□SLT\n「あ」 a", "a」b", "`」`");
     refuses("「あ」", "（A1）", "`（A1）`");
-    refuses("□SLT\n「あ」 a", "x」 b\n「y", "line break");
-    refuses("□STS あ", " ", "title cannot be empty");
+    refuses("□SLT\n「あ」 a", "x」 b\n「y", "`」`");
+    assert!(translate("□STS あ", "").unwrap_err().contains("title cannot be empty"));
 }
 
 #[test]
@@ -186,7 +186,7 @@ fn wrapping_counts_cells_after_widening() {
     style.wrap = 8.try_into().ok();
     assert_eq!(
         styled("「あ」\n", "one two three あいうえおか a //b", &style).unwrap(),
-        "「one two\nthree\nあいうえ\nおか\na //b」\n"
+        "「one two\nthree あ\nいうえお\nか a //b」\n"
     );
     style.full_width = true;
     assert_eq!(styled("「あ」\n", "a b cd!", &style).unwrap(), "「ａ　ｂ\nｃｄ！」\n");
@@ -226,7 +226,8 @@ fn runs_of_text_and_ruby_are_one_message_but_guarded_text_is_not() {
 proptest! {
     #[test]
     fn any_text_reads_back_or_is_refused_by_name(
-        text in "([a 「」□（）1/]|\n){0,10}",
+        // Blanks and brackets at the edges are slips, which are put right.
+        text in "[a□（1/]([a 「」□（）1/]|\n){0,8}[a」）1/]",
         source in prop::sample::select(&["あ", "楓「あ（V1）\n//c\nい」"]),
     ) {
         match translate(&format!("{source}\n□END"), &text) {
@@ -238,7 +239,7 @@ proptest! {
                 };
                 prop_assert_eq!(
                     message.pages.first().map_or("", |page| &page.text),
-                    text.trim_matches('\n')
+                    &text
                 );
                 prop_assert!(last.command().is_some());
             }

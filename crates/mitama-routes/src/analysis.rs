@@ -1,5 +1,5 @@
 use crate::blocks::Blocks;
-use crate::symbolic::{Exit, ExitKind, Flow, Lean, Solver};
+use crate::symbolic::{Exit, ExitKind, Flow, Lean, OPS_PER_UNIT, Solver};
 use crate::wander::Wanderings;
 use crate::{Turn, Walkthrough};
 use mitama_vm::{Decision, Dialect, ErrorKind, Op, Program, Target};
@@ -89,10 +89,10 @@ impl<'p> Analysis<'p> {
         let blocks = Blocks::new(program);
         let mut possible = vec![false; blocks.len()];
         blocks.connected_to(starts).into_iter().for_each(|block| possible[block] = true);
+        let for_ops = (program.ops().len() / OPS_PER_UNIT) as u64;
+        let usual_budget = BASE_BUDGET + BUDGET_PER_BLOCK * blocks.len() as u64 + for_ops;
         // Diagrams count their edges in 32 bits.
-        let budget = (((BASE_BUDGET + BUDGET_PER_BLOCK * blocks.len() as u64) as f64 * effort)
-            as u64)
-            .min(1 << 30);
+        let budget = ((usual_budget as f64 * effort) as u64).min(1 << 30);
         let mut analysis = Self {
             solver: Solver::new(&blocks, starts).ok(),
             blocks,
@@ -125,8 +125,8 @@ impl<'p> Analysis<'p> {
         self.block_verdict(self.blocks.at(address))
     }
 
-    /// A short way to the op at `address`, replayed on the machine. There is none unless it is
-    /// [reached](Verdict::Reached), nor if the way is longer than the machine's step budget.
+    /// A short way to the op at `address`, replayed on the machine. There is one just if it is
+    /// [reached](Verdict::Reached).
     ///
     /// # Panics
     /// If there is no such op.

@@ -1,5 +1,6 @@
 use crate::suggest::nearest;
 use crate::{Analysis, Verdict, Walkthrough};
+use mitama_cp932::names;
 use mitama_vm::{AssetKind, Missing, Op, Program, SourceKind, Target};
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -25,6 +26,8 @@ pub struct Report {
     pub traps_checked: bool,
     /// Whether the findings of some code came to [`MAX_ROUTES`].
     pub routes_limited: bool,
+    /// Whether so many names were compared that later findings come without a suggestion.
+    pub suggestions_limited: bool,
 }
 
 /// One thing that is wrong.
@@ -82,7 +85,14 @@ pub fn check(analysis: &mut Analysis<'_>, assets: &AssetNames) -> Report {
     let routes_limited = checker.counts.values().any(|&count| count >= MAX_ROUTES);
     let summary = checker.coverage();
     checker.findings.sort_by_key(|finding| (finding.script, finding.line));
-    Report { findings: checker.findings, summary, traps_checked, routes_limited }
+    let suggestions_limited = checker.comparisons > MOST_COMPARISONS;
+    Report {
+        findings: checker.findings,
+        summary,
+        traps_checked,
+        routes_limited,
+        suggestions_limited,
+    }
 }
 
 struct Checker<'a, 'p> {
@@ -152,13 +162,13 @@ impl Checker<'_, '_> {
     fn assets(&mut self, assets: &AssetNames) {
         let known: HashSet<_> = assets
             .iter()
-            .flat_map(|(&kind, names)| names.iter().map(move |name| (kind, name.to_lowercase())))
+            .flat_map(|(&kind, names)| names.iter().map(move |name| (kind, names::key(name))))
             .collect();
         let mut suggestions = HashMap::new();
         for (address, op) in self.program.ops().iter().enumerate() {
             let Some((kind, name)) = op.asset() else { continue };
             let Some(names) =
-                assets.get(&kind).filter(|_| !known.contains(&(kind, name.to_lowercase())))
+                assets.get(&kind).filter(|_| !known.contains(&(kind, names::key(name))))
             else {
                 continue;
             };
@@ -213,8 +223,10 @@ impl Checker<'_, '_> {
         {
             let (first, verdict) = run[0];
             let run = &sources[first..first + run.len()];
-            let statements = run.chunk_by(|a, b| a.statement == b.statement);
-            let messages = statements.filter(|ops| ops[0].kind == SourceKind::Message).count();
+            let before = |address| {
+                self.program.messages().partition_point(|message| message.start < address)
+            };
+            let messages = before(first + run.len()) - before(first);
             let (count, message) = match verdict {
                 Verdict::Reached => (&mut summary.reached, None),
                 Verdict::Unreachable => (&mut summary.unreachable, Some("no decisions lead here")),

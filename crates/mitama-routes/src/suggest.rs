@@ -1,10 +1,7 @@
 //! The real name that a broken reference most likely meant.
 
-/// The candidate nearest to `name`, if any is near.
-pub(crate) fn nearest<'a>(
-    name: &str,
-    candidates: impl Iterator<Item = &'a str>,
-) -> Option<&'a str> {
+/// The candidate that a mistyped `name` most likely meant, if any is near.
+pub fn nearest<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     const LONGEST: usize = 64;
     let length = name.chars().count();
     let (folded, unpadded) = (name.to_lowercase(), without_padding(name));

@@ -40,11 +40,8 @@ pub fn locate(program: &Program, target: &str) -> Result<usize, TargetError> {
         target.split_once('#').filter(|(name, _)| script(name).is_ok() || !target.contains(':'))
     {
         // Labels are stored as the engine reads them, and people copy them as they are written.
-        let narrow = |c: char| {
-            if ('！'..='～').contains(&c) { char::from((u32::from(c) - 0xFEE0) as u8) } else { c }
-        };
-        let (labels, label): (_, String) =
-            (&script(name)?.labels, label.chars().map(narrow).collect());
+        let label: String = label.chars().map(mitama_cp932::narrow).collect();
+        let labels = &script(name)?.labels;
         let found = labels.iter().find(|(name, _)| *name == label).map(|&(_, address)| address);
         return found.ok_or_else(|| TargetError::NoLabel {
             nearest: nearest(&label, labels.iter().map(|(name, _)| name.as_str())).map(Into::into),

@@ -8,6 +8,9 @@ pub struct Walkthrough {
     pub start: usize,
     /// The decisions, in order.
     pub turns: Vec<Turn>,
+    /// The [step budget](Machine::set_budget) to play it with, if it runs so long between two
+    /// decisions that the machine's usual budget would stop it.
+    pub max_steps: Option<u64>,
 }
 
 /// One decision of a [`Walkthrough`].
@@ -23,14 +26,33 @@ pub struct Turn {
 }
 
 impl Walkthrough {
+    /// `longest_stretch` is the most steps that the machine takes between two of the turns.
+    pub(crate) fn new(
+        program: &Program,
+        start: usize,
+        turns: Vec<Turn>,
+        longest_stretch: u64,
+    ) -> Self {
+        let usual = Machine::default_budget(program);
+        Self {
+            start,
+            turns,
+            max_steps: (longest_stretch >= usual).then(|| longest_stretch + usual),
+        }
+    }
+
     /// The decisions alone.
     pub fn route(&self) -> Route {
         Route(self.turns.iter().map(|turn| turn.decision).collect())
     }
 
-    /// Whether the machine, given all the decisions, comes to `address`.
+    /// The machine once it has taken all the decisions and then come to `address`, if it does.
+    pub fn play_to<'p>(&self, program: &'p Program, address: usize) -> Option<Machine<'p>> {
+        self.replay(program, Some(address)).ok().flatten()
+    }
+
     pub(crate) fn leads_to(&self, program: &Program, address: usize) -> bool {
-        self.replay(program, Some(address)) == Ok(true)
+        self.play_to(program, address).is_some()
     }
 
     /// The error that the machine ends in, if any.
@@ -38,19 +60,26 @@ impl Walkthrough {
         self.replay(program, None).err()
     }
 
-    fn replay(&self, program: &Program, goal: Option<usize>) -> Result<bool, Error> {
-        let (mut machine, mut turns) = (Machine::new(program, self.start), self.turns.iter());
+    fn replay<'p>(
+        &self,
+        program: &'p Program,
+        goal: Option<usize>,
+    ) -> Result<Option<Machine<'p>>, Error> {
+        let budget = self.max_steps.unwrap_or(Machine::default_budget(program));
+        let mut turns = self.turns.iter();
+        let mut machine = Machine::new(program, self.start);
+        machine.set_budget(budget);
         while turns.len() > 0 || Some(machine.address()) != goal {
             if machine.question().is_none() && !machine.is_at_end() {
                 machine.step()?;
                 continue;
             }
             let Some(turn) = turns.next().filter(|turn| turn.address == machine.address()) else {
-                return Ok(false);
+                return Ok(None);
             };
             machine.answer(turn.decision)?;
-            machine.set_budget(Machine::default_budget(program));
+            machine.set_budget(budget);
         }
-        Ok(true)
+        Ok(Some(machine))
     }
 }

@@ -29,8 +29,11 @@ impl Wanderings {
 
         let mut this = Self { walks: Vec::new(), met: vec![None; blocks.len()] };
         for &start in starts.iter().cycle().take(MOST_WALKS) {
-            let (mut machine, mut walk, mut found_new) =
-                (Machine::new(program, start), Walkthrough { start, turns: Vec::new() }, false);
+            let (mut machine, mut walk, mut found_new) = (
+                Machine::new(program, start),
+                Walkthrough::new(program, start, Vec::new(), 0),
+                false,
+            );
             while steps > 0 && walk.turns.len() < MOST_TURNS {
                 steps -= 1;
                 let address = machine.address();
@@ -71,6 +74,7 @@ impl Wanderings {
         Some(Walkthrough {
             start: self.walks[walk].start,
             turns: self.walks[walk].turns[..turns].to_vec(),
+            max_steps: None,
         })
     }
 }

@@ -46,6 +46,17 @@ fn a_counter_is_followed_for_as_many_laps_as_it_takes() {
 }
 
 #[test]
+fn a_line_behind_a_long_silent_loop_has_a_verdict_and_a_route_that_agree() {
+    let waits = "□WAIT 1;".repeat(300);
+    let game = mitama(&[&format!("□top;{waits}□INC 1;□IFT 1 < 5000 top;□late;here")]);
+    let address = locate(&game, "a#late").unwrap();
+    let mut analysis = Analysis::new(&game, &[0]);
+    assert_eq!(analysis.verdict(address), Verdict::Reached);
+    let steps = analysis.walkthrough(address).unwrap().max_steps.unwrap();
+    assert!((5000 * 303..3_000_000).contains(&steps), "{steps}");
+}
+
+#[test]
 fn a_huge_roll_costs_no_more_than_a_small_one() {
     let game = mitama(&[
         "□RND 1 2000000000;□DEC 1 5;□IFT 1 = 123456789 hit;□IFT 1 < -5 never;□END;□hit;□END;□never",

@@ -22,7 +22,8 @@ pub enum DiagnosticKind {
     BadArguments,
     /// A command has more arguments than it uses.
     SurplusArguments,
-    /// A label has arguments, so it is most likely a mistyped command.
+    /// A label is most likely a mistyped command: it has arguments, or nothing jumps to it and it
+    /// is one letter from a command.
     UnknownCommand,
     /// An `UPD` names a transition that is not known.
     UnknownTransition,
@@ -32,10 +33,14 @@ pub enum DiagnosticKind {
     UnclosedQuote,
     /// Some bytes are not text in the script's encoding. They are kept.
     InvalidBytes,
-    /// The script is UTF-8, but was to be read as CP932. It has no statements.
+    /// The script is UTF-8 but was to be read as CP932, or is CP932 but was to be read as
+    /// something else. It has no statements.
     WrongEncoding,
-    /// The script is over [`MAX_SCRIPT_LEN`](crate::MAX_SCRIPT_LEN). It has no statements.
+    /// The script is over [`MAX_SCRIPT_LEN`](crate::MAX_SCRIPT_LEN), or has millions of words and
+    /// lines. It has no statements.
     TooLarge,
+    /// A carriage return stands without a line feed. If most lines end so, it is read as a line end.
+    LineEnds,
 }
 
 impl DiagnosticKind {
@@ -51,6 +56,7 @@ impl DiagnosticKind {
             Self::InvalidBytes => "invalid-bytes",
             Self::WrongEncoding => "wrong-encoding",
             Self::TooLarge => "too-large",
+            Self::LineEnds => "line-ends",
         }
     }
 

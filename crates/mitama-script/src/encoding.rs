@@ -1,6 +1,5 @@
 use encoding_rs::SHIFT_JIS;
 use std::fmt;
-use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 /// The encoding of a script's bytes. Parse one from a name such as `cp932`, `utf-8` or `gbk`.
@@ -29,7 +28,7 @@ impl Encoding {
         let bytes: Vec<u8> = match self.0.name() {
             "UTF-16LE" => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
             "UTF-16BE" => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-            "Shift_JIS" => encode_cp932(text),
+            "Shift_JIS" => return mitama_cp932::encode(text).map_err(|error| error.0),
             _ => self.0.encode(text).0.into_owned(),
         };
         let read_back = self.0.decode_without_bom_handling(&bytes).0;
@@ -62,24 +61,6 @@ impl Encoding {
     }
 }
 
-/// `encoding_rs` reads the user-defined characters, which games use for symbols such as hearts, but
-/// does not write them.
-fn encode_cp932(text: &str) -> Vec<u8> {
-    const USER_DEFINED: RangeInclusive<char> = '\u{E000}'..='\u{E757}';
-    let (mut bytes, mut done) = (Vec::with_capacity(text.len()), 0);
-    for (at, character) in
-        text.char_indices().filter(|(_, character)| USER_DEFINED.contains(character))
-    {
-        let number = u32::from(character) - u32::from(*USER_DEFINED.start());
-        let (row, cell) = ((number / 188) as u8, (number % 188) as u8);
-        bytes.extend_from_slice(&SHIFT_JIS.encode(&text[done..at]).0);
-        bytes.extend([0xF0 + row, 0x40 + cell + u8::from(cell >= 0x3F)]);
-        done = at + character.len_utf8();
-    }
-    bytes.extend_from_slice(&SHIFT_JIS.encode(&text[done..]).0);
-    bytes
-}
-
 impl FromStr for Encoding {
     type Err = UnknownEncoding;
 
@@ -95,13 +76,4 @@ impl fmt::Display for Encoding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(if *self == Self::CP932 { "CP932" } else { self.0.name() })
     }
-}
-
-#[test]
-fn every_user_defined_character_is_written_as_it_is_read() {
-    let trails = || (0x40..=0xFC).filter(|&trail| trail != 0x7F);
-    let bytes: Vec<u8> = (0xF0..=0xF9)
-        .flat_map(|lead| trails().flat_map(move |trail| [lead, trail, b'a']))
-        .collect();
-    assert_eq!(Encoding::CP932.encode(&SHIFT_JIS.decode(&bytes).0).as_ref(), Ok(&bytes));
 }

@@ -30,12 +30,14 @@ mod diagnostic;
 mod edit;
 mod encoding;
 mod lexer;
+mod line_ends;
 mod message;
 mod parser;
 mod script;
 mod table;
 mod text;
 mod tree;
+mod typos;
 
 pub use command::{Command, Comparison, Slot, Transition};
 pub use diagnostic::{Diagnostic, DiagnosticKind};

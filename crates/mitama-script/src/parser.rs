@@ -2,6 +2,7 @@
 
 use crate::lexer::{Lexer, LineKind};
 use crate::message::{MessageBuilder, cue};
+use crate::typos::mistyped_commands;
 use crate::{
     Command, CommandLine, Diagnostic, DiagnosticKind, Keyword, Label, Menu, MenuOption, Span,
     Statement, StatementKind, Token, TokenKind, Transition, Word, narrow,
@@ -10,6 +11,9 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
 const TYPICAL_STATEMENT_LEN: usize = 48;
+
+/// The most tokens in a script. A statement takes far more memory than its few bytes of text.
+pub(crate) const MAX_TOKENS: usize = 6_000_000;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Tree {
@@ -21,16 +25,18 @@ pub(crate) struct Tree {
     pub bare_commands: HashMap<Keyword, usize>,
 }
 
-pub(crate) fn parse(text: &str) -> Tree {
+/// `None` if the script is over [`MAX_TOKENS`].
+pub(crate) fn parse(text: &str) -> Option<Tree> {
     let lexer = Lexer::new(text, 0);
     let mut parser =
-        Parser { text, lexer, kind: None, line: 0, end: (0, 0), tree: Tree::default() };
+        Parser { text, lexer, kind: None, line: 0, end: (0, 0), tokens: 0, tree: Tree::default() };
     parser.tree.statements.reserve(text.len() / TYPICAL_STATEMENT_LEN);
     parser.skip_line();
     while let Some(kind) = parser.kind {
         parser.statement(kind);
     }
-    parser.tree
+    parser.tree.diagnostics.extend(mistyped_commands(&parser.tree.statements));
+    (parser.tokens <= MAX_TOKENS).then_some(parser.tree)
 }
 
 struct Parser<'a> {
@@ -41,6 +47,7 @@ struct Parser<'a> {
     line: u32,
     /// The line and the offset at which the statement so far ends.
     end: (u32, u32),
+    tokens: usize,
     tree: Tree,
 }
 
@@ -248,7 +255,9 @@ impl Parser<'_> {
     }
 
     fn skip_line(&mut self) {
-        self.kind = self.lexer.next_line();
+        let kind = self.lexer.next_line();
+        self.tokens += kind.map_or(0, |_| self.lexer.tokens.len());
+        self.kind = kind.filter(|_| self.tokens <= MAX_TOKENS);
         self.line += 1;
     }
 }

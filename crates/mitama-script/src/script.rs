@@ -1,5 +1,6 @@
 use crate::lexer::{self, without_padding};
-use crate::parser::{self, Tree};
+use crate::line_ends;
+use crate::parser::{self, MAX_TOKENS, Tree};
 use crate::{
     Diagnostic, DiagnosticKind, Edit, Encoding, Keyword, Span, Statement, Token, TokenKind,
 };
@@ -14,6 +15,8 @@ pub struct Script {
     bytes: Vec<u8>,
     text: String,
     encoding: Encoding,
+    /// Its lines end in CR, which `text` has as LF.
+    pub(crate) has_cr_lines: bool,
     tree: Tree,
 }
 
@@ -27,13 +30,16 @@ impl Script {
         let unmarked = encoding_rs::Encoding::for_bom(&bytes).is_none();
         if unmarked && !bytes.is_ascii() && str::from_utf8(&bytes).is_ok() {
             let message = "this script was saved as UTF-8, but scripts are CP932 (Shift JIS): \
-                           save it as CP932, or read it with `--encoding utf-8`";
+                           save it as CP932";
             return Self::unreadable(bytes, DiagnosticKind::WrongEncoding, message.into());
         }
         Self::parse_as(bytes, Encoding::CP932)
     }
 
     /// Parses text in `encoding`, or in what a byte-order mark announces.
+    ///
+    /// A script that is plainly CP932 and not `encoding` gets no statements and the diagnostic
+    /// [`WrongEncoding`](DiagnosticKind::WrongEncoding).
     pub fn parse_as(bytes: impl Into<Vec<u8>>, encoding: Encoding) -> Self {
         let bytes = bytes.into();
         if bytes.len() > MAX_SCRIPT_LEN {
@@ -41,13 +47,25 @@ impl Script {
             return Self::unreadable(bytes, DiagnosticKind::TooLarge, message);
         }
         let (text, encoding, malformed) = encoding.0.decode(&bytes);
-        let (text, encoding) = (text.into_owned(), Encoding(encoding));
-        let mut tree = parser::parse(without_padding(&text));
+        let mut text = text.into_owned();
+        let encoding = Encoding(encoding);
+        if encoding != Encoding::CP932 && !has_marks(&text) && is_cp932_script(&bytes) {
+            let message =
+                format!("this script is CP932 (Shift JIS), and makes no sense as {encoding}");
+            return Self::unreadable(bytes, DiagnosticKind::WrongEncoding, message);
+        }
+        let lone_returns = line_ends::settle(&mut text);
+        let has_cr_lines = lone_returns.as_ref().is_some_and(|returns| returns.end_lines);
+        let Some(mut tree) = parser::parse(without_padding(&text)) else {
+            let message = format!("this script is over the limit of {MAX_TOKENS} words and marks");
+            return Self::unreadable(bytes, DiagnosticKind::TooLarge, message);
+        };
+        tree.diagnostics.extend(lone_returns.map(|returns| returns.diagnostic));
         if malformed {
             tree.diagnostics.extend(invalid_bytes(&text, encoding));
         }
         tree.diagnostics.sort_by_key(|diagnostic| diagnostic.span);
-        Self { bytes, text, encoding, tree }
+        Self { bytes, text, encoding, has_cr_lines, tree }
     }
 
     fn unreadable(bytes: Vec<u8>, kind: DiagnosticKind, message: String) -> Self {
@@ -56,6 +74,7 @@ impl Script {
             bytes,
             text: String::new(),
             encoding: Encoding::CP932,
+            has_cr_lines: false,
             tree: Tree { diagnostics, ..Tree::default() },
         }
     }
@@ -65,7 +84,8 @@ impl Script {
         &self.bytes
     }
 
-    /// The decoded text, which spans refer to. It has no byte-order mark.
+    /// The decoded text, which spans refer to. It has no byte-order mark, and has LF where the
+    /// script's lines end in CR.
     pub fn text(&self) -> &str {
         &self.text
     }
@@ -115,6 +135,18 @@ impl Script {
     pub fn edit(&self) -> Edit<'_> {
         Edit::new(self)
     }
+}
+
+/// Whether a text has any of the marks that commands and messages are written with.
+fn has_marks(text: &str) -> bool {
+    text.contains(['□', '■', '「'])
+}
+
+fn is_cp932_script(bytes: &[u8]) -> bool {
+    let text = mitama_cp932::decode(bytes);
+    let is_marked =
+        |line: &str| line.starts_with(['□', '■']) || line.contains('「') && line.contains('」');
+    !text.contains(char::REPLACEMENT_CHARACTER) && text.lines().any(is_marked)
 }
 
 /// One diagnostic for each line that holds bytes which did not decode.

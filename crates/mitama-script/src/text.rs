@@ -1,5 +1,6 @@
 //! Spans, words and narrowing.
 
+pub(crate) use mitama_cp932::narrow as narrow_char;
 use std::fmt;
 use std::ops::Range;
 
@@ -65,14 +66,6 @@ pub(crate) fn map_chars(text: &str, map: impl Fn(char) -> char) -> String {
     let mut mapped = String::with_capacity(text.len());
     text.chars().for_each(|character| mapped.push(map(character)));
     mapped
-}
-
-pub(crate) fn narrow_char(character: char) -> char {
-    match character {
-        '！'..='～' => char::from((u32::from(character) - 0xFEE0) as u8),
-        '\u{3000}' => ' ',
-        _ => character,
-    }
 }
 
 /// Narrows a character of a cue's name, where any dash stands for `_`.

@@ -76,6 +76,15 @@ pub struct Message {
     pub pages: Vec<Page>,
 }
 
+impl Message {
+    /// Whether there is anything here for a player to read, or for a translator to translate.
+    ///
+    /// This is the toolkit's definition of a message: `澪「」` and `澪「（V1）」` do not count as one.
+    pub fn has_text(&self) -> bool {
+        self.pages.len() > 1 || self.pages.iter().any(|page| !page.text.is_empty())
+    }
+}
+
 /// What the text box shows at one time.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]

@@ -46,13 +46,19 @@ impl Picture {
         })
     }
 
-    /// Reads a BMP file.
+    /// Reads a BMP file, laying it over black if it has transparency.
     pub fn from_bmp(file: &[u8]) -> Result<Self, Error> {
         let decoder = BmpDecoder::new(Cursor::new(file)).map_err(malformed)?;
         let (width, height) = decoder.dimensions();
         check_size(width, height)?;
-        let rgb = DynamicImage::from_decoder(decoder).map_err(malformed)?.into_rgb8();
-        Ok(Self { width, height, pixels: rgb.as_chunks().0.to_vec() })
+        let image = DynamicImage::from_decoder(decoder).map_err(malformed)?;
+        // Some editors declare an alpha channel, and leave it at 0 throughout.
+        let with_alpha = image.as_rgba8().filter(|rgba| rgba.pixels().any(|pixel| pixel[3] > 0));
+        let pixels = match with_alpha {
+            Some(rgba) => rgba.chunks_exact(4).map(over_black).collect(),
+            None => image.into_rgb8().as_chunks().0.to_vec(),
+        };
+        Ok(Self { width, height, pixels })
     }
 
     /// Reads a PNG file of any depth and colour type, laying it over black.
@@ -65,10 +71,6 @@ impl Picture {
         let channels = reader.output_color_type().0.samples();
         let mut samples = vec![0; width as usize * height as usize * channels];
         reader.next_frame(&mut samples).map_err(malformed)?;
-        let over_black = |pixel: &[u8]| {
-            let (colour, alpha) = (&pixel[..channels - 1], u16::from(pixel[channels - 1]));
-            [0, 1, 2].map(|i| ((u16::from(colour[i % colour.len()]) * alpha + 127) / 255) as u8)
-        };
         Ok(Self { width, height, pixels: samples.chunks_exact(channels).map(over_black).collect() })
     }
 
@@ -109,6 +111,13 @@ impl Picture {
     pub fn pixels(&self) -> &[[u8; 3]] {
         &self.pixels
     }
+}
+
+/// `pixel` is grey or RGB, and then alpha.
+fn over_black(pixel: &[u8]) -> [u8; 3] {
+    let (colour, alpha) = pixel.split_at(pixel.len() - 1);
+    let alpha = u16::from(alpha[0]);
+    [0, 1, 2].map(|i| ((u16::from(colour[i % colour.len()]) * alpha + 127) / 255) as u8)
 }
 
 fn check_size(width: u32, height: u32) -> Result<(), Error> {

@@ -4,6 +4,7 @@ mod effect;
 mod error;
 mod event;
 mod expr;
+mod limit;
 #[cfg(any(feature = "mitama", feature = "tssystem"))]
 mod lower;
 mod machine;
@@ -18,6 +19,7 @@ pub use effect::{AssetKind, CharacterAction, Effect, Transition};
 pub use error::{Error, ErrorKind};
 pub use event::{Event, EventKind, Page, Question, Ruby};
 pub use expr::{Expr, Operator};
+pub use limit::Limit;
 pub use machine::{MAX_CALL_DEPTH, Machine};
 pub use op::{Choice, Missing, Op, Target, TextOp};
 pub use program::{Dialect, Place, Problem, Program, ScriptInfo, Source, SourceKind};

@@ -1,14 +1,12 @@
+use crate::limit::{Limit, MAX_PARTY};
 use crate::text_box::TextBox;
 use crate::{
-    Decision, Effect, Error, ErrorKind, Event, EventKind, Expr, Op, Page, Place, Program, Question,
-    Stage, Target, TextOp,
+    Decision, Effect, Error, ErrorKind, Event, EventKind, Expr, MAX_BACKGROUNDS, Op, Page, Place,
+    Program, Question, Stage, Target, TextOp,
 };
 
 /// How deep calls may nest before it counts as runaway recursion.
 pub const MAX_CALL_DEPTH: usize = 1024;
-
-/// The most members that a party has. Nobody joins a full one.
-const MAX_PARTY: usize = 1024;
 
 /// Runs a [`Program`]. A clone goes on independently.
 #[derive(Clone, Debug)]
@@ -34,6 +32,7 @@ pub(crate) struct Scene<'p> {
     /// The address of the latest title.
     pub title: Option<usize>,
     pub text_box: TextBox,
+    pub limit_met: Option<Limit>,
 }
 
 /// What a step has for the host. It borrows nothing, so that a loop can go on without it.
@@ -187,6 +186,11 @@ impl<'p> Machine<'p> {
         }
     }
 
+    /// The limit that play has run into since this was last asked, if any. Play goes on past it.
+    pub fn take_limit_met(&mut self) -> Option<Limit> {
+        self.scene.limit_met.take()
+    }
+
     #[inline]
     fn advance(&mut self) -> Result<Outcome<'p>, ErrorKind> {
         let (program, address) = (self.program, self.address);
@@ -206,9 +210,11 @@ impl<'p> Machine<'p> {
                 let source = &program.sources[address];
                 self.scene.text_box.apply(op, (source.script, source.line));
                 self.address += 1;
-                return Ok(self
-                    .flush_if(*op == TextOp::Show || self.scene.text_box.is_full())
-                    .unwrap_or(Outcome::Quiet));
+                let is_full = self.scene.text_box.is_full();
+                if is_full {
+                    self.scene.limit_met = Some(Limit::Page);
+                }
+                return Ok(self.flush_if(*op == TextOp::Show || is_full).unwrap_or(Outcome::Quiet));
             }
             _ if self.question().is_some() || self.is_at_end() => {
                 // Text that no `return` has shown must not be lost behind a question or the end.
@@ -307,10 +313,14 @@ impl<'p> Scene<'p> {
             Effect::Transition(_) => self.shown.show(&mut self.pending),
             Effect::Music { track } => self.music = track.as_deref(),
             Effect::Party { member, joins: false } => self.party.retain(|other| other != member),
-            Effect::Party { member, joins: true } => {
-                if self.party.len() < MAX_PARTY && !self.party.contains(&member.as_str()) {
-                    self.party.push(member);
-                }
+            Effect::Party { member, .. } if self.party.contains(&member.as_str()) => {}
+            Effect::Party { member, .. } if self.party.len() < MAX_PARTY => self.party.push(member),
+            Effect::Party { .. } => self.limit_met = Some(Limit::Party),
+            Effect::Image { slot: None, .. }
+                if self.pending.backgrounds.len() >= MAX_BACKGROUNDS =>
+            {
+                self.limit_met = Some(Limit::Backgrounds);
+                self.pending.apply(effect);
             }
             Effect::Map { on } => self.map_mode = *on,
             Effect::Title { .. } => self.title = Some(address),

@@ -1,4 +1,5 @@
 use crate::Op;
+use mitama_cp932::names::NameMap;
 use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 use std::ops::Range;
@@ -10,10 +11,14 @@ pub struct Program {
     pub(crate) ops: Vec<Op>,
     pub(crate) sources: Vec<Source>,
     pub(crate) scripts: Vec<ScriptInfo>,
-    pub(crate) script_by_name: HashMap<String, usize>,
+    pub(crate) script_by_name: NameMap<usize>,
+    pub(crate) messages: Vec<Range<usize>>,
     pub(crate) variables: Vec<String>,
     pub(crate) problems: Vec<Problem>,
     pub(crate) assumptions: BTreeSet<String>,
+    /// By address: the op that the first release made of a statement that is now read differently.
+    /// Saved states name the logic as that release saw it.
+    pub(crate) first_readings: HashMap<usize, Op>,
 }
 
 /// The engine that a program was written for.
@@ -126,13 +131,25 @@ impl Program {
         &self.scripts
     }
 
-    /// The index of a script, by its name in any letter case, with or without `.txt`.
+    /// The index of a script, by its name in any letter case or spelling, with or without `.txt`.
     pub fn script(&self, name: &str) -> Option<usize> {
-        let name = name.to_lowercase();
-        self.script_by_name
-            .get(&name)
-            .or_else(|| self.script_by_name.get(name.strip_suffix(".txt")?))
-            .copied()
+        let without_extension =
+            || self.script_by_name.get(name.to_lowercase().strip_suffix(".txt")?);
+        self.script_by_name.get(name).or_else(without_extension).copied()
+    }
+
+    /// The addresses of each message, in order. These are the messages that a translator is given:
+    /// one may fill several pages, and a page with nothing but a voice belongs to none.
+    pub fn messages(&self) -> &[Range<usize>] {
+        &self.messages
+    }
+
+    /// The index of the [message](Program::messages) that a page belongs to, by the page's place.
+    pub fn message_at(&self, place: Place<'_>) -> Option<usize> {
+        let wanted = (self.script(place.script)?, place.line);
+        let position = |address: usize| (self.sources[address].script, self.sources[address].line);
+        let index = self.messages.partition_point(|message| position(message.end - 1) < wanted);
+        (position(self.messages.get(index)?.start) <= wanted).then_some(index)
     }
 
     /// Where a new game starts: `yr1_00` and `os1_00` where they exist, or the first scene.

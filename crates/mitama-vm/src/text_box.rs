@@ -1,7 +1,5 @@
+use crate::limit::MAX_PAGE_LEN;
 use crate::{Page, Ruby, TextOp};
-
-/// Past this many bytes and readings, text is shown without waiting for the script to say so.
-const MAX_LEN: usize = 1 << 16;
 
 /// The page that a scenario is building.
 #[derive(Clone, Debug, Default)]
@@ -25,7 +23,7 @@ impl TextBox {
     }
 
     pub fn is_full(&self) -> bool {
-        self.has_unshown_text() && self.text.len() + self.ruby_count > MAX_LEN
+        self.has_unshown_text() && self.text.len() + self.ruby_count > MAX_PAGE_LEN
     }
 
     pub fn apply(&mut self, op: &TextOp, at: (usize, u32)) {

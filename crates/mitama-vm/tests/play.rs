@@ -115,6 +115,7 @@ fn nobody_joins_a_full_party() {
         machine.step().unwrap();
     }
     assert_eq!(machine.party()[1022..], ["1023", "1024"]);
+    assert_eq!(machine.take_limit_met(), Some(mitama_vm::Limit::Party));
 }
 
 #[test]

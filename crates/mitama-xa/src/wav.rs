@@ -71,7 +71,7 @@ pub fn read(file: &[u8]) -> Result<Pcm, Error> {
         return Err(bad(0, "expected `RIFF` and `WAVE`".into()));
     }
     let (format_at, format) = chunk(file, b"fmt ")?;
-    let (data_at, data) = chunk(file, b"data")?;
+    let (data_at, data) = samples(file, format)?;
     let header = plain_header(format, data.len())
         .ok_or_else(|| bad(format_at, "the `fmt ` chunk is too short".into()))?;
     let reader = WavReader::new(header.as_slice().chain(data)).map_err(|error| match error {
@@ -100,22 +100,52 @@ pub fn read(file: &[u8]) -> Result<Pcm, Error> {
     Ok(Pcm::new(spec.sample_rate, spec.channels, samples))
 }
 
+/// The frame at which the first loop in a WAV file's `smpl` chunk starts, if it has one.
+pub fn loop_start(file: &[u8]) -> Option<u32> {
+    let (_, sampler) = chunk(file, b"smpl").ok()?;
+    let first_loop = sampler.get(36..60).filter(|_| LE::read_u32(&sampler[28..]) > 0)?;
+    Some(LE::read_u32(&first_loop[8..]))
+}
+
+/// The `data` chunk. A program that writes into a pipe cannot go back to fill in its length, and
+/// leaves 0 or a number near the largest: the samples then run to the end of the file.
+fn samples<'a>(file: &'a [u8], format: &[u8]) -> Result<(usize, &'a [u8]), Error> {
+    const NEAR_THE_LARGEST: usize = 0x7F00_0000;
+    let Some((at, length, rest)) = headers(file).find(|&(at, ..)| file[at..].starts_with(b"data"))
+    else {
+        return chunk(file, b"data");
+    };
+    let ends_as_it_claims = LE::read_u32(&file[4..]) as usize == file.len() - 8;
+    if length > rest.len().max(NEAR_THE_LARGEST) || length == 0 && !ends_as_it_claims {
+        let frame_len = format.get(12..14).map_or(1, |bytes| LE::read_u16(bytes).max(1));
+        return Ok((at, &rest[..rest.len() - rest.len() % usize::from(frame_len)]));
+    }
+    chunk(file, b"data")
+}
+
 /// Finds a chunk. hound loses its place at one of odd length, and editors' tags often are.
 fn chunk<'a>(file: &'a [u8], id: &[u8; 4]) -> Result<(usize, &'a [u8]), Error> {
-    /// What a program that wrote into a pipe leaves as the length of the data.
-    const UNKNOWN_LENGTH: usize = 0x7FFF_F000;
-    let mut at = 12;
-    while let Some((header, rest)) = file.get(at..).and_then(|rest| rest.split_at_checked(8)) {
-        let length = LE::read_u32(&header[4..]) as usize;
+    let mut offset = 12;
+    for (at, length, rest) in headers(file) {
         match rest.get(..length) {
-            Some(body) if header.starts_with(id) => return Ok((at, body)),
-            Some(_) => at += 8 + length.next_multiple_of(2),
-            None if header.starts_with(id) && length >= UNKNOWN_LENGTH => return Ok((at, rest)),
+            Some(body) if file[at..].starts_with(id) => return Ok((at, body)),
+            Some(_) => offset = at + 8 + length.next_multiple_of(2),
             None => break,
         }
     }
     let reason = format!("the file ends without a whole `{}` chunk", id.escape_ascii());
-    Err(Error::BadWav { offset: at as u64, reason })
+    Err(Error::BadWav { offset: offset as u64, reason })
+}
+
+/// Each chunk's offset, the length that it claims, and all that follows its header.
+fn headers(file: &[u8]) -> impl Iterator<Item = (usize, usize, &[u8])> {
+    let header_at = |at: usize| {
+        let (header, rest) = file.get(at..)?.split_at_checked(8)?;
+        Some((at, LE::read_u32(&header[4..]) as usize, rest))
+    };
+    std::iter::successors(header_at(12), move |&(at, length, _)| {
+        header_at((at + 8 + length % 2).checked_add(length)?)
+    })
 }
 
 /// The header in the one form that hound reads at every width. Extensible headers keep the real

@@ -2,10 +2,21 @@
 //!
 //! Looking backwards makes most positions free. The match that ends here is at most one byte
 //! longer than the one that ended a byte ago, so while that one goes on there is nothing to find.
+//!
+//! One hash chain serves ordinary data. Where it grows long, as in noise over a few byte values, a
+//! [`Ladder`] takes over for a while.
 
+use super::ladder::Ladder;
 use super::{MAX_DISTANCE, MAX_MATCH, MIN_MATCH, RING};
 
 const HASH_BITS: u32 = 14;
+
+/// The steps along the chain that each byte earns, and the most that can be saved up.
+const STEPS_PER_BYTE: usize = 6;
+const MOST_STEPS_SAVED: usize = 1 << 15;
+
+/// For how many bytes the ladder is used once those steps are spent.
+const LADDER_STINT: usize = 1 << 16;
 
 /// Zeros before the data. They stand for the ring's first contents, and keep comparisons inside
 /// the buffer.
@@ -26,6 +37,11 @@ pub(super) struct Matcher {
     latest: Box<[u32; 1 << HASH_BITS]>,
     /// For each recent position, how far back the three bytes ending there last hashed the same.
     gaps: Box<[u16; 2 * RING]>,
+    /// The position by which the steps taken so far will have been earned, times `STEPS_PER_BYTE`.
+    debt: usize,
+    ladder: Option<Ladder>,
+    /// The position at which the ladder's stint ends.
+    ladder_until: usize,
 }
 
 impl Matcher {
@@ -36,6 +52,9 @@ impl Matcher {
             current: Match { distance: 1, length: MAX_MATCH },
             latest: Box::new([0; _]),
             gaps: Box::new([u16::MAX; _]),
+            debt: 0,
+            ladder: None,
+            ladder_until: 0,
         };
         for _ in 0..MAX_MATCH {
             matcher.next_byte();
@@ -58,26 +77,65 @@ impl Matcher {
 
         let Match { distance, length } = self.current;
         let bound = (length + 1).min(MAX_MATCH);
-        self.current = if length >= MIN_MATCH && self.data[end] == self.data[end - distance] {
-            Match { distance, length: bound }
-        } else {
-            self.search(bound.max(MIN_MATCH))
+        let goes_on = length >= MIN_MATCH && self.data[end] == self.data[end - distance];
+        self.current = match (end < self.ladder_until, goes_on) {
+            (false, true) => Match { distance, length: bound },
+            (false, false) => self.search_and_pay(bound.max(MIN_MATCH)),
+            (true, _) => self.climb(goes_on.then_some(distance), bound.max(MIN_MATCH)),
         };
         self.current
+    }
+
+    #[inline]
+    fn search_and_pay(&mut self, bound: usize) -> Match {
+        let (best, steps) = self.search(bound);
+        let earned = self.end * STEPS_PER_BYTE;
+        self.debt = self.debt.max(earned) + steps;
+        if self.debt > earned + MOST_STEPS_SAVED {
+            self.raise_ladder();
+        }
+        best
+    }
+
+    #[cold]
+    fn raise_ladder(&mut self) {
+        let ladder = self.ladder.get_or_insert_with(Ladder::new);
+        for end in self.ladder_until.max(self.end - RING - MAX_MATCH)..=self.end {
+            ladder.push(self.data[end], end);
+        }
+        self.ladder_until = self.end + LADDER_STINT;
+    }
+
+    #[inline(never)]
+    fn climb(&mut self, going_on: Option<usize>, bound: usize) -> Match {
+        let end = self.end;
+        self.ladder.as_mut().expect("it was raised").push(self.data[end], end);
+        let at_length = |length| {
+            let mut candidates = self.ladder.as_ref()?.candidates(end, length);
+            let distance = candidates.find(|&distance| self.common_suffix(distance) >= length)?;
+            Some(Match { distance, length })
+        };
+        (going_on.map(|distance| Match { distance, length: bound }))
+            .or_else(|| (MIN_MATCH..=bound).rev().find_map(at_length))
+            .unwrap_or(Match { distance: 1, length: MIN_MATCH - 1 })
     }
 
     /// A better match repeats both the last three bytes and the three where the best so far breaks
     /// off. Either chain holds all candidates, so walking both ends with the shorter. That is what
     /// keeps flat pictures fast, where one of the two is often a run.
+    ///
+    /// Also gives the number of steps taken.
     #[inline]
-    fn search(&self, bound: usize) -> Match {
+    fn search(&self, bound: usize) -> (Match, usize) {
         let end = self.end;
         let further = |from: usize, distance: usize| {
             distance + usize::from(self.gaps[(from - distance) % (2 * RING)])
         };
         let mut best = Match { distance: 1, length: MIN_MATCH - 1 };
         let (mut by_tail, mut by_head, mut head) = (further(end, 0), 0, end);
+        let mut steps = 0;
         while by_tail <= MAX_DISTANCE {
+            steps += 1;
             let mut distance = by_tail;
             let mut length = self.common_suffix(distance);
             by_tail = further(end, by_tail);
@@ -96,7 +154,7 @@ impl Matcher {
                 (head, by_head) = (end + MIN_MATCH - 1 - length, 0);
             }
         }
-        best
+        (best, steps)
     }
 
     #[inline]

@@ -17,6 +17,7 @@
 
 mod decode;
 mod encode;
+mod ladder;
 mod matcher;
 
 pub(crate) use decode::decode_stream;

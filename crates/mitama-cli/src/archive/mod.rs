@@ -1,10 +1,28 @@
-//! `arc-extract` and `arc-pack`, over one view of both archive formats.
+//! `arc-extract` and `arc-pack`.
 
-mod convert;
 mod extract;
-mod inputs;
 mod pack;
-mod source;
 
 pub use extract::ArcExtract;
 pub use pack::ArcPack;
+
+use crate::console::{Console, Level};
+use mitama_pack::{Warning, WarningKind};
+
+/// Prints warnings, with the flag that helps where there is one.
+pub(crate) fn warn(console: &Console, warnings: &[Warning]) {
+    let hint = |kind| match kind {
+        WarningKind::Renamed => "; `arc-pack --base` restores it",
+        WarningKind::Overflow => {
+            "; they wrap, as in the original decoder, unless `xa2wav` is given `--clamp`"
+        }
+        WarningKind::Unconverted => {
+            "; a file is converted only where it stands for an entry of the `--base`"
+        }
+        _ => "",
+    };
+    let with_hint = |warning: &Warning| {
+        (warning.kind, Level::Warning, format!("{warning}{}", hint(warning.kind)))
+    };
+    console.report(warnings.iter().map(with_hint));
+}

@@ -6,4 +6,3 @@ mod xa2wav;
 
 pub use wav2xa::WavToXa;
 pub use xa2wav::XaToWav;
-pub(crate) use xa2wav::report_oddities;

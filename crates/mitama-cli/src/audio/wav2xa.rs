@@ -1,10 +1,10 @@
-use super::batch::{convert_all, expand};
+use super::batch::{Batch, expand};
 use crate::Command;
 use crate::console::Console;
-use crate::files::{self, InFile};
+use crate::options::{Backups, InFile};
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use mitama_xa::{Bits, Effort, EncodeOptions, wav};
+use mitama_xa::{Bits, Effort, EncodeOptions, Error, wav};
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -30,9 +30,11 @@ pub struct WavToXa {
     /// Search much longer for slightly less noise
     #[arg(long)]
     best: bool,
-    /// The frame that a looping player returns to
+    /// The frame that a looping player returns to [default: the WAV's own loop, if it has one]
     #[arg(long = "loop", value_name = "FRAME")]
     loop_start: Option<u32>,
+    #[command(flatten)]
+    backups: Backups,
 }
 
 fn bits() -> impl TypedValueParser<Value = Bits> {
@@ -46,13 +48,31 @@ fn bits() -> impl TypedValueParser<Value = Bits> {
 impl Command for WavToXa {
     fn run(self, console: &Console) -> Result<()> {
         let mut options = EncodeOptions::default();
-        (options.bits, options.loop_start) = (self.bits, self.loop_start);
+        options.bits = self.bits;
         options.effort = if self.best { Effort::Best } else { Effort::Normal };
-        let inputs = expand(console, &self.files, "wav");
-        let output = self.output.as_deref();
-        convert_all(console, &self.files, &inputs, output, "xa", |input, output, file| {
-            let pcm = wav::read(&files::read(input)?).in_file(input)?;
-            file.write_all(&mitama_xa::encode(&pcm, &options).in_file(input)?).in_file(output)
+        let batch = Batch {
+            arguments: &self.files,
+            inputs: &expand(console, &self.files, "wav"),
+            output: self.output.as_deref(),
+            extension: "xa",
+            backups: &self.backups,
+        };
+        batch.run(console, |input, output, file| {
+            let bytes = mitama_files::read(input)?;
+            let pcm = wav::read(&bytes).in_file(input)?;
+            let mut options = options.clone();
+            options.loop_start = self.loop_start.or(wav::loop_start(&bytes));
+            let encoded = match mitama_xa::encode(&pcm, &options) {
+                Err(error @ Error::LoopPastEnd { .. }) if self.loop_start.is_none() => {
+                    console
+                        .warn(format_args!("{}: its loop is left out: {error}", input.display()));
+                    options.loop_start = None;
+                    mitama_xa::encode(&pcm, &options)
+                }
+                outcome => outcome,
+            };
+            file.write_all(&encoded.in_file(input)?).in_file(output)?;
+            Ok(Vec::new())
         })
     }
 }

@@ -1,12 +1,13 @@
-use super::batch::{convert_all, expand};
-use crate::Command;
+use super::batch::{Batch, expand};
 use crate::console::{self, Console, count};
-use crate::files::{self, InFile};
+use crate::options::{Backups, InFile};
+use crate::{Command, archive};
 use anyhow::{Context, Result};
+use mitama_pack::Warning;
 use mitama_xa::{Decoder, Overflow, wav};
 use rayon::prelude::*;
 use std::fs::File;
-use std::io::{self, BufWriter, Read};
+use std::io::{self, BufWriter};
 use std::path::{Path, PathBuf};
 
 /// Decode KWD1 .xa audio to WAV
@@ -32,6 +33,8 @@ pub struct XaToWav {
     /// Clamp samples that overflow, instead of wrapping as the original decoder does
     #[arg(long)]
     clamp: bool,
+    #[command(flatten)]
+    backups: Backups,
 }
 
 impl Command for XaToWav {
@@ -44,25 +47,30 @@ impl Command for XaToWav {
                 .collect();
             return console::print(|out| lines.iter().try_for_each(|line| writeln!(out, "{line}")));
         }
-        match (self.output.as_deref(), inputs.as_slice()) {
+        let warnings = match (self.output.as_deref(), inputs.as_slice()) {
             (Some(pipe), [input]) if pipe == Path::new("-") => {
                 self.decode(console, input, Path::new(console::OUTPUT), |decoder| {
                     wav::stream(decoder, io::stdout().lock())
-                })
+                })?
             }
-            (Some(pipe), [input]) if files::is_stream(pipe) => {
+            (Some(pipe), [input]) if mitama_files::is_stream(pipe) => {
                 self.decode(console, input, pipe, |decoder| {
                     wav::stream(decoder, File::create(pipe)?)
-                })
+                })?
             }
-            (output, _) => {
-                convert_all(console, &self.files, &inputs, output, "wav", |input, output, file| {
+            (output, inputs) => {
+                let backups = &self.backups;
+                let batch =
+                    Batch { arguments: &self.files, inputs, output, extension: "wav", backups };
+                return batch.run(console, |input, output, file| {
                     self.decode(console, input, output, |decoder| {
                         wav::write(decoder, BufWriter::new(file))
                     })
-                })
+                });
             }
-        }
+        };
+        archive::warn(console, &warnings);
+        Ok(())
     }
 }
 
@@ -81,7 +89,7 @@ impl XaToWav {
         input: &Path,
         output: &Path,
         write: impl FnOnce(&mut Decoder<File>) -> Result<(), mitama_xa::Error>,
-    ) -> Result<()> {
+    ) -> Result<Vec<Warning>> {
         let mut decoder = self.open(input).in_file(input)?;
         match write(&mut decoder) {
             failure @ Err(mitama_xa::Error::Io(_)) => failure.with_context(|| {
@@ -89,14 +97,13 @@ impl XaToWav {
             }),
             result => result.in_file(input),
         }?;
-        report_oddities(console, &input.display().to_string(), &decoder);
         if let Some(frame) = decoder.header().loop_start() {
             console.note(format_args!(
                 "{}: the WAV has no loop point; `wav2xa --loop {frame}` restores it",
                 input.display()
             ));
         }
-        Ok(())
+        Ok(Warning::of_sound(&input.display().to_string(), &decoder))
     }
 
     fn describe(&self, input: &Path) -> Result<String> {
@@ -116,22 +123,5 @@ impl XaToWav {
                 .map_or("no loop".into(), |frame| format!("loop from frame {frame}")),
             count(decoder.overflows() as usize, "overflow"),
         ))
-    }
-}
-
-/// Warns of what a finished decoder met.
-pub(crate) fn report_oddities(console: &Console, place: &str, decoder: &Decoder<impl Read>) {
-    let (frames, declared) = (decoder.header().frames(), decoder.header().declared_frames());
-    if frames < declared {
-        console.warn(format_args!(
-            "{place}: the header claims {declared} frames, but the blocks hold {frames}"
-        ));
-    }
-    if decoder.overflows() > 0 {
-        let samples = count(decoder.overflows() as usize, "sample");
-        console.warn(format_args!(
-            "{place}: {samples} overflowed; they wrap, as in the original decoder, unless \
-             `xa2wav` is given `--clamp`"
-        ));
     }
 }

@@ -1,7 +1,8 @@
-use crate::console;
-use crate::files;
-use crate::options::{TypeOptions, name_and_value};
+use crate::console::{self, Console};
+use crate::options::{Backups, TypeOptions, name_and_value};
 use anyhow::{Context, Result};
+use mitama_files::Keep;
+use mitama_project::saves;
 use std::path::PathBuf;
 use tssystem::Variables;
 use tssystem::expr::{self, ErrorKind, ExprError, Formula, Record, Token};
@@ -31,6 +32,8 @@ enum Action {
         expected: Expected,
         #[command(flatten)]
         types: TypeOptions,
+        #[command(flatten)]
+        backups: Backups,
     },
     /// Print the expression that records spell
     #[command(
@@ -84,10 +87,9 @@ impl Expected {
 }
 
 impl ExprCommand {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, console: &Console) -> Result<()> {
         let result = match self.action {
-            Action::Encode { text, output, expected, types } => {
-                output.iter().try_for_each(|output| types.keep_input(output))?;
+            Action::Encode { text, output, expected, types, backups } => {
                 expected.parse(&expr::tokenize(&text)?)?;
                 let bytes =
                     expr::encode(&text, &types.numbers()?).map_err(|error| match error.kind {
@@ -96,16 +98,17 @@ impl ExprCommand {
                         }
                         _ => error.into(),
                     })?;
-                match output {
-                    Some(path) => return files::write(&path, &bytes),
-                    None => hex::encode(bytes),
-                }
+                let Some(path) = output else { return print(&hex::encode(bytes)) };
+                return backups.write(console, |output| {
+                    types.protect(output);
+                    Ok(output.write(&path, &bytes, Keep::Every)?)
+                });
             }
             Action::Decode { hex, file, records, expected } => {
                 let digits = hex.concat().replace(char::is_whitespace, "");
                 let bytes = file.map_or_else(
                     || hex::decode(digits).context("expected pairs of hex digits"),
-                    |path| files::read(&path),
+                    |path| Ok(mitama_files::read(&path)?),
                 )?;
                 let tokens = expr::decode(&bytes)?;
                 expected.parse(&tokens)?;
@@ -127,16 +130,26 @@ impl ExprCommand {
             Action::Eval { text, values, globals, expected } => {
                 let mut variables = Variables::default();
                 if let Some(path) = globals {
-                    variables.extend(super::sav::read(&path)?.iter());
+                    variables.extend(saves::read_globals(&path)?.iter());
+                }
+                let tokens = expr::tokenize(&text)?;
+                for (name, _) in &values {
+                    if tokens.iter().all(|token| token.text() != name) {
+                        console.warn(format_args!("the expression has no variable `{name}`"));
+                    }
                 }
                 variables.extend(values);
                 expected
-                    .parse(&expr::tokenize(&text)?)?
+                    .parse(&tokens)?
                     .run(&mut variables)
                     .with_context(|| format!("in `{text}`"))?
                     .to_string()
             }
         };
-        console::print(|out| writeln!(out, "{result}"))
+        print(&result)
     }
+}
+
+fn print(result: &str) -> Result<()> {
+    console::print(|out| writeln!(out, "{result}"))
 }

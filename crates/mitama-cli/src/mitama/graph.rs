@@ -1,7 +1,10 @@
-use super::game::{self, AnalysisOptions, GameOptions};
-use crate::{Usage, files};
+use super::project::AnalysisOptions;
+use crate::Usage;
+use crate::console::Console;
+use crate::options::Backups;
 use anyhow::{Result, bail};
-use mitama_routes::Graph;
+use mitama_files::{Keep, extension};
+use mitama_project::Drawing;
 use std::path::PathBuf;
 
 /// Draw the story, or the inside of one script
@@ -11,7 +14,7 @@ use std::path::PathBuf;
   mitama graph game/ -o yr1_01.dot --script yr1_01")]
 pub(super) struct Draw {
     #[command(flatten)]
-    game: GameOptions,
+    analysis: AnalysisOptions,
     /// The picture; its extension picks the format
     #[arg(short, long, value_name = "FILE.svg|FILE.dot")]
     output: PathBuf,
@@ -19,25 +22,21 @@ pub(super) struct Draw {
     #[arg(long)]
     script: Option<String>,
     #[command(flatten)]
-    analysis: AnalysisOptions,
+    backups: Backups,
 }
 
 impl Draw {
-    pub fn run(self) -> Result<()> {
-        let write = match files::extension(&self.output).as_str() {
-            "svg" => Graph::to_svg,
-            "dot" | "gv" => |graph: &Graph| Ok(graph.to_dot()),
-            _ => bail!(Usage("the output's name must end in .svg or .dot")),
+    pub fn run(self, console: &Console) -> Result<()> {
+        let format = match extension(&self.output).as_str() {
+            "svg" => Drawing::Svg,
+            "dot" | "gv" => Drawing::Dot,
+            _ => bail!(Usage("the output's name must end in .svg or .dot".into())),
         };
-        let game = self.game.open()?;
-        game::keep_inputs(&game, [self.output.as_path()])?;
-        let program = game.program();
-        let script = self.script.map(|name| game::script(&program, &name)).transpose()?;
-        let analysis = self.analysis.analyse(&game, &program)?;
-        let graph = script.map_or_else(
-            || Graph::of_story(&analysis),
-            |script| Graph::of_script(&analysis, script),
-        );
-        files::write(&self.output, write(&graph)?.as_bytes())
+        let project = self.analysis.open(console)?;
+        let drawing = project.graph(self.script.as_deref(), format)?;
+        self.backups.write(console, |output| {
+            project.protect(output);
+            Ok(output.write(&self.output, drawing.as_bytes(), Keep::First)?)
+        })
     }
 }

@@ -1,10 +1,11 @@
 use crate::console::Console;
-use crate::files::InFile;
+use crate::options::InFile;
 use crate::{ArcExtract, ArcPack, Mitama, ScrAsm, ScrDump, WavToXa, XaToWav};
 use anyhow::Result;
 use clap::{CommandFactory, ValueEnum};
 use clap_complete::{Generator, Shell};
-use std::path::PathBuf;
+use mitama_files::{Keep, Output};
+use std::path::{Path, PathBuf};
 
 /// Write man pages and shell completions for all the commands
 #[derive(clap::Args, Debug)]
@@ -33,10 +34,7 @@ impl Manual {
             for &shell in Shell::value_variants() {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut command.clone(), &name, &mut script);
-                crate::files::write(
-                    &self.dir.join("completions").join(shell.file_name(&name)),
-                    &script,
-                )?;
+                write(&self.dir.join("completions").join(shell.file_name(&name)), &script)?;
             }
             command = command.disable_help_subcommand(true);
             command.build();
@@ -50,11 +48,16 @@ impl Manual {
         command
             .get_subcommands()
             .try_for_each(|subcommand| self.write_pages(subcommand.clone()))?;
-        let (man, mut page) = (clap_mangen::Man::new(command), Vec::new());
+        let man = clap_mangen::Man::new(command);
+        let mut page = Vec::new();
         let path = self.dir.join("man1").join(man.get_filename());
         man.render(&mut page).in_file(&path)?;
-        crate::files::write(&path, &page)
+        write(&path, &page)
     }
+}
+
+fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    Ok(Output::without_backups().write(path, bytes, Keep::Every)?)
 }
 
 #[test]

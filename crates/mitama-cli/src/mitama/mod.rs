@@ -1,14 +1,15 @@
 //! `mitama`, whose subcommands work on whole games.
 
 mod check;
+mod export;
 mod expr;
-mod game;
 mod graph;
 mod manual;
+mod patch;
 mod play;
-pub(crate) mod sav;
+mod project;
+mod sav;
 mod solve;
-mod translate;
 
 use crate::Command;
 use crate::console::Console;
@@ -36,8 +37,8 @@ enum Subcommand {
     Check(check::Check),
     Solve(solve::Solve),
     Graph(graph::Draw),
-    Export(translate::Export),
-    Patch(translate::Patch),
+    Export(export::Export),
+    Patch(patch::Patch),
     Sav(sav::Sav),
     Expr(expr::ExprCommand),
     Manual(manual::Manual),
@@ -49,11 +50,11 @@ impl Command for Mitama {
             Subcommand::Play(command) => command.run(console),
             Subcommand::Check(command) => command.run(console),
             Subcommand::Solve(command) => command.run(console),
-            Subcommand::Graph(command) => command.run(),
+            Subcommand::Graph(command) => command.run(console),
             Subcommand::Export(command) => command.run(console),
             Subcommand::Patch(command) => command.run(console),
             Subcommand::Sav(command) => command.run(console),
-            Subcommand::Expr(command) => command.run(),
+            Subcommand::Expr(command) => command.run(console),
             Subcommand::Manual(command) => command.run(console),
         }
     }

@@ -1,11 +1,9 @@
-use crate::console::{self, Console, printable};
-use crate::files::{self, InFile};
+use crate::console::{self, Console};
 use crate::options::name_and_value;
 use anyhow::Result;
-use serde_json::{Value, json};
-use std::path::{Path, PathBuf};
-use tssystem::Variables;
-use tssystem::save::GlobalSave;
+use mitama_dump::{Document, View};
+use mitama_project::saves;
+use std::path::PathBuf;
 
 /// List or edit the global.sav of Tropical Kiss
 #[derive(clap::Args, Debug)]
@@ -25,33 +23,12 @@ pub(super) struct Sav {
 
 impl Sav {
     pub fn run(self, console: &Console) -> Result<()> {
-        let mut save = read(&self.file)?;
-        for (name, value) in &self.values {
-            if save.get(name).is_none()
-                && !(Variables::is_global(name) && name.len() <= tssystem::expr::MAX_TOKEN_LEN)
-            {
-                console.warn(format_args!(
-                    "the game keeps only names that start with `g_` and have at most 15 bytes, \
-                     unlike `{name}`"
-                ));
-            }
-            save.set(name, *value).in_file(&self.file)?;
+        let save = saves::read_globals(&self.file)?;
+        for doubt in self.values.iter().flat_map(|(name, _)| saves::doubts_about(name, &save)) {
+            console.warn(doubt);
         }
-        if !self.values.is_empty() {
-            files::write(&self.file, &save.to_bytes())?;
-        }
-        console::print(|out| out.write_all(dump(&save, self.json).as_bytes()))
+        let save = saves::set_globals(&self.file, &self.values)?;
+        let dump = Document::Save(save).print(if self.json { View::Json } else { View::Text });
+        console::print(|out| out.write_all(dump.as_bytes()))
     }
-}
-
-pub(super) fn read(path: &Path) -> Result<GlobalSave> {
-    GlobalSave::parse(&files::read(path)?)
-        .map_err(|error| anyhow::anyhow!("{}: the save is damaged {error}", path.display()))
-}
-
-pub(crate) fn dump(save: &GlobalSave, as_json: bool) -> String {
-    if as_json {
-        return format!("{:#}\n", json!({"variables": Value::from_iter(save.iter())}));
-    }
-    save.iter().map(|(name, value)| format!("{} = {value}\n", printable(&name))).collect()
 }

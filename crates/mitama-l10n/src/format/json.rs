@@ -1,14 +1,13 @@
-use super::Record;
-use crate::translation::JOINER;
-use crate::{Problem, Translation};
+use crate::Problem;
+use crate::record::{Record, Row, line_of};
+use crate::speakers::JOINER;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use std::ops::Range;
 
 #[derive(Serialize)]
 struct Exported<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
-    name: Option<String>,
+    name: Option<&'a str>,
     message: &'a str,
     id: &'a str,
     position: String,
@@ -25,17 +24,14 @@ struct Imported {
     position: Value,
 }
 
-pub(super) fn write(translation: &Translation<'_>, entries: Range<usize>) -> String {
-    let export = |index: usize| {
-        let entry = &translation.catalog.entries[index];
-        Exported {
-            name: translation.name(index).map(|name| name.text).or_else(|| entry.speaker.clone()),
-            message: translation.text(index).map_or(&entry.text, |written| &written.text),
-            id: &entry.id,
-            position: entry.position(),
-        }
+pub(super) fn write<'a>(rows: &'a [Row<'_>]) -> String {
+    let export = |Row { entry, text, name }: &'a Row<'_>| Exported {
+        name: name.as_deref().or(entry.speaker.as_deref()),
+        message: text.unwrap_or(&entry.text),
+        id: &entry.id,
+        position: entry.position(),
     };
-    serde_json::to_string_pretty(&entries.map(export).collect::<Vec<_>>())
+    serde_json::to_string_pretty(&rows.iter().map(export).collect::<Vec<_>>())
         .expect("every key is a string")
         + "\n"
 }
@@ -48,6 +44,7 @@ pub(super) fn read(
 ) -> Result<Vec<Record>, String> {
     if !names_a_script && json.trim_start().starts_with('{') {
         problems.push(Problem::warning(
+            "not-read",
             label,
             "skipped: it is not named after a script, and is no array of entries",
         ));
@@ -60,6 +57,7 @@ pub(super) fn read(
         let place = format!("{label}: entry {number}");
         if entry.message == "" {
             problems.push(Problem::warning(
+                "empty",
                 &place,
                 "`message` is empty, so the game will show nothing",
             ));
@@ -68,8 +66,11 @@ pub(super) fn read(
             Value::String(text) => Some(text),
             Value::Null if key != "message" => None,
             _ => {
-                problems
-                    .push(Problem::error(&place, format!("`{key}` must be text in double quotes")));
+                problems.push(Problem::error(
+                    "malformed",
+                    &place,
+                    format!("`{key}` must be text in double quotes"),
+                ));
                 None
             }
         };
@@ -87,7 +88,8 @@ pub(super) fn read(
         Record {
             id,
             name: joint.or(text("name", entry.name)),
-            text: text("message", entry.message),
+            texts: Vec::from_iter(text("message", entry.message)),
+            line: entry.position.as_str().and_then(line_of),
             place,
             ..Record::default()
         }
@@ -97,7 +99,7 @@ pub(super) fn read(
 
 /// Entries without ids match by their order, which their positions may show to be wrong.
 fn disorder(label: &str, entries: &[Imported]) -> Option<Problem> {
-    let line = |entry: &Imported| entry.position.as_str()?.rsplit_once(':')?.1.parse::<u32>().ok();
+    let line = |entry: &Imported| line_of(entry.position.as_str()?);
     let is_backwards = |pair: &[Imported]| {
         pair.iter().any(|entry| entry.id.is_null())
             && line(&pair[0]).zip(line(&pair[1])).is_some_and(|(first, second)| first > second)
@@ -105,5 +107,5 @@ fn disorder(label: &str, entries: &[Imported]) -> Option<Problem> {
     let number = entries.windows(2).position(is_backwards)? + 2;
     let message =
         "entries without ids match by their order, but this one's `position` is out of order";
-    Some(Problem::error(format!("{label}: entry {number}"), message))
+    Some(Problem::error("out-of-step", format!("{label}: entry {number}"), message))
 }

@@ -5,7 +5,9 @@ mod po;
 #[cfg(feature = "xlsx")]
 mod xlsx;
 
-use crate::{Catalog, Problem, Translation};
+use crate::record::{Row, Sheet};
+use crate::speakers::Speakers;
+use crate::{Catalog, Problem};
 use std::borrow::Cow;
 
 /// A kind of translation file.
@@ -35,25 +37,6 @@ pub struct ExportedFile {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct ExportError(String);
-
-/// The entries of one script, as a file has them.
-pub(crate) struct Sheet {
-    pub place: String,
-    pub script: String,
-    pub records: Vec<Record>,
-}
-
-#[derive(Default)]
-pub(crate) struct Record {
-    pub place: String,
-    pub id: Option<String>,
-    /// The original text, where the file must be held to it.
-    pub source: Option<String>,
-    /// What a row shows as the original of its id. It may have been translated in place.
-    pub beside_id: Option<String>,
-    pub text: Option<String>,
-    pub name: Option<String>,
-}
 
 impl Format {
     const ALL: &[Self] = &[
@@ -92,31 +75,30 @@ impl Format {
             #[cfg(feature = "xlsx")]
             Self::Xlsx => xlsx::read(catalog, label, bytes, problems),
         };
-        sheets.map_err(|message| problems.push(Problem::error(label, message))).unwrap_or_default()
+        let report = |message| problems.push(Problem::error("unreadable", label, message));
+        sheets.map_err(report).unwrap_or_default()
     }
-}
 
-impl Translation<'_> {
-    /// Writes every entry out, with whatever is translated so far filled in.
-    pub fn export(&self, format: Format) -> Result<Vec<ExportedFile>, ExportError> {
+    /// `rows` has one for each entry of the catalog.
+    pub(crate) fn write(
+        self,
+        catalog: &Catalog,
+        rows: &[Row<'_>],
+        speakers: &Speakers,
+    ) -> Result<Vec<ExportedFile>, ExportError> {
         let file =
             |stem: &str, text: String| ExportedFile { stem: stem.into(), bytes: text.into_bytes() };
-        let scripts = self.catalog.scripts.iter();
-        Ok(match format {
-            Format::Json => {
-                scripts.map(|(name, range)| file(name, json::write(self, range.clone()))).collect()
-            }
-            Format::Po => {
-                let speakers = po::write_speakers(self).map(|text| file("_speakers", text));
-                scripts
-                    .map(|(name, range)| file(name, po::write(self, range.clone())))
-                    .chain(speakers)
-                    .collect()
+        let scripts = catalog.scripts.iter().map(|(name, range)| (name, &rows[range.clone()]));
+        Ok(match self {
+            Self::Json => scripts.map(|(name, rows)| file(name, json::write(rows))).collect(),
+            Self::Po => {
+                let names = po::write_speakers(rows, speakers).map(|text| file("_speakers", text));
+                scripts.map(|(name, rows)| file(name, po::write(rows))).chain(names).collect()
             }
             #[cfg(feature = "xlsx")]
-            Format::Xlsx => vec![ExportedFile {
+            Self::Xlsx => vec![ExportedFile {
                 stem: "translation".into(),
-                bytes: xlsx::write(self).map_err(ExportError)?,
+                bytes: xlsx::write(catalog, rows).map_err(ExportError)?,
             }],
         })
     }

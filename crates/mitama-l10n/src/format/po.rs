@@ -1,11 +1,10 @@
 //! gettext PO. The `polib` crate panics on a line that lacks its quotes and gives no line numbers,
 //! and translators edit these files by hand, so it serves only as the tests' oracle.
 
-use super::Record;
-use crate::catalog::speaker_id;
-use crate::{EntryKind, Problem, Translation};
+use crate::record::{Record, Row, line_of};
+use crate::speakers::Speakers;
+use crate::{EntryKind, Problem, id};
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 const HEADER: &str = r#"msgid ""
 msgstr ""
@@ -20,10 +19,9 @@ msgstr ""
 "X-Source-Language: ja\n"
 "#;
 
-pub(super) fn write(translation: &Translation<'_>, entries: Range<usize>) -> String {
+pub(super) fn write(rows: &[Row<'_>]) -> String {
     let mut out = String::from(HEADER);
-    for index in entries {
-        let entry = &translation.catalog.entries[index];
+    for Row { entry, text, .. } in rows {
         out.push('\n');
         if entry.kind != EntryKind::Message {
             comment(&mut out, "#. ", entry.kind.name());
@@ -31,33 +29,24 @@ pub(super) fn write(translation: &Translation<'_>, entries: Range<usize>) -> Str
         entry.speaker.iter().for_each(|speaker| comment(&mut out, "#. speaker: ", speaker));
         entry.voices.iter().for_each(|voice| comment(&mut out, "#. voice: ", voice));
         comment(&mut out, "#: ", &entry.position());
-        message(
-            &mut out,
-            &entry.id,
-            &entry.text,
-            translation.text(index).map_or("", |written| &written.text),
-        );
+        message(&mut out, &entry.id, &entry.text, text.unwrap_or_default());
     }
     out
 }
 
-pub(super) fn write_speakers(translation: &Translation<'_>) -> Option<String> {
-    let first_uses: BTreeMap<&String, _> = translation
-        .catalog
-        .entries
-        .iter()
-        .rev()
-        .filter_map(|entry| Some((entry.speaker.as_ref()?, entry)))
-        .collect();
+pub(super) fn write_speakers(rows: &[Row<'_>], speakers: &Speakers) -> Option<String> {
+    let from_the_end = rows.iter().rev().map(|row| row.entry);
+    let first_uses: BTreeMap<&String, _> =
+        from_the_end.filter_map(|entry| Some((entry.speaker.as_ref()?, entry))).collect();
     let mut out = String::from(HEADER);
     for (speaker, entry) in &first_uses {
         out.push_str("\n#. a speaker's name\n");
         comment(&mut out, "#: ", &entry.position());
         message(
             &mut out,
-            &speaker_id(speaker),
+            &id::of_speaker(speaker),
             speaker,
-            &translation.speaker(speaker).map(|name| name.text).unwrap_or_default(),
+            &speakers.name(speaker).map(|name| name.text).unwrap_or_default(),
         );
     }
     (!first_uses.is_empty()).then_some(out)
@@ -91,6 +80,8 @@ fn message(out: &mut String, id: &str, source: &str, text: &str) {
 #[derive(Default)]
 struct Draft {
     line: usize,
+    /// The line in the script, from `#:`.
+    exported_line: Option<u32>,
     /// `msgctxt`, `msgid` and `msgstr`, as far as they have come.
     fields: [Option<String>; 3],
     fuzzy: bool,
@@ -108,6 +99,8 @@ pub(super) fn read(label: &str, po: &str, problems: &mut Vec<Problem>) -> Vec<Re
         }
         let outcome = match (text.strip_prefix('#'), field, latest) {
             (Some(comment), ..) => {
+                let position = comment.strip_prefix(':').and_then(line_of);
+                draft.exported_line = position.or(draft.exported_line);
                 // The flags of an obsolete message are not those of the next.
                 let flags = comment.strip_prefix(',').unwrap_or_default();
                 draft.fuzzy = !comment.starts_with('~')
@@ -124,7 +117,7 @@ pub(super) fn read(label: &str, po: &str, problems: &mut Vec<Problem>) -> Vec<Re
             _ => Err("expected `msgctxt`, `msgid`, `msgstr`, a quoted line or a comment"),
         };
         if let Err(message) = outcome {
-            problems.push(Problem::error(format!("{label}: line {line}"), message));
+            problems.push(Problem::error("malformed", format!("{label}: line {line}"), message));
             draft.damaged = true;
         }
     }
@@ -132,10 +125,14 @@ pub(super) fn read(label: &str, po: &str, problems: &mut Vec<Problem>) -> Vec<Re
 
     let is_skipped = |draft: &&Draft| matches!(&draft.fields, [Some(_), _, Some(text)] if draft.fuzzy && !text.is_empty());
     if let count @ 1.. = drafts.iter().filter(is_skipped).count() {
-        problems.push(Problem::warning(label, format!("fuzzy translations are skipped: {count}")));
+        problems.push(Problem::warning(
+            "fuzzy",
+            label,
+            format!("fuzzy translations are skipped: {count}"),
+        ));
     }
 
-    let record = |Draft { line, fields, fuzzy, .. }: Draft| {
+    let record = |Draft { line, exported_line, fields, fuzzy, .. }: Draft| {
         let place = format!("{label}: line {line}");
         match fields {
             [None, None, None] => None,
@@ -144,11 +141,13 @@ pub(super) fn read(label: &str, po: &str, problems: &mut Vec<Problem>) -> Vec<Re
                 place,
                 id,
                 source,
-                text: Some(text).filter(|text| !text.is_empty() && !fuzzy),
+                texts: Vec::from_iter(Some(text).filter(|text| !text.is_empty() && !fuzzy)),
+                line: exported_line,
                 ..Record::default()
             }),
             _ => {
                 problems.push(Problem::error(
+                    "malformed",
                     place,
                     "this message needs its `msgctxt`, `msgid` and `msgstr`, in that order",
                 ));

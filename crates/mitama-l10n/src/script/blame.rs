@@ -19,12 +19,14 @@ pub(super) fn blame(script: &Script, change: &Change) -> Vec<Problem> {
     let is_message = matches!(statement.kind, StatementKind::Message(_));
     let name = name.map(|name| {
         Problem::error(
+            "becomes-script",
             &name.place,
             format!("the name `{}` would not stay a name: {}", name.text, cause(&name.text, false)),
         )
     });
     let text = pages.map(|pages| {
         Problem::error(
+            "becomes-script",
             &change.place,
             format!("this would not stay text: {}", cause(&pages.join("\n"), is_message)),
         )

@@ -4,7 +4,7 @@ mod blame;
 mod patch;
 mod proof;
 
-use crate::translation::Written;
+use crate::record::Written;
 use crate::{Catalog, Entry, EntryKind};
 use mitama_script::{Command, Script, StatementKind};
 
@@ -45,7 +45,7 @@ fn entries(script: &Script) -> Vec<(Site, Entry)> {
             )
         };
         match (&statement.kind, statement.command()) {
-            (StatementKind::Message(message), _) => {
+            (StatementKind::Message(message), _) if message.has_text() => {
                 let pages: Vec<&str> =
                     message.pages.iter().map(|page| page.text.as_str()).collect();
                 let mut entry = Entry::new(

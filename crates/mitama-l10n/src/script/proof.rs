@@ -1,6 +1,7 @@
 //! Makes changes to a script, and proves that nothing else changed.
 
 use super::Change;
+use crate::slips::quotes_balance;
 use mitama_script::{
     Command, DiagnosticKind, EditError, Message, Script, Statement, StatementKind, Word, narrow,
 };
@@ -38,7 +39,7 @@ pub(super) fn apply(script: &Script, changes: &[Change]) -> Option<Script> {
         .iter()
         .filter(is_quoted)
         .flat_map(|change| &change.pages)
-        .all(|pages| quotes_balance(pages));
+        .all(|pages| quotes_balance(pages.iter().flat_map(|page| page.chars())));
     let patched = edit().ok().filter(|_| balanced)?;
     let kinds = |script: &Script| {
         script
@@ -59,17 +60,6 @@ pub(super) fn apply(script: &Script, changes: &[Change]) -> Option<Script> {
         .eq(patched.statements().iter().map(|statement| meaning(&patched, statement, &[])))
         && kinds(script) == kinds(&patched);
     same.then_some(patched)
-}
-
-fn quotes_balance(pages: &[String]) -> bool {
-    let depth = pages.iter().flat_map(|page| page.chars()).try_fold(0_usize, |depth, character| {
-        match character {
-            '「' => Some(depth + 1),
-            '」' => depth.checked_sub(1),
-            _ => Some(depth),
-        }
-    });
-    depth == Some(0)
 }
 
 /// All that a statement means, and nothing of where it stands.

@@ -4,7 +4,7 @@ use super::build::{Builder, Way, brief, is_dead, ways_out};
 use super::{Graph, Look};
 use crate::blocks::Blocks;
 use crate::{Analysis, Verdict};
-use mitama_vm::{Effect, Op, SourceKind, Target};
+use mitama_vm::{Effect, Op, Target};
 use std::collections::BTreeSet;
 
 pub(super) fn graph(analysis: &Analysis<'_>) -> Graph {
@@ -18,23 +18,19 @@ pub(super) fn graph(analysis: &Analysis<'_>) -> Graph {
             starting.contains(&index),
             ending.contains(&index),
         );
-        let is_lost = |&address: &usize| {
-            program.sources()[address].kind == SourceKind::Message
-                && analysis.verdict(address) == Verdict::Unreachable
-        };
-        let lost: BTreeSet<u32> = script
-            .ops
-            .clone()
-            .filter(is_lost)
-            .map(|address| program.sources()[address].statement)
-            .collect();
+        let before = |address| program.messages().partition_point(|ops| ops.start < address);
+        let messages = &program.messages()[before(script.ops.start)..before(script.ops.end)];
+        let lost = messages
+            .iter()
+            .filter(|ops| analysis.verdict(ops.start) == Verdict::Unreachable)
+            .count();
         let title = program.ops()[script.ops.clone()].iter().find_map(|op| {
             if let Op::Effect(Effect::Title { text }) = op { Some(brief(text, 30)) } else { None }
         });
         let node = builder.node(&script.name, Look::of(verdict, starts, ends));
         node.caption = title.unwrap_or_default();
-        let partly = (verdict == Verdict::Reached && !lost.is_empty())
-            .then(|| format!("{} unreachable", lost.len()));
+        let partly =
+            (verdict == Verdict::Reached && lost > 0).then(|| format!("{lost} unreachable"));
         let states = [
             starts.then_some("start"),
             ends.then_some("ending"),

@@ -5,9 +5,8 @@
 //! run at most once. The counter is then understated by too little for the difference to wrap.
 
 use super::order::Order;
-use super::split::{as_increment, as_range_test};
-use super::variables::reads;
 use crate::blocks::Blocks;
+use crate::expression::{as_increment, as_range_test, reads};
 use mitama_vm::{Expr, Op, Operator};
 
 const LARGEST_NUMBER: i32 = 1 << 20;

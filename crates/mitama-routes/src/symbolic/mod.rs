@@ -22,6 +22,9 @@ pub(crate) use trace::Goal;
 
 use crate::blocks::Blocks;
 
+/// How many of the machine's steps cost one unit of work.
+pub(crate) const OPS_PER_UNIT: usize = 16;
+
 /// The work budget ran out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Exhausted;

@@ -2,8 +2,9 @@
 
 use super::bounds::Bounds;
 use super::diagram::{Diagrams, Set, halves};
-use super::variables::{Variables, reads};
+use super::variables::Variables;
 use super::{Lean, Limited};
+use crate::expression::{as_range_test, reads};
 use mitama_vm::{Expr, Operator};
 use std::collections::{BTreeMap, VecDeque};
 
@@ -123,47 +124,5 @@ fn size(expr: &Expr) -> usize {
         1 + operands.iter().map(size).sum::<usize>()
     } else {
         1
-    }
-}
-
-/// A test of one variable against a number: its range, and whether it holds inside that.
-pub(super) fn as_range_test(condition: &Expr) -> Option<(usize, i32, i32, bool)> {
-    let (operator, variable, number) = match condition {
-        Expr::Variable(variable) => (Operator::NotEqual, *variable, 0),
-        Expr::Binary(operator, operands) => match **operands {
-            [Expr::Variable(variable), Expr::Constant(number)] => (*operator, variable, number),
-            _ => return None,
-        },
-        Expr::Constant(_) => return None,
-    };
-    match operator {
-        Operator::Equal | Operator::NotEqual => {
-            Some((variable, number, number, operator == Operator::Equal))
-        }
-        Operator::LessOrEqual | Operator::Greater => {
-            Some((variable, i32::MIN, number, operator == Operator::LessOrEqual))
-        }
-        Operator::GreaterOrEqual | Operator::Less => {
-            Some((variable, number, i32::MAX, operator == Operator::GreaterOrEqual))
-        }
-        _ => None,
-    }
-}
-
-/// The amount that an assignment adds to its own variable, if that is all that it does.
-pub(super) fn as_increment(variable: usize, value: &Expr) -> Option<i32> {
-    let Expr::Binary(operator, operands) = value else { return None };
-    match (operator, &**operands) {
-        (
-            Operator::Add,
-            &[Expr::Variable(same), Expr::Constant(amount)]
-            | &[Expr::Constant(amount), Expr::Variable(same)],
-        ) if same == variable => Some(amount),
-        (Operator::Subtract, &[Expr::Variable(same), Expr::Constant(amount)])
-            if same == variable =>
-        {
-            Some(amount.wrapping_neg())
-        }
-        _ => None,
     }
 }

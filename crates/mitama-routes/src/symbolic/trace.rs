@@ -5,9 +5,9 @@
 
 use super::diagram::Cube;
 use super::flow::{Change, Step, Via};
-use super::variables::{can_fault, expression};
 use super::{Exit, Flow, Solver};
 use crate::blocks::Blocks;
+use crate::expression::{can_fault, expression};
 use crate::{Turn, Walkthrough};
 use mitama_vm::{Decision, Op};
 use rustc_hash::FxHashSet;
@@ -84,9 +84,16 @@ impl Solver {
             match (tails[best].step.layer, tails[best].step.via) {
                 (Some(earlier), _) => layer = earlier,
                 (None, Via::Start { script, .. }) => {
-                    let turns = std::iter::successors(current, |&tail| tails[tail].rest)
-                        .filter_map(|tail| tails[tail].turn);
-                    return Some(Walkthrough { start: script, turns: turns.collect() });
+                    let path = std::iter::successors(current, |&tail| tails[tail].rest);
+                    let mut turns = Vec::new();
+                    let (mut stretch, mut longest) = (0, 0);
+                    for Tail { step, turn, .. } in path.map(|tail| &tails[tail]) {
+                        stretch = if turn.is_some() { 0 } else { stretch };
+                        stretch += blocks.addresses(flow.sites[step.site].block).len() as u64;
+                        longest = longest.max(stretch);
+                        turns.extend(turn);
+                    }
+                    return Some(Walkthrough::new(blocks.program, script, turns, longest));
                 }
                 (None, _) => return None,
             }

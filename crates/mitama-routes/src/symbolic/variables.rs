@@ -5,7 +5,8 @@ use super::diagram::Level;
 use super::order::Order;
 use super::{Exhausted, Limited, ceilings};
 use crate::blocks::Blocks;
-use mitama_vm::{Expr, Op, Operator};
+use crate::expression::{can_fault, expression, reads, written};
+use mitama_vm::{Expr, Op};
 use std::collections::BTreeSet;
 
 /// The most variables that are followed at once. It bounds the depth of recursion over diagrams.
@@ -216,42 +217,4 @@ fn set_bits(words: impl Iterator<Item = u64>) -> Vec<Level> {
             .map(move |word| base + word.trailing_zeros())
     };
     words.zip((0..).step_by(64)).flat_map(of_word).collect()
-}
-
-pub(super) fn expression(op: &Op) -> Option<&Expr> {
-    match op {
-        Op::Set { value: expr, .. } | Op::Branch { condition: expr, .. } => Some(expr),
-        _ => None,
-    }
-}
-
-fn written(op: &Op) -> Option<usize> {
-    match op {
-        Op::Set { variable, .. } | Op::Roll { variable, .. } | Op::Battle { variable, .. } => {
-            Some(*variable)
-        }
-        _ => None,
-    }
-}
-
-/// The variables in an expression, each once.
-pub(super) fn reads(expr: &Expr) -> Vec<usize> {
-    let (mut found, mut pending) = (Vec::new(), vec![expr]);
-    while let Some(expr) = pending.pop() {
-        match expr {
-            Expr::Constant(_) => {}
-            Expr::Variable(variable) => found.push(*variable),
-            Expr::Binary(_, operands) => pending.extend(operands.iter()),
-        }
-    }
-    found.sort_unstable();
-    found.dedup();
-    found
-}
-
-pub(super) fn can_fault(expr: &Expr) -> bool {
-    let Expr::Binary(operator, operands) = expr else { return false };
-    let divides = matches!(operator, Operator::Divide | Operator::Remainder);
-    divides && !matches!(operands[1], Expr::Constant(divisor) if divisor != 0)
-        || operands.iter().any(can_fault)
 }

@@ -53,6 +53,7 @@ struct Change {
 impl<'a> Edit<'a> {
     pub(crate) fn new(script: &'a Script) -> Self {
         let bare_lf = script.text().split_once('\n').is_some_and(|(line, _)| !line.ends_with('\r'));
+        let bare_lf = bare_lf || script.has_cr_lines;
         Self { script, newline: if bare_lf { "\n" } else { "\r\n" }, changes: Vec::new() }
     }
 
@@ -61,8 +62,9 @@ impl<'a> Edit<'a> {
         let text = text.replace('\n', self.newline);
         if self.slice(span)? != text {
             let encoding = self.script.encoding();
+            let stored = if self.script.has_cr_lines { &text.replace('\n', "\r") } else { &text };
             let bytes = encoding
-                .encode(&text)
+                .encode(stored)
                 .map_err(|character| EditError::Unencodable { character, encoding })?;
             self.changes.push(Change { span, text, bytes });
         }

@@ -3,28 +3,32 @@ use crate::{
     Choice, Dialect, Effect, Expr, Missing, Op, Operator, Problem, Program, Slot, SourceKind,
     Target, Transition,
 };
+use mitama_cp932::names::NameMap;
 use mitama_script::{
     self as ast, Command, CommandLine, Comparison, DiagnosticKind, Keyword, Script, Statement,
     StatementKind, Word,
 };
-use std::collections::HashMap;
+use std::collections::HashSet;
 
 impl Program {
     /// Lowers Mitama scripts, each with its name without `.txt`. Of two equal names the first counts.
     pub fn from_scripts<'a>(scripts: impl IntoIterator<Item = (&'a str, &'a Script)>) -> Self {
         // A statement's key is its number in the whole game, where each script's end counts too.
-        let (mut first_keys, mut keys) = (HashMap::new(), 0);
+        let mut keys = 0;
+        let mut first_keys = NameMap::default();
+        let mut seen = HashSet::new();
         let mut unique = Vec::new();
         for (name, script) in scripts {
-            first_keys.entry(name.to_lowercase()).or_insert_with_key(|name| {
-                unique.push((name.clone(), script));
+            let name = name.to_lowercase();
+            if seen.insert(name.clone()) {
+                first_keys.insert(&name, (keys, name.clone()));
                 keys += script.statements().len() + 1;
-                keys - script.statements().len() - 1
-            });
+                unique.push((name, script));
+            }
         }
 
-        let (mut builder, mut addresses) =
-            (Builder::new(Dialect::Mitama), Vec::with_capacity(keys));
+        let mut builder = Builder::new(Dialect::Mitama);
+        let mut addresses = Vec::with_capacity(keys);
         builder.program.ops.reserve(keys + keys / 4);
         builder.program.sources.reserve(keys + keys / 4);
         for (name, script) in unique {
@@ -51,7 +55,8 @@ struct Lowering<'a> {
     builder: &'a mut Builder,
     script: &'a Script,
     first_key: usize,
-    first_keys: &'a HashMap<String, usize>,
+    /// Each script's first key, and its own name.
+    first_keys: &'a NameMap<(usize, String)>,
 }
 
 impl Lowering<'_> {
@@ -100,6 +105,8 @@ impl Lowering<'_> {
                     let speaker = message.speaker.as_ref().map(|speaker| speaker.text.clone());
                     self.builder.push(Op::Say { speaker, text: page.text.clone() });
                 }
+                let ops = address..self.builder.address();
+                self.builder.program.messages.extend(message.has_text().then_some(ops));
             }
             StatementKind::Menu(menu) if !menu.options.is_empty() => {
                 let choice = |option: &ast::MenuOption| Choice {
@@ -165,12 +172,7 @@ impl Lowering<'_> {
             Command::JumpIfSet { flags, label } => {
                 Op::Branch { condition: self.all_set(flags), then: self.label(label), otherwise }
             }
-            Command::Load { script } => {
-                Op::Jump(match self.first_keys.get(&script.text.to_lowercase()) {
-                    Some(&key) => Target::Address(key),
-                    None => Target::Missing(Missing::Script(script.text.clone())),
-                })
-            }
+            Command::Load { script } => self.load(&script.text),
             Command::End => Op::End,
             Command::Opaque => {
                 self.builder.assume(
@@ -181,6 +183,16 @@ impl Lowering<'_> {
             }
             _ => Op::Effect(effect(command, line)),
         }
+    }
+
+    fn load(&mut self, script: &str) -> Op {
+        let missing = || Op::Jump(Target::Missing(Missing::Script(script.into())));
+        let Some((key, name)) = self.first_keys.get(script) else { return missing() };
+        if *name != script.to_lowercase() {
+            let address = self.builder.address();
+            self.builder.program.first_readings.insert(address, missing());
+        }
+        Op::Jump(Target::Address(*key))
     }
 
     /// A balanced tree, so that no list of flags can nest deeply.

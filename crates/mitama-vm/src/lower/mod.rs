@@ -7,6 +7,7 @@ mod mitama;
 mod tropical_kiss;
 
 use crate::{Dialect, Expr, Op, Operator, Program, ScriptInfo, Source, SourceKind, Target};
+use mitama_cp932::names::NameMap;
 use std::collections::{BTreeSet, HashMap};
 
 /// Collects ops. Until [`Builder::finish`], targets hold keys of the lowering's own choosing.
@@ -25,10 +26,12 @@ impl Builder {
                 ops: Vec::new(),
                 sources: Vec::new(),
                 scripts: Vec::new(),
-                script_by_name: HashMap::new(),
+                script_by_name: NameMap::default(),
+                messages: Vec::new(),
                 variables: Vec::new(),
                 problems: Vec::new(),
                 assumptions: BTreeSet::new(),
+                first_readings: HashMap::new(),
             },
             variable_by_name: HashMap::new(),
             source: Source {
@@ -47,7 +50,7 @@ impl Builder {
 
     fn start_script(&mut self, name: String) {
         (self.source.script, self.source.statement) = (self.program.scripts.len(), 0);
-        self.program.script_by_name.insert(name.clone(), self.source.script);
+        self.program.script_by_name.insert(&name, self.source.script);
         self.program.scripts.push(ScriptInfo {
             name,
             ops: self.address()..self.address(),

@@ -36,6 +36,11 @@ impl Program {
                     [index + 1, next].map(|end| (end - scene.instructions.start) as u32);
                 lowering.instruction(instruction, index, line, end_line);
             }
+            for message in scenario.messages(scene) {
+                let last = message.others.iter().fold(message.first, |last, &part| last.max(part));
+                let ops = addresses[message.first]..addresses[last] + 1;
+                lowering.builder.program.messages.push(ops);
+            }
         }
 
         let Lowering { mut builder, unknown, .. } = lowering;

@@ -1,5 +1,6 @@
 //! The machine's state, by name, so that it can be stored.
 
+mod fingerprint;
 mod position;
 
 use crate::machine::Scene;
@@ -163,6 +164,7 @@ impl<'p> Machine<'p> {
             music: snapshot.music.as_deref().and_then(|track| names.find(track)),
             party: names.list(&snapshot.party),
             map_mode: snapshot.map_mode,
+            limit_met: None,
             title: snapshot.title.as_ref().and_then(|title| positions.find(title).ok()),
             text_box: TextBox {
                 speaker: text.speaker.clone(),

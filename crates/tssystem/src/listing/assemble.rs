@@ -1,7 +1,7 @@
 use super::syntax::{self, Line, from_hex, unescape};
 use super::{TERMINATOR, VERSION, faults};
 use crate::decode_text;
-use crate::expr::{self, Formula, TypeNumbers};
+use crate::expr::{self, ErrorKind, ExprError, Formula, TypeNumbers};
 use crate::scenario::{Opcode, Scenario, SceneEntry, table};
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -14,6 +14,26 @@ pub struct ListingError {
     pub line: usize,
     /// What is wrong with it.
     pub message: String,
+    /// The operator whose [type number](TypeNumbers) is needed, if that is what is wrong.
+    pub unknown_operator: Option<String>,
+}
+
+impl ListingError {
+    fn at(self, line: usize) -> Self {
+        Self { line, ..self }
+    }
+}
+
+fn mistake(message: impl ToString) -> ListingError {
+    ListingError { line: 0, message: message.to_string(), unknown_operator: None }
+}
+
+fn bad_expression(error: ExprError) -> ListingError {
+    let unknown_operator = match &error.kind {
+        ErrorKind::UnknownType(operator) => Some(operator.clone()),
+        _ => None,
+    };
+    ListingError { unknown_operator, ..mistake(error) }
 }
 
 /// Assembles a listing, or gives all its errors in order.
@@ -25,12 +45,13 @@ pub fn assemble(listing: &str, types: &TypeNumbers) -> Result<Scenario, Vec<List
     assembler.scenario.terminator = TERMINATOR.to_vec();
     let mut errors = Vec::new();
     for (text, line) in listing.trim_start_matches('\u{FEFF}').lines().zip(1..) {
-        let outcome = syntax::line(text).and_then(|parsed| assembler.line(&parsed, line));
-        errors.extend(outcome.err().map(|message| ListingError { line, message }));
+        let outcome =
+            syntax::line(text).map_err(mistake).and_then(|parsed| assembler.line(&parsed, line));
+        errors.extend(outcome.err().map(|error| error.at(line)));
     }
-    let located = faults(&assembler.scenario).into_iter().filter_map(|fault| {
-        Some(ListingError { line: *assembler.checked.get(&fault.index)?, message: fault.message })
-    });
+    let located = faults(&assembler.scenario)
+        .into_iter()
+        .filter_map(|fault| Some(mistake(fault.message).at(*assembler.checked.get(&fault.index)?)));
     errors.extend(located);
     errors.sort_by_key(|error| error.line);
     if errors.is_empty() { Ok(assembler.finish()) } else { Err(errors) }
@@ -52,22 +73,25 @@ struct Assembler {
 }
 
 impl Assembler {
-    fn line(&mut self, line: &Line<'_>, number: usize) -> Result<(), String> {
+    fn line(&mut self, line: &Line<'_>, number: usize) -> Result<(), ListingError> {
         if let Some(offset) = line.offset {
             self.moves.entry(offset).or_insert(self.scenario.end());
         }
         let Some(name) = line.name else {
-            return line.directive.map_or(Ok(()), |directive| self.directive(directive));
+            return line
+                .directive
+                .map_or(Ok(()), |directive| self.directive(directive))
+                .map_err(mistake);
         };
         let named = Opcode::from_name(name);
         let numbered =
             || u32::from_str_radix(name, 16).ok().filter(|_| name.len() >= 4).map(Opcode);
-        let opcode = named
-            .or_else(numbered)
-            .ok_or_else(|| format!("`{name}` is neither an opcode's name nor four hex digits"))?;
+        let opcode = named.or_else(numbered).ok_or_else(|| {
+            mistake(format!("`{name}` is neither an opcode's name nor four hex digits"))
+        })?;
 
         let index = self.scenario.instructions().len();
-        let mut argument = unescape(line.argument.unwrap_or_default());
+        let mut argument = unescape(line.argument.unwrap_or_default()).map_err(mistake);
         if named.is_some_and(Opcode::takes_formula) {
             argument = argument
                 .and_then(|text| self.formula(opcode, &decode_text(&text), line.directive, index));
@@ -76,9 +100,7 @@ impl Assembler {
             self.checked.insert(index, number);
         }
         // A bad argument still leaves its instruction, so that the block around it stays whole.
-        self.scenario
-            .push(opcode, argument.as_deref().unwrap_or_default())
-            .map_err(|error| error.to_string())?;
+        self.scenario.push(opcode, argument.as_deref().unwrap_or_default()).map_err(mistake)?;
         argument.map(drop)
     }
 
@@ -88,7 +110,7 @@ impl Assembler {
         text: &str,
         hex: Option<&str>,
         index: usize,
-    ) -> Result<Vec<u8>, String> {
+    ) -> Result<Vec<u8>, ListingError> {
         let mut encode = || {
             let tokens = expr::tokenize(text)?;
             match opcode {
@@ -104,7 +126,7 @@ impl Assembler {
                     expr::encode(text, &self.types)
                 })
         };
-        encode().map_err(|error| error.to_string())
+        encode().map_err(bad_expression)
     }
 
     fn directive(&mut self, directive: &str) -> Result<(), String> {

@@ -1,7 +1,7 @@
 //! Scenarios as text, in the form that ts-system-tools introduced.
 //!
 //! A line is an optional `(hex offset)`, an opcode and an optional quoted argument, with the escapes
-//! `\n \t \r \\ \" \xH \xHH`. `#` starts a comment. An instruction written with a number for its
+//! `\n \t \r \\ \" \/ \xH \xHH`. `#` starts a comment. An instruction written with a number for its
 //! opcode is taken as it stands, unchecked.
 //!
 //! What that form cannot say goes in comments that start with `#@`, so other tools can still read

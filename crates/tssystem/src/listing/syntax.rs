@@ -70,7 +70,7 @@ pub(super) fn unescape(mut text: &str) -> Result<Vec<u8>, String> {
         bytes.extend(encode_text(plain).map_err(|error: Unencodable| error.to_string())?);
         let Some(after) = after.strip_prefix('\\') else { return Ok(bytes) };
         let (rest, byte) =
-            escape(after).map_err(|_| r#"the escapes are \n \t \r \\ \" and \xHH"#)?;
+            escape(after).map_err(|_| r#"the escapes are \n \t \r \\ \" \/ and \xHH"#)?;
         bytes.push(byte);
         text = rest;
     }
@@ -87,6 +87,7 @@ fn escape(text: &str) -> Parsed<'_, u8> {
         named('r', b'\r'),
         named('\\', b'\\'),
         named('"', b'"'),
+        named('/', b'/'),
         preceded(char('x'), hex),
     ))
     .parse(text)
@@ -104,7 +105,8 @@ pub(super) fn quote(mut bytes: &[u8]) -> String {
             b'\n' | b'\t' | b'\r' | b'\\' | b'"' => {
                 quoted.extend(char::from(first).escape_default())
             }
-            _ if !text.contains(char::is_control)
+            // No editor can show a user-defined character.
+            _ if !text.contains(|c: char| c.is_control() || mitama_cp932::is_user_defined(c))
                 && encode_text(&text).is_ok_and(|again| again == character) =>
             {
                 quoted.push_str(&text)

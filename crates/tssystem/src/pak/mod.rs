@@ -30,6 +30,7 @@ pub use builder::Builder;
 pub use entry::Entry;
 pub use name::Name;
 
+use mitama_cp932::names::NameMap;
 use std::ops::Range;
 
 /// What every `.pak` starts with.
@@ -98,10 +99,11 @@ impl Pak {
             .fold(entry.name.to_string(), |path, folder| format!("{}/{path}", folder.name))
     }
 
-    /// Searches for a [path](Pak::path), in any letter case.
+    /// Searches for a [path](Pak::path), in any letter case or [spelling](mitama_cp932::names).
     pub fn find(&self, path: &str) -> Option<&Entry> {
-        let path = path.to_lowercase();
-        self.entries.iter().find(|entry| self.path(entry).to_lowercase() == path)
+        let paths: NameMap<_> =
+            self.entries.iter().map(|entry| (self.path(entry), entry)).collect();
+        paths.get(path).copied()
     }
 }
 

@@ -16,11 +16,13 @@
 mod cipher;
 mod edit;
 mod instruction;
+mod message;
 mod opcode;
 pub(crate) mod table;
 
 pub use edit::Edit;
 pub use instruction::{Instruction, Ruby};
+pub use message::Message;
 pub use opcode::Opcode;
 pub use table::SceneEntry;
 

@@ -4,6 +4,17 @@ use std::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Opcode(pub u32);
 
+/// Further names in ts-system-tools' Python library. Listings may use them, but are not printed
+/// with them: what these opcodes do is not known.
+const ALIASES: [(Opcode, &str); 6] = [
+    (Opcode(0x6B), "char_speed"),
+    (Opcode(0xBB), "wait"),
+    (Opcode(0xED), "hide_col"),
+    (Opcode(0xF7), "scene_show"),
+    (Opcode(0xF8), "scene_hide"),
+    (Opcode::DATE_C, "map"),
+];
+
 macro_rules! opcodes {
     ($($number:literal $constant:ident $name:literal $meaning:literal,)*) => {
         impl Opcode {
@@ -19,7 +30,7 @@ macro_rules! opcodes {
 
             pub(crate) fn from_name(name: &str) -> Option<Self> {
                 let names = [$((Self::$constant, $name)),*];
-                names.iter().find(|row| row.1.eq_ignore_ascii_case(name)).map(|row| row.0)
+                names.iter().chain(&ALIASES).find(|row| row.1.eq_ignore_ascii_case(name)).map(|row| row.0)
             }
         }
     };

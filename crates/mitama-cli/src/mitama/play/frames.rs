@@ -1,42 +1,39 @@
 use crate::console::Console;
-use crate::files::{self, Draft, InFile};
-use anyhow::{Context, Result};
-use mitama_game::Assets;
-use mitama_stage::{Picture, Renderer};
-use mitama_vm::{AssetKind, Event};
+use crate::options::InFile;
+use anyhow::Result;
+use mitama_files::{Keep, Output, make_folder};
+use mitama_project::Picture;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 /// Frames have four digits, which also keeps an endless loop from filling the disk.
-const MAX_FRAMES: usize = 9999;
-
-type Loader<'a> = Box<dyn FnMut(&str) -> Option<Picture> + 'a>;
+pub(super) const MAX_FRAMES: usize = 9999;
 
 pub(super) struct Frames<'a> {
     folder: &'a Path,
-    renderer: Renderer<Loader<'a>>,
-    written: usize,
+    pub written: usize,
 }
 
 impl<'a> Frames<'a> {
-    pub fn new(console: &'a Console, folder: &'a Path, assets: Option<&'a Assets>) -> Result<Self> {
-        files::make_folder(folder)?;
-        if assets.is_none() {
-            console.warn("Tropical Kiss has no `UPD`, so there are no frames to write");
-        }
-        let load = move |name: &str| {
-            let picture = || -> Result<Option<Picture>> {
-                let file = assets.map_or(Ok(None), |assets| assets.read(AssetKind::Image, name))?;
-                file.map(|file| Picture::from_bmp(&file))
-                    .transpose()
-                    .with_context(|| format!("the image `{name}`"))
-            };
-            picture().map_err(|error| console.warn(error)).ok().flatten()
-        };
-        Ok(Self { folder, renderer: Renderer::new(Box::new(load)), written: 0 })
+    pub fn new(folder: &'a Path) -> Result<Self> {
+        make_folder(folder)?;
+        Ok(Self { folder, written: 0 })
     }
 
-    pub fn report_leftovers(&self, console: &Console) {
+    pub fn write(&mut self, picture: &Picture) -> Result<()> {
+        self.written += 1;
+        let path = self.path(self.written);
+        // Frames can be made again at any time, so they get no backups.
+        let output = Output::without_backups();
+        let mut draft = output.draft_in_place(&path)?;
+        draft.file().write_all(&picture.to_png()).in_file(&path)?;
+        Ok(output.commit(draft, Keep::First)?)
+    }
+
+    pub fn finish(&self, console: &Console) {
+        if self.written == 0 {
+            console.warn("no frame was written, as play met no `UPD`; Tropical Kiss has none");
+        }
         let next = self.path(self.written + 1);
         if next.exists() {
             console.warn(format_args!(
@@ -48,20 +45,5 @@ impl<'a> Frames<'a> {
 
     fn path(&self, number: usize) -> PathBuf {
         self.folder.join(format!("{number:04}.png"))
-    }
-
-    /// The inner error says that the limit is reached.
-    pub fn write(&mut self, event: &Event<'_>) -> Result<Result<(), String>> {
-        if self.written == MAX_FRAMES {
-            return Ok(Err(format!(
-                "{}: stopped at the limit of {MAX_FRAMES} frames",
-                event.place
-            )));
-        }
-        self.written += 1;
-        let path = self.path(self.written);
-        let mut draft = Draft::new(path.clone())?;
-        draft.file().write_all(&self.renderer.render(event.stage).to_png()).in_file(&path)?;
-        draft.close().commit().map(Ok)
     }
 }

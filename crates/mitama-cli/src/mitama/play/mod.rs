@@ -1,22 +1,17 @@
 mod frames;
-mod globals;
-mod json;
-mod player;
-mod run;
-mod text;
+mod terminal;
+mod view;
 
-use super::game::{self, GameOptions};
-use crate::console::Console;
-use crate::files::{self, InFile};
-use anyhow::{Context, Result};
-use frames::Frames;
-use mitama_game::Game;
-use mitama_vm::{Decision, Event, Machine, Place, Program, Question, Route, Snapshot};
-use player::Player;
-use run::Run;
-use std::collections::HashSet;
-use std::io;
+use super::project::GameOptions;
+use crate::console::{Console, Level};
+use crate::options::InFile;
+use anyhow::{Result, bail};
+use frames::{Frames, MAX_FRAMES};
+use mitama_files::resolve;
+use mitama_project::{Error, Event, Happening, Playthrough, Route, Start, Stop, saves};
 use std::path::PathBuf;
+use terminal::Reader;
+use view::View;
 
 /// Read a game in the terminal, or run it as a test
 #[derive(clap::Args, Debug)]
@@ -58,134 +53,119 @@ pub(super) struct Play {
     max_steps: Option<u64>,
 }
 
-/// Why a run stopped.
-enum Stop<'p> {
-    Ending,
-    Question(Question<'p>),
-    Quit,
-    Budget(String),
-    Error(String),
-}
-
-/// Shows a run, to a person or to a program.
-trait View {
-    fn event(&mut self, event: &Event<'_>) -> io::Result<()>;
-    /// `question` is `None` at an ending.
-    fn decision(
-        &mut self,
-        place: Place<'_>,
-        question: Option<Question<'_>>,
-        decision: Decision,
-    ) -> io::Result<()>;
-    fn stop(&mut self, place: Place<'_>, stop: &Stop<'_>, route: &Route) -> io::Result<()>;
-    fn flush(&mut self) -> io::Result<()>;
-}
-
 impl Play {
     pub fn run(self, console: &Console) -> Result<()> {
-        let game = self.game.open()?;
-        self.check_save_path()?;
-        let (program, assets) = (game.program(), game::assets(console, &game)?);
-        let mut machine = self.machine(&game, &program)?;
-        let globals = self
-            .globals
-            .as_deref()
-            .map(|path| globals::load(path, &program, &mut machine))
-            .transpose()?;
-        report_problems(console, &program);
+        let project = self.game.open(console)?;
+        for damage in project.damaged_archives()? {
+            console.warn(damage);
+        }
+        let mut play = match (project.play(self.start()?), &self.load) {
+            (Err(error @ Error::NoStart), _) => bail!("{error}: say where to begin with `--start`"),
+            (outcome @ Err(Error::State(_)), Some(path)) => outcome.in_file(path)?,
+            (outcome, _) => outcome?,
+        };
+        let end = self.show(console, &mut play)?;
 
-        let mut view: Box<dyn View> = if self.json {
-            Box::new(json::JsonView::new())
-        } else {
-            Box::new(text::TextView::new())
-        };
-        let mut run = Run {
-            console,
-            program: &program,
-            assets: assets.as_ref(),
-            reported: HashSet::new(),
-            frames: self
-                .frames
-                .as_deref()
-                .map(|folder| Frames::new(console, folder, assets.as_ref()))
-                .transpose()?,
-            player: Player::new(self.route.clone().unwrap_or_default(), self.seed, !self.json),
-            taken: Route::default(),
-            budget: self.max_steps.unwrap_or(Machine::default_budget(&program)),
-        };
-        let stop = run.play(&mut machine, view.as_mut())?;
-        view.stop(program.place(machine.address()), &stop, &run.taken)?;
-        view.flush()?;
-        run.frames.iter().for_each(|frames| frames.report_leftovers(console));
-
-        let route_so_far = if run.taken.0.is_empty() {
-            "no decision was made".into()
-        } else {
-            format!("the route so far is {}", run.taken)
-        };
-        match stop {
-            Stop::Error(message) => anyhow::bail!("{message}; {route_so_far}"),
-            Stop::Budget(message) if game.demo_script().is_some() => {
-                console.note(format_args!("{message}; the shop demo loops for ever by design"))
+        if let Happening::End { stop, route, .. } = end.what {
+            let so_far = if route.0.is_empty() {
+                "no decision was made".into()
+            } else {
+                format!("the route so far is {route}")
+            };
+            match stop {
+                Stop::Error { message } => bail!("{message}; {so_far}"),
+                Stop::Budget { message } if play.is_endless() => {
+                    console.note(format_args!("{message}; the shop demo loops for ever by design"));
+                }
+                Stop::Budget { message } => console.error(format_args!("{message}; {so_far}")),
+                _ => {}
             }
-            Stop::Budget(message) => console.error(format_args!("{message}; {route_so_far}")),
-            _ => {}
         }
         if let Some(path) = &self.save {
-            files::write(path, machine.snapshot().to_json().as_bytes())?;
+            saves::write_state(path, &play.snapshot())?;
         }
-        self.globals
-            .iter()
-            .zip(globals)
-            .try_for_each(|(path, save)| globals::store(path, save, &program, &machine))
-    }
-
-    /// `--save` and `--globals` are easily confused, and a real save must not pay for that.
-    fn check_save_path(&self) -> Result<()> {
-        let Some(path) = &self.save else { return Ok(()) };
-        let is_ours = || {
-            files::read_text(path)
-                .is_ok_and(|text| text.is_empty() || Snapshot::from_json(&text).is_ok())
-        };
-        anyhow::ensure!(
-            self.globals.as_ref() != Some(path) && (!path.is_file() || is_ours()),
-            "{}: `--save` replaces only a state that it wrote; choose another file",
-            path.display()
-        );
+        if let Some(path) = &self.globals {
+            saves::set_globals(path, &play.changed_globals())?;
+        }
         Ok(())
     }
 
-    fn machine<'p>(&self, game: &Game, program: &'p Program) -> Result<Machine<'p>> {
-        if let Some(path) = &self.load {
-            return Machine::resume(
-                program,
-                &Snapshot::from_json(&files::read_text(path)?).in_file(path)?,
-            )
-            .in_file(path);
+    fn start(&self) -> Result<Start> {
+        // `--save` and `--globals` are easily confused, and a real save must not pay for that.
+        if let Some(path) = &self.save {
+            saves::check_state_path(path)?;
+            if self.globals.as_deref().map(resolve) == Some(resolve(path)) {
+                bail!("{}: `--save` and `--globals` need a file each", path.display());
+            }
         }
-        let start = match &self.start {
-            Some(name) => game::script(program, name)?,
-            None => game.start(program).context(
-                "the game has no `yr1_00`, `os1_00` or first scene: say where to begin with \
-                 `--start`",
-            )?,
-        };
-        Ok(Machine::new(program, start))
+        let mut start = Start::default();
+        start.script.clone_from(&self.start);
+        start.route = self.route.clone().unwrap_or_default();
+        start.seed = self.seed;
+        start.max_steps = self.max_steps;
+        if let Some(path) = &self.load {
+            start.state = Some(match saves::read_state(path) {
+                outcome @ Err(Error::State(_)) => outcome.in_file(path)?,
+                outcome => outcome?,
+            });
+        }
+        if let Some(path) = &self.globals {
+            start.globals = saves::read_globals_or_default(path)?;
+        }
+        Ok(start)
     }
-}
 
-fn report_problems(console: &Console, program: &Program) {
-    const MOST_SHOWN: usize = 10;
-    for problem in program.problems().iter().take(MOST_SHOWN) {
-        console.warn(format_args!(
-            "{}:{}: {}",
-            program.scripts()[problem.script].name,
-            problem.line,
-            problem.message
-        ));
-    }
-    if program.problems().len() > MOST_SHOWN {
-        console
-            .note(format_args!("`mitama check` lists all {} such lines", program.problems().len()));
+    /// Shows every event, and gives the last.
+    fn show(&self, console: &Console, play: &mut Playthrough<'_>) -> Result<Event> {
+        let mut view = View::new(self.json);
+        let mut reader = Reader::at_terminal(!self.json).filter(|_| self.seed.is_none());
+        let mut frames = self.frames.as_deref().map(Frames::new).transpose()?;
+        let mut forced_stop = None;
+        loop {
+            let mut event = forced_stop.take().unwrap_or_else(|| play.next_event());
+            console.report(
+                play.take_warnings().into_iter().map(|warning| ((), Level::Warning, warning)),
+            );
+            match (&mut event.what, &mut reader) {
+                (Happening::End { stop: Stop::Question { question }, .. }, Some(reader)) => {
+                    view.question(question)?;
+                    if let Some(decision) = reader.decide(question)? {
+                        play.decide(decision);
+                        continue;
+                    }
+                }
+                (Happening::End { stop: Stop::Budget { message }, .. }, _)
+                    if frames.as_ref().is_none_or(|frames| frames.written < MAX_FRAMES) =>
+                {
+                    *message +=
+                        &format!(" (the budget is {} steps; see `--max-steps`)", play.max_steps());
+                }
+                _ => {}
+            }
+            view.event(&event)?;
+            match (&event.what, &mut reader, &mut frames) {
+                (Happening::Say { .. }, Some(reader), _)
+                    if reader.turns_pages() && !play.has_decisions_ahead() =>
+                {
+                    view.flush()?;
+                    play.turn_page();
+                    forced_stop = (!reader.turn_page()?).then(|| play.stop(Stop::Quit));
+                }
+                (Happening::Transition { .. }, _, Some(frames)) if frames.written == MAX_FRAMES => {
+                    let message = format!(
+                        "{}:{}: stopped at the limit of {MAX_FRAMES} frames",
+                        event.script, event.line
+                    );
+                    forced_stop = Some(play.stop(Stop::Budget { message }));
+                }
+                (Happening::Transition { .. }, _, Some(frames)) => frames.write(&play.picture())?,
+                (Happening::End { .. }, ..) => {
+                    view.flush()?;
+                    frames.inspect(|frames| frames.finish(console));
+                    return Ok(event);
+                }
+                _ => {}
+            }
+        }
     }
 }

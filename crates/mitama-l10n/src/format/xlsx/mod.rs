@@ -1,5 +1,6 @@
 //! One workbook, with a sheet for each script.
 
+mod limits;
 mod read;
 mod rows;
 mod write;
@@ -28,6 +29,7 @@ const TL: usize = 3;
 const TLC: usize = 4;
 const EDIT: usize = 5;
 const ID: usize = 7;
+const POSITION: usize = 8;
 
 const EMPTY: &str = "(empty)";
 

@@ -1,12 +1,12 @@
 //! Reads a workbook into rows of cells.
 
+use super::limits::{CellBudget, Metered, check_parts};
 use super::rows::{Cell, Row, records};
 use super::sheet_names;
-use crate::format::Sheet;
+use crate::record::Sheet;
 use crate::{Catalog, Problem};
 use calamine::{DataRef, Reader, Xlsx};
 use std::collections::{BTreeMap, HashMap};
-use std::io::Cursor;
 
 pub(crate) fn read(
     catalog: &Catalog,
@@ -16,7 +16,8 @@ pub(crate) fn read(
 ) -> Result<Vec<Sheet>, String> {
     let damaged =
         |error: calamine::XlsxError| format!("cannot be read as an .xlsx workbook: {error}");
-    let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
+    check_parts(bytes)?;
+    let mut workbook = Xlsx::new(Metered::new(bytes)).map_err(damaged)?;
     let scripts: HashMap<String, &String> =
         sheet_names(catalog).zip(catalog.scripts.iter().map(|(name, _)| name)).collect();
     let is_worksheet = |sheet: &&calamine::Sheet| sheet.typ == calamine::SheetType::WorkSheet;
@@ -28,20 +29,26 @@ pub(crate) fn read(
         .collect();
 
     let mut sheets = Vec::new();
+    let mut budget = CellBudget::new();
     for name in names {
         // Cell by cell, since one stray cell in a far corner would make a grid of billions.
-        let (mut reader, mut rows) =
-            (workbook.worksheet_cells_reader(&name).map_err(damaged)?, BTreeMap::<u32, Row>::new());
+        let mut reader = workbook.worksheet_cells_reader(&name).map_err(damaged)?;
+        let mut rows = BTreeMap::<u32, Row>::new();
         while let Some(found) = reader.next_cell_with_formula_metadata().map_err(damaged)? {
-            let ((row, column), unevaluated) =
-                (found.pos, found.formula.map(|_| Cell::Lost("a formula without a value")));
+            let (row, column) = found.pos;
+            let unevaluated = found.formula.map(|_| Cell::Lost("a formula without a value"));
             let cell = if found.value == DataRef::Empty { unevaluated } else { cell(&found.value) };
-            cell.map(|cell| rows.entry(row).or_default().insert(column, cell));
+            let Some(cell) = cell else { continue };
+            let text_len = if let Cell::Text(text) = &cell { text.len() } else { 0 };
+            // Each row's place is written out for messages, and holds the sheet's name.
+            let starts_a_row = !rows.contains_key(&row);
+            budget.spend(text_len + if starts_a_row { name.len() } else { 0 }, starts_a_row)?;
+            rows.entry(row).or_default().insert(column, cell);
         }
         let place = format!("{label}: sheet {name}");
         let script =
             scripts.get(&name.trim().to_lowercase()).map_or(name, |&script| script.clone());
-        sheets.push(Sheet { records: records(&place, &rows, problems), place, script });
+        sheets.push(Sheet { records: records(&place, rows, problems), place, script });
     }
     Ok(sheets)
 }

@@ -1,9 +1,10 @@
 //! Makes records of a sheet's rows, wherever people have moved its columns.
 
-use super::{COLUMNS, EDIT, EMPTY, ID, NAME, ORIGINAL, SPEAKER, TL, TLC};
+use super::{COLUMNS, EDIT, EMPTY, ID, NAME, ORIGINAL, POSITION, SPEAKER, TL, TLC};
 use crate::Problem;
-use crate::catalog::subject;
-use crate::format::Record;
+use crate::id::subject;
+use crate::record::{Record, line_of};
+use crate::slips::why_not_a_translation;
 use std::collections::BTreeMap;
 
 pub(super) enum Cell {
@@ -33,7 +34,7 @@ fn headings(row: &Row) -> Columns {
 fn layout(place: &str, rows: &BTreeMap<u32, Row>, problems: &mut Vec<Problem>) -> (u32, Columns) {
     let first_id = rows
         .iter()
-        .find_map(|(&number, row)| Some((number, column_of(row, |text| subject(text).is_ok())?)));
+        .find_map(|(&number, row)| Some((number, column_of(row, |text| subject(text).is_some())?)));
     let mut above_ids = rows.range(..first_id.map_or(u32::MAX, |(number, _)| number));
     let header = above_ids.find(|(_, row)| headings(row).iter().flatten().count() > 1);
     let mut named = header.map_or([None; _], |(_, row)| headings(row));
@@ -60,7 +61,10 @@ fn layout(place: &str, rows: &BTreeMap<u32, Row>, problems: &mut Vec<Problem>) -
             "columns have moved, and none is headed `{}`: restore that heading",
             COLUMNS[lost].0
         );
-        problems.push(Problem { is_error: lost == TL, ..Problem::warning(place, message) });
+        problems.push(Problem {
+            is_error: lost == TL,
+            ..Problem::warning("moved-columns", place, message)
+        });
     }
     let first_row = match (header, first_id) {
         (Some((number, _)), _) => number.saturating_add(1),
@@ -72,14 +76,14 @@ fn layout(place: &str, rows: &BTreeMap<u32, Row>, problems: &mut Vec<Problem>) -
 
 pub(super) fn records(
     place: &str,
-    rows: &BTreeMap<u32, Row>,
+    mut rows: BTreeMap<u32, Row>,
     problems: &mut Vec<Problem>,
 ) -> Vec<Record> {
-    let (first_row, columns) = layout(place, rows, problems);
-    let record = |(number, row): (&u32, &Row)| {
-        record(format!("{place}, row {}", u64::from(*number) + 1), row, &columns, problems)
+    let (first_row, columns) = layout(place, &rows, problems);
+    let record = |(number, row): (u32, Row)| {
+        record(format!("{place}, row {}", u64::from(number) + 1), &row, &columns, problems)
     };
-    rows.range(first_row..).filter_map(record).collect()
+    rows.split_off(&first_row).into_iter().filter_map(record).collect()
 }
 
 fn record(
@@ -93,19 +97,20 @@ fn record(
         let turned =
             |what| format!("the spreadsheet turned the {} cell into {what}", COLUMNS[usual].0);
         match cell(usual)? {
-            Cell::Text(text) if text == "." && matches!(usual, TLC | EDIT) => None,
+            Cell::Text(text) if text.trim() == "." && matches!(usual, TLC | EDIT) => None,
             Cell::Text(text) => Some(text.clone()),
             // The export wrote these as text, so a value is that same text, mangled.
-            _ if matches!(usual, SPEAKER | ORIGINAL) => None,
+            _ if matches!(usual, SPEAKER | ORIGINAL | POSITION) => None,
             Cell::Value(text) => {
                 let advice = format!(
                     "; it reads as `{text}`, without any %, currency or zeros that were typed"
                 );
-                problems.push(Problem::warning(&place, turned("a value") + &advice));
+                problems.push(Problem::warning("cell-type", &place, turned("a value") + &advice));
                 Some(text.clone())
             }
             Cell::Lost(what) => {
                 problems.push(Problem::error(
+                    "cell-type",
                     &place,
                     turned(what) + "; format it as text and type it again",
                 ));
@@ -113,21 +118,32 @@ fn record(
             }
         }
     };
-    let (id, original, name) =
-        (text(ID).map(|id| id.trim().to_owned()), text(ORIGINAL), text(NAME));
-    let translated = [EDIT, TLC, TL]
-        .into_iter()
-        .find_map(&mut text)
-        .map(|text| if text == EMPTY { String::new() } else { text });
+    let id = text(ID).map(|id| id.trim().to_owned()).filter(|id| !id.is_empty());
+    let original = text(ORIGINAL);
+    let name = text(NAME).filter(|name| !name.trim().is_empty());
+    let speaker = text(SPEAKER);
+    let line = text(POSITION).as_deref().and_then(line_of);
+    // A column is looked at only while those that count more hold nothing usable.
+    let mut texts = Vec::<String>::new();
+    for column in [EDIT, TLC, TL] {
+        if texts.last().is_none_or(|last| why_not_a_translation(last, "").is_some()) {
+            texts.extend(
+                text(column).map(|text| if text.trim() == EMPTY { String::new() } else { text }),
+            );
+        }
+    }
+    let is_translated = texts.iter().any(|text| text.is_empty() || !text.trim().is_empty());
     let is_remark = columns[ID].is_some() || cell(ORIGINAL).is_none();
-    if id.is_none() && translated.is_none() && name.is_none() && is_remark {
+    if id.is_none() && !is_translated && name.is_none() && is_remark {
         return None;
     }
+    texts.extend(original.clone().filter(|_| !is_translated));
     Some(Record {
-        name: name.or_else(|| text(SPEAKER)),
-        source: original.clone().filter(|_| id.is_none() && translated.is_some()),
-        beside_id: original.clone().filter(|_| id.is_some()),
-        text: translated.or(original),
+        name: name.or(speaker),
+        source: original.clone().filter(|_| id.is_none() && is_translated),
+        beside_id: original.filter(|_| id.is_some()),
+        texts,
+        line,
         id,
         place,
     })

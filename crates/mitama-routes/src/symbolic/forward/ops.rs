@@ -1,12 +1,12 @@
 //! What each op does to a set of states.
 
 use super::Pass;
+use crate::expression::{as_increment, can_fault};
 use crate::symbolic::calls::Frame;
 use crate::symbolic::diagram::Set;
 use crate::symbolic::flow::{Change, Layer, Site, Step, Via};
-use crate::symbolic::split::{Splitter, as_increment};
-use crate::symbolic::variables::can_fault;
-use crate::symbolic::{Exit, ExitKind, Lean, Limited, Solver};
+use crate::symbolic::split::Splitter;
+use crate::symbolic::{Exit, ExitKind, Lean, Limited, OPS_PER_UNIT, Solver};
 use mitama_vm::{Expr, MAX_CALL_DEPTH, Op, Target};
 
 /// Some of a layer's states on their way out of its block.
@@ -29,6 +29,8 @@ impl Pass<'_> {
 
     pub(super) fn run_block(&mut self, layer: usize) -> Limited<()> {
         let all = self.leaving(layer);
+        // Paying for the ops here bounds the time that replaying any route can take.
+        self.solver.diagrams.spend(self.blocks.addresses(all.block).len() / OPS_PER_UNIT)?;
         let choose = |variable, high, via| Leaving {
             via,
             change: Change::Assign(self.solver.variables.level(variable), 0, high),

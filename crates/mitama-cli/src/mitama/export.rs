@@ -1,0 +1,51 @@
+use super::project::{GameOptions, reported};
+use crate::console::{Console, count};
+use anyhow::{Result, bail};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use mitama_project::{Error, Format, Source};
+use std::path::PathBuf;
+
+/// Write a game's text out for translation
+#[derive(clap::Args, Debug)]
+#[command(after_help = "Examples:
+  mitama export game/ work/ --format po
+  mitama export game/ work2/ --format xlsx --from work/")]
+pub(super) struct Export {
+    #[command(flatten)]
+    game: GameOptions,
+    /// Where to write; a file there that differs is never replaced
+    dir: PathBuf,
+    /// The kind of files
+    #[arg(long, value_parser = formats())]
+    format: Format,
+    /// Fill in the translations from an earlier folder, of any format
+    #[arg(long, value_name = "DIR")]
+    from: Option<PathBuf>,
+}
+
+fn formats() -> impl TypedValueParser<Value = Format> {
+    PossibleValuesParser::new(["json", "po", "xlsx"])
+        .try_map(|name| Format::from_extension(&name).ok_or("unknown"))
+}
+
+impl Export {
+    pub fn run(self, console: &Console) -> Result<()> {
+        let mut project = self.game.open(console)?;
+        if let Some(folder) = self.from {
+            console.litter(&project.read_translation(&Source::folder(folder), &[])?);
+        }
+        let export = reported(console, project.export(self.format), |export| &export.problems)?;
+        let folder = self.dir.display();
+        match export.write(&self.dir) {
+            Err(error @ Error::WouldReplace { .. }) => {
+                bail!(
+                    "{error}; to bring that work up to date, export to a new folder with `--from {folder}`"
+                )
+            }
+            outcome => outcome?,
+        }
+        let files = count(export.files.len(), "file");
+        console.say(format_args!("wrote {} entries to {files} in {folder}", export.entries));
+        Ok(())
+    }
+}

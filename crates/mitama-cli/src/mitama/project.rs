@@ -1,0 +1,96 @@
+//! Opening the game that a subcommand is about, and reporting on its translation.
+
+use crate::console::{Console, Level, printable};
+use anyhow::{Result, anyhow, bail};
+use mitama_project::{Encoding, Error, Options, Problem, Project, Way};
+use std::path::PathBuf;
+
+#[derive(clap::Args, Debug)]
+pub(super) struct GameOptions {
+    /// A game folder, a text.arc, a folder of scripts, one script, or a Scenario.dat
+    game: PathBuf,
+    /// The scripts' encoding, if they have no byte-order mark [default: cp932]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<Encoding>,
+}
+
+#[derive(clap::Args, Debug)]
+pub(super) struct AnalysisOptions {
+    #[command(flatten)]
+    game: GameOptions,
+    /// Where play may start; may be repeated [default: yr1_00, os1_00 and every script that nothing
+    /// loads, or the first scene]
+    #[arg(long, value_name = "SCRIPT")]
+    start: Vec<String>,
+    /// Multiply the solver's budget, to settle what it left undecided
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    effort: u16,
+}
+
+impl GameOptions {
+    pub fn open(&self, console: &Console) -> Result<Project> {
+        self.open_with(console, Options::default())
+    }
+
+    fn open_with(&self, console: &Console, mut options: Options) -> Result<Project> {
+        options.encoding = self.encoding;
+        let project = Project::open(&self.game, options).map_err(|error| match error {
+            Error::Game(mitama_game::Error::Script { .. }) => {
+                anyhow!("{error}{}", crate::options::encoding_hint(self.encoding))
+            }
+            other => other.into(),
+        })?;
+        console.litter(project.litter());
+        Ok(project)
+    }
+}
+
+impl AnalysisOptions {
+    pub fn open(self, console: &Console) -> Result<Project> {
+        let mut options = Options::default();
+        options.starts = self.start;
+        options.effort = self.effort;
+        self.game.open_with(console, options)
+    }
+}
+
+/// What makes `mitama play` follow a way.
+pub(super) fn play_arguments(Way { start, route, max_steps, .. }: &Way) -> String {
+    let route = (!route.0.is_empty()).then(|| format!(" --route {route}"));
+    let steps = max_steps.map(|steps| format!(" --max-steps {steps}"));
+    format!(
+        "--start {}{}{}",
+        printable(start),
+        route.unwrap_or_default(),
+        steps.unwrap_or_default()
+    )
+}
+
+/// Gives a job's result, after printing its problems.
+pub(super) fn reported<T>(
+    console: &Console,
+    outcome: Result<T, Error>,
+    problems: fn(&T) -> &[Problem],
+) -> Result<T> {
+    let found = match &outcome {
+        Ok(result) => problems(result),
+        Err(Error::Translation(problems)) => problems,
+        Err(_) => &[],
+    };
+    let describe = |problem: Problem| {
+        let level = if problem.is_error { Level::Error } else { Level::Warning };
+        ((problem.code, problem.is_error), level, problem)
+    };
+    console.report(Problem::sum_up(found).into_iter().map(describe));
+    let has = |code| found.iter().any(|problem| problem.code == code);
+    if has("missing-character") {
+        console.note("change the text, or give replacements with `--map`, such as {\"é\": \"e\"}");
+    }
+    if has("wrong-encoding") {
+        console.note("leave `--encoding` out, or give the one that the export had");
+    }
+    match outcome {
+        Err(Error::Translation(_)) => bail!("nothing was written"),
+        outcome => Ok(outcome?),
+    }
+}

@@ -1,0 +1,108 @@
+//! Breaks lines by Unicode's rules (UAX #14), with the strict rules for Japanese.
+
+use unicode_linebreak::{BreakClass, break_property, linebreaks};
+
+/// A character as the game will show it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Letter {
+    pub character: char,
+    /// A line may start here, going by the text as the translator wrote it.
+    pub may_start_line: bool,
+}
+
+impl Letter {
+    pub fn is_space(&self) -> bool {
+        matches!(self.character, ' ' | '\u{3000}')
+    }
+
+    fn cells(&self) -> usize {
+        if self.character.is_ascii() || ('｡'..='ﾟ').contains(&self.character) { 1 } else { 2 }
+    }
+}
+
+pub(crate) fn text_of(letters: &[Letter]) -> String {
+    letters.iter().map(|letter| letter.character).collect()
+}
+
+/// For each character of `text`, whether a line may start with it.
+pub(crate) fn opportunities(text: &str) -> Vec<bool> {
+    let characters: Vec<char> = text.chars().collect();
+    let is_spaced =
+        |at: Option<usize>| at.and_then(|at| characters.get(at)).is_some_and(|c| c.is_whitespace());
+    let tailored = |(at, &character): (usize, &char)| match character {
+        // Unicode would break anywhere in these, but their readers expect whole words.
+        'Ａ'..='Ｚ' | 'ａ'..='ｚ' | '０'..='９' | '＇' | '가'..='힣' => 'a',
+        // French sets these off with spaces.
+        '«' if is_spaced(Some(at + 1)) && (at == 0 || is_spaced(at.checked_sub(1))) => '(',
+        '»' if is_spaced(at.checked_sub(1))
+            && !characters.get(at + 1).is_some_and(|c| c.is_alphanumeric()) =>
+        {
+            ')'
+        }
+        other => other,
+    };
+    let tailored: String = characters.iter().enumerate().map(tailored).collect();
+    let mut breaks = linebreaks(&tailored).map(|(offset, _)| offset).peekable();
+    tailored.char_indices().map(|(offset, _)| breaks.next_if_eq(&offset).is_some()).collect()
+}
+
+/// Fills each line with as much as fits in `cells`, and keeps the line breaks that are there.
+pub(crate) fn wrap(letters: &[Letter], cells: usize) -> String {
+    let mut lines = Vec::new();
+    for mut rest in letters.split(|letter| letter.character == '\n') {
+        while let Some(next) = next_line(rest, cells) {
+            let end = rest[..next]
+                .iter()
+                .rposition(|letter| !letter.is_space())
+                .map_or(0, |last| last + 1);
+            lines.push(text_of(&rest[..end]));
+            rest = &rest[next..];
+        }
+        lines.push(text_of(rest));
+    }
+    lines.join("\n")
+}
+
+/// Where the second line starts, if there must be one.
+fn next_line(letters: &[Letter], cells: usize) -> Option<usize> {
+    let first = letters.iter().position(|letter| !letter.is_space())?;
+    let mut width = 0;
+    let overflow = letters.iter().position(|letter| {
+        width += letter.cells();
+        width > cells && !letter.is_space()
+    })?;
+    let can_start = |&at: &usize| !letters[at].is_space() && !reads_as_script(&letters[at..]);
+    let candidates = || (first + 1..=overflow).rev().filter(can_start);
+    let looks_right = |&at: &usize| !clings(letters[at - 1].character, letters[at].character);
+    // Only a word that is wider than the line is cut, and then where that looks least wrong.
+    (candidates().find(|&at| letters[at].may_start_line))
+        .or_else(|| candidates().filter(looks_right).find(|&at| letters[at - 1].is_space()))
+        .or_else(|| candidates().filter(|&at| !letters[at - 1].is_space()).find(looks_right))
+        .or_else(|| candidates().next())
+        .or_else(|| (overflow + 1..letters.len()).find(can_start))
+}
+
+/// At the start of a line, these would be a command or a comment.
+fn reads_as_script(letters: &[Letter]) -> bool {
+    let narrowed = |at: usize| letters.get(at).map(|letter| mitama_cp932::narrow(letter.character));
+    matches!((narrowed(0), narrowed(1)), (Some('□' | '■'), _) | (Some('/'), Some('/')))
+}
+
+/// Whether one of the two is punctuation that belongs with the other.
+fn clings(before: char, after: char) -> bool {
+    use BreakClass::{
+        CloseParenthesis, ClosePunctuation, ConditionalJapaneseStarter, Exclamation,
+        InfixSeparator, Inseparable, NonStarter, OpenPunctuation,
+    };
+    break_property(before.into()) == OpenPunctuation
+        || matches!(
+            break_property(after.into()),
+            CloseParenthesis
+                | ClosePunctuation
+                | ConditionalJapaneseStarter
+                | Exclamation
+                | InfixSeparator
+                | Inseparable
+                | NonStarter
+        )
+}

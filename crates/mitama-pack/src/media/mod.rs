@@ -1,0 +1,8 @@
+//! Pictures and sounds: what a file really is, and how to make it fit the entry that it replaces.
+
+mod fit;
+mod kind;
+mod traits;
+
+pub(crate) use fit::Replacement;
+pub(crate) use kind::{Kind, name_for_editors};

@@ -1,0 +1,142 @@
+//! Packing: find what each file stands for, prepare its data, and write the archive.
+
+mod change;
+mod scan;
+mod write;
+
+use crate::archive::{Archive, Tables};
+use crate::error::{At, Error};
+use crate::{Progress, Warning};
+use change::{Change, Changes, Role};
+use mitama_files::{File, Keep, Output};
+use std::collections::HashMap;
+use std::io::Cursor;
+use std::path::{Path, PathBuf};
+use write::Format;
+
+/// What [`pack`] did.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Packed {
+    /// How many files became new entries.
+    pub added: usize,
+    /// How many entries of the base got new data.
+    pub replaced: usize,
+    /// How many stayed as they were stored.
+    pub kept: usize,
+    /// What was passed over as [litter](mitama_files::is_litter).
+    pub litter: Vec<PathBuf>,
+    /// What else there is to know.
+    pub warnings: Vec<Warning>,
+}
+
+/// Builds an archive from a folder. The extension of `archive` picks the format.
+///
+/// With a `base`, each file replaces the entry that it was extracted from or is added at the end,
+/// and everything else keeps its place and its bytes. A picture or a sound is converted to what its
+/// entry was.
+///
+/// An archive that is there already is kept as a backup if it has none yet, or if it has entries
+/// that the new one lacks.
+///
+/// # Errors
+/// If any file cannot be packed. Nothing is written then.
+pub fn pack(
+    folder: &Path,
+    archive: &Path,
+    base: Option<&Archive>,
+    output: &Output,
+    progress: Progress<'_>,
+) -> Result<Packed, Error> {
+    let format = match mitama_files::extension(archive).as_str() {
+        "arc" => Format::Arc,
+        "pak" => Format::Pak,
+        _ => return Err(Error::UnknownFormat),
+    };
+    let base_path = base.and_then(|base| base.file.disk_path());
+    base_path.inspect(|path| output.protect(path));
+    output.check(archive)?;
+    if base.is_some_and(|base| base.format() != format) {
+        let other = Error::Refused("the base is an archive of the other format".into());
+        return Err(other).at(archive.display());
+    }
+
+    let archives = [Some(archive), base_path].into_iter().flatten();
+    let found = scan::scan(folder, format, base, archives.map(mitama_files::resolve).collect())?;
+    let mut draft = output.draft(archive)?;
+    let keep = if loses_entries(archive, base, &found.changes) { Keep::Every } else { Keep::First };
+    let mut packed =
+        write::write(format, base, found.changes, found.errors, draft.file(), progress)
+            .at(archive.display())?;
+    draft.sync()?;
+    output.commit(draft, keep)?;
+    packed.litter = found.litter;
+    packed.warnings.splice(..0, found.warnings);
+    Ok(packed)
+}
+
+/// Whether the file at `path` holds anything that has no namesake in the archive that replaces it.
+fn loses_entries(path: &Path, base: Option<&Archive>, changes: &Changes<'_>) -> bool {
+    let Ok(old) = Archive::open(File::on_disk(mitama_files::resolve(path))) else { return true };
+    let paths = |archive: &Archive| -> Vec<String> {
+        archive.entries.iter().map(|entry| archive.path_in_archive(&entry.name)).collect()
+    };
+    let added = changes.files.iter().filter_map(|change| match &change.role {
+        Role::New { path, .. } => Some(path.clone()),
+        Role::Existing { .. } => None,
+    });
+    // Counted, since an archive may hold one name twice.
+    let mut surplus = HashMap::<String, isize>::new();
+    let new = base.into_iter().flat_map(paths).chain(added);
+    for (name, step) in
+        paths(&old).into_iter().map(|name| (name, 1)).chain(new.map(|name| (name, -1)))
+    {
+        *surplus.entry(name.to_lowercase()).or_default() += step;
+    }
+    surplus.values().any(|&count| count > 0)
+}
+
+impl Archive {
+    /// The bytes of this archive with new data in some entries, each given by its number. The new
+    /// entries have been read back and compared.
+    ///
+    /// # Errors
+    /// If there is no such entry, or one that stays is damaged.
+    pub fn repack(
+        &self,
+        changes: impl IntoIterator<Item = (usize, Vec<u8>)>,
+    ) -> Result<Vec<u8>, Error> {
+        let change = |(index, data): (usize, Vec<u8>)| {
+            let entry = self.entry(index)?;
+            Ok(Change {
+                size: data.len() as u64,
+                file: File::in_memory(&entry.name.on_disk, data),
+                role: Role::Existing { entry, is_for_editors: false },
+            })
+        };
+        let files = changes.into_iter().map(change).collect::<Result<Vec<_>, Error>>()?;
+        let mut out = Cursor::new(Vec::new());
+        let changes = Changes { files: files.clone(), folders: Vec::new(), as_they_are: true };
+        write::write(self.format(), Some(self), changes, Vec::new(), &mut out, &|_, _| {})
+            .at(self.file.path().display())?;
+
+        let repacked = Self::open(File::in_memory(self.file.path(), out.get_ref().as_slice()))?;
+        for change in &files {
+            if let Role::Existing { entry, .. } = change.role
+                && repacked.read(entry.index)? != change.file.read()?
+            {
+                let fault =
+                    Error::Malformed("the new archive would not read back as it should".into());
+                return Err(fault).at(self.file.path().display());
+            }
+        }
+        Ok(out.into_inner())
+    }
+
+    fn format(&self) -> Format {
+        match self.tables {
+            Tables::Arc(_) => Format::Arc,
+            Tables::Pak(_) => Format::Pak,
+        }
+    }
+}

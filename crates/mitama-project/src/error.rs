@@ -1,0 +1,68 @@
+use mitama_l10n::{ExportError, Problem, UnknownId};
+use mitama_routes::{TargetError, TooTangled, Verdict};
+use mitama_vm::SnapshotError;
+use std::path::PathBuf;
+
+/// Why a job could not be done.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant's description covers its fields")]
+pub enum Error {
+    /// The game cannot be opened.
+    #[error(transparent)]
+    Game(#[from] mitama_game::Error),
+    /// A file cannot be read or written.
+    #[error(transparent)]
+    File(#[from] mitama_files::Error),
+    /// An archive cannot be rebuilt.
+    #[error(transparent)]
+    Archive(#[from] mitama_pack::Error),
+    /// A script's name or a target names nothing.
+    #[error("{target}: {error}")]
+    Target { target: String, error: TargetError },
+    /// No route is known to a target.
+    #[error("{target} is {}", verdict.name())]
+    NotReached { target: String, verdict: Verdict },
+    /// The game has no usual opening, so a script to start at must be named.
+    #[error("the game has no `yr1_00`, `os1_00` or first scene")]
+    NoStart,
+    /// A graph has too many edges to be laid out.
+    #[error(transparent)]
+    Graph(#[from] TooTangled),
+    /// A saved state is damaged, or does not fit the game.
+    #[error(transparent)]
+    State(#[from] SnapshotError),
+    /// A state was to be saved over a file that holds something else.
+    #[error("{}: a state replaces only another saved state; choose another file", path.display())]
+    NotAState { path: PathBuf },
+    /// A `global.sav` is damaged.
+    #[error("{}: the save is damaged {error}", path.display())]
+    DamagedSave { path: PathBuf, error: tssystem::Error },
+    /// A `global.sav` cannot hold a variable.
+    #[error("{}: {error}", path.display())]
+    BadVariable { path: PathBuf, error: tssystem::Error },
+    /// No entry has an id.
+    #[error(transparent)]
+    Id(#[from] UnknownId),
+    /// The game has nothing to translate.
+    #[error("the game has no text to export")]
+    NoText,
+    /// The translation has errors. These are all its problems, the warnings too.
+    #[error("{}", first_error(.0))]
+    Translation(Vec<Problem>),
+    /// Some text does not fit the format.
+    #[error(transparent)]
+    Export(#[from] ExportError),
+    /// An export would replace a file that differs from it.
+    #[error("{} already exists and may hold work, so nothing was written", path.display())]
+    WouldReplace { path: PathBuf },
+}
+
+fn first_error(problems: &[Problem]) -> String {
+    let mut errors = problems.iter().filter(|problem| problem.is_error);
+    let first = errors.next().map(Problem::to_string).unwrap_or_default();
+    match errors.count() {
+        0 => first,
+        others => format!("{first} (and {others} more)"),
+    }
+}

@@ -1,0 +1,24 @@
+#![doc = include_str!("../README.md")]
+
+mod check;
+mod error;
+mod play;
+mod project;
+pub mod saves;
+mod solve;
+mod translate;
+
+pub use check::{Finding, Report, Severity, Summary};
+pub use error::Error;
+pub use play::{Asked, Event, Happening, Playthrough, Reading, Start, State, Stop};
+pub use project::{Options, Project};
+pub use solve::{Drawing, Solution, Step, Way};
+pub use translate::{Entry, Export, Patch};
+
+// What the calls above take and give, so that one dependency is enough.
+pub use mitama_files::{Output, Source};
+pub use mitama_l10n::{Format, Problem, Progress, Style};
+pub use mitama_routes::Verdict;
+pub use mitama_script::Encoding;
+pub use mitama_stage::Picture;
+pub use mitama_vm::{Decision, Route, Snapshot};

@@ -1,0 +1,252 @@
+//! Drives the machine, and tells what happens as plain data.
+
+mod event;
+mod props;
+mod start;
+mod text;
+
+pub use event::{Asked, Event, Happening, Reading, Stop};
+pub use start::Start;
+
+use crate::saves::GlobalSave;
+use crate::{Error, Project};
+use event::letter;
+use mitama_stage::Picture;
+use mitama_vm::{Decision, ErrorKind, EventKind, Limit, Machine, Question, Route, Snapshot};
+use props::Props;
+use rand_pcg::Pcg32;
+use rand_pcg::rand_core::Rng;
+use serde::Serialize;
+use std::collections::{BTreeMap, HashSet, VecDeque};
+
+/// Any fixed stream would do. A seed must give the same route in every release.
+const STREAM: u64 = 932;
+
+/// How many of the lines that cannot be understood are warned of when play begins.
+const MOST_PROBLEMS_SHOWN: usize = 10;
+
+/// A game being played.
+#[derive(Debug)]
+pub struct Playthrough<'p> {
+    project: &'p Project,
+    machine: Machine<'p>,
+    props: Props<'p>,
+    /// The decisions still to come.
+    ahead: VecDeque<Decision>,
+    dice: Option<Pcg32>,
+    taken: Route,
+    max_steps: u64,
+    globals: GlobalSave,
+    limits_met: HashSet<Limit>,
+    /// A decision led nowhere. That is told after the decision itself.
+    failure: Option<String>,
+}
+
+/// Where play stands.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct State {
+    /// The script or scene of the next statement.
+    pub script: String,
+    /// Its line.
+    pub line: u32,
+    /// The variables that are not 0. Mitama's flag 9 is `flag9`.
+    pub variables: BTreeMap<String, i32>,
+    /// The backgrounds that are shown, from back to front.
+    pub backgrounds: Vec<String>,
+    /// The stands, by their slots `L`, `R` and `C`.
+    pub stands: BTreeMap<char, String>,
+    /// The track that is playing.
+    pub music: Option<String>,
+    /// The party, in order of joining.
+    pub party: Vec<String>,
+    /// The title of the chapter or place.
+    pub title: Option<String>,
+}
+
+impl<'p> Playthrough<'p> {
+    fn new(project: &'p Project, mut machine: Machine<'p>, start: Start) -> Result<Self, Error> {
+        let program = project.program();
+        let props = Props::new(project.assets()?);
+        for problem in program.problems().iter().take(MOST_PROBLEMS_SHOWN) {
+            let script = &program.scripts()[problem.script].name;
+            props.warn(format!("{script}:{}: {}", problem.line, problem.message));
+        }
+        if let count @ 1.. = program.problems().len().saturating_sub(MOST_PROBLEMS_SHOWN) {
+            props.warn(format!("checking the game lists {count} more such lines"));
+        }
+        let max_steps = start.max_steps.unwrap_or(Machine::default_budget(program));
+        machine.set_budget(max_steps);
+        Ok(Self {
+            project,
+            machine,
+            props,
+            ahead: start.route.0.into(),
+            dice: start.seed.map(|seed| Pcg32::new(seed, STREAM)),
+            taken: Route::default(),
+            max_steps,
+            globals: start.globals,
+            limits_met: HashSet::new(),
+            failure: None,
+        })
+    }
+
+    /// Plays up to the next event. After a [`Happening::End`] at a question or an ending, play goes
+    /// on once it is [given a decision](Self::decide).
+    ///
+    /// A question is an event only once it is answered. So a run that stops at one and the run that
+    /// resumes there give, between them, exactly the events of an unbroken run.
+    pub fn next_event(&mut self) -> Event {
+        if let Some(message) = self.failure.take() {
+            return self.stop(Stop::Error { message });
+        }
+        loop {
+            let (place, kind) = match self.machine.next_event() {
+                Ok(event) => (event.place, event.kind),
+                Err(error) => {
+                    let message = error.to_string();
+                    let is_budget = error.kind == ErrorKind::OutOfSteps;
+                    return self.stop(if is_budget {
+                        Stop::Budget { message }
+                    } else {
+                        Stop::Error { message }
+                    });
+                }
+            };
+            let event = match kind {
+                EventKind::Say(page) => {
+                    self.project.say(page, place).map(|what| Event::new("say", place, what))
+                }
+                EventKind::Effect(effect) => {
+                    self.props.look_for(effect.asset(), place);
+                    let id = || self.project.id_within(place, place.line);
+                    Some(Event::new(effect.name(), place, Happening::of(effect, id)))
+                }
+                _ => Some(self.answer()),
+            };
+            let Some(event) = event else { continue };
+            if let Some(limit) =
+                self.machine.take_limit_met().filter(|&limit| self.limits_met.insert(limit))
+            {
+                self.props.warn(format!("{}:{}: {limit}", event.script, event.line));
+            }
+            return event;
+        }
+    }
+
+    /// Adds a decision to those still to come.
+    pub fn decide(&mut self, decision: Decision) {
+        self.ahead.push_back(decision);
+    }
+
+    /// Whether any decisions are still to come, other than random ones.
+    pub fn has_decisions_ahead(&self) -> bool {
+        !self.ahead.is_empty()
+    }
+
+    /// Renews the step budget, as a reader who turns a page deserves.
+    pub fn turn_page(&mut self) {
+        self.machine.set_budget(self.max_steps);
+    }
+
+    /// The step budget.
+    pub fn max_steps(&self) -> u64 {
+        self.max_steps
+    }
+
+    /// Whether this is the shop demo, which loops for ever by design.
+    pub fn is_endless(&self) -> bool {
+        self.project.game.demo_script().is_some()
+    }
+
+    /// The event that ends play here, for a reason of the caller's own.
+    pub fn stop(&self, stop: Stop) -> Event {
+        let place = self.project.program().place(self.machine.address());
+        Event::new("end", place, Happening::End { stop, route: self.taken.clone() })
+    }
+
+    /// What has gone wrong without stopping play, such as a missing picture, since this was last asked.
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        self.props.warnings.try_iter().collect()
+    }
+
+    /// What the player sees, without the text box.
+    pub fn picture(&mut self) -> Picture {
+        self.props.draw(self.machine.stage())
+    }
+
+    /// Where play stands.
+    pub fn state(&self) -> State {
+        let program = self.project.program();
+        let place = program.place(self.machine.address());
+        let owned = |names: &[&str]| names.iter().map(|&name| name.into()).collect();
+        let variables =
+            program.variables().iter().cloned().zip(self.machine.variables().iter().copied());
+        let stands = self.machine.stage().stands();
+        State {
+            script: place.script.into(),
+            line: place.line,
+            variables: variables.filter(|&(_, value)| value != 0).collect(),
+            backgrounds: owned(self.machine.stage().backgrounds()),
+            stands: stands.map(|(slot, stand)| (letter(slot), stand.image().into())).collect(),
+            music: self.machine.music().map(Into::into),
+            party: owned(self.machine.party()),
+            title: self.machine.title().map(Into::into),
+        }
+    }
+
+    /// The whole state, to [save](crate::saves::write_state) or to [start](Start::state) from.
+    pub fn snapshot(&self) -> Snapshot {
+        self.machine.snapshot()
+    }
+
+    /// The `g_` variables that differ from [those that play began with](Start::globals).
+    pub fn changed_globals(&self) -> Vec<(String, i32)> {
+        let program = self.project.program();
+        let values = program.variables().iter().zip(self.machine.variables()).enumerate();
+        values
+            .filter(|&(variable, (name, &value))| {
+                program.is_global(variable) && value != self.globals.get(name).unwrap_or(0)
+            })
+            .map(|(_, (name, &value))| (name.clone(), value))
+            .collect()
+    }
+
+    /// Takes the next decision at a question or an ending, or stops there.
+    fn answer(&mut self) -> Event {
+        let program = self.project.program();
+        let place = program.place(self.machine.address());
+        self.props.look_for(program.ops()[self.machine.address()].asset(), place);
+        // Dice never run out, so only the budget can end a loop that they drive.
+        if self.has_decisions_ahead() || self.dice.is_none() {
+            self.machine.set_budget(self.max_steps);
+        }
+        let question = self.machine.question();
+        let asked = question.and_then(|question| self.project.asked(question, place));
+        let at_random = || Some(roll(self.dice.as_mut()?, question?));
+        let Some(decision) = self.ahead.pop_front().or_else(at_random) else {
+            return self.stop(asked.map_or(Stop::Ending, |question| Stop::Question { question }));
+        };
+        match self.machine.answer(decision) {
+            Err(error) if matches!(error.kind, ErrorKind::WrongDecision { .. }) => {
+                return self.stop(Stop::Error { message: error.to_string() });
+            }
+            outcome => self.failure = outcome.err().map(|error| error.to_string()),
+        }
+        self.taken.0.push(decision);
+        Event::new(
+            asked.as_ref().map_or("ending", Asked::name),
+            place,
+            Happening::Decided { asked, decision },
+        )
+    }
+}
+
+fn roll(dice: &mut Pcg32, question: Question<'_>) -> Decision {
+    let mut below = |bound: u64| (u64::from(dice.next_u32()) * bound) >> 32;
+    match question {
+        Question::Menu(choices) => Decision::Choose(below(choices.len() as u64) as usize),
+        Question::Roll { sides } => Decision::Roll(below(sides as u64) as i32),
+        _ => [Decision::Lose, Decision::Win][below(2) as usize],
+    }
+}

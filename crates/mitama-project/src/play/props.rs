@@ -1,0 +1,75 @@
+//! The pictures and sounds that play calls for: drawing them, and saying which are missing.
+
+use mitama_game::Assets;
+use mitama_stage::{Picture, Renderer};
+use mitama_vm::{AssetKind, Place, Stage};
+use std::collections::HashSet;
+use std::fmt;
+use std::sync::mpsc::{Receiver, Sender, channel};
+
+type Loader<'p> = Box<dyn FnMut(&str) -> Option<Picture> + Send + 'p>;
+
+pub(super) struct Props<'p> {
+    assets: Option<&'p Assets>,
+    /// The assets, and the kinds of them, that have been looked for.
+    looked_for: HashSet<(AssetKind, String)>,
+    renderer: Renderer<Loader<'p>>,
+    /// The loader has a sender of its own.
+    warn: Sender<String>,
+    pub warnings: Receiver<String>,
+}
+
+impl<'p> Props<'p> {
+    pub fn new(assets: Option<&'p Assets>) -> Self {
+        let (warn, warnings) = channel();
+        let loader_warn = warn.clone();
+        let load = move |name: &str| {
+            let picture = match assets?.read(AssetKind::Image, name) {
+                Ok(file) => Picture::from_bmp(&file?)
+                    .map_err(|error| format!("the image `{name}`: {error}")),
+                Err(error) => Err(error.to_string()),
+            };
+            picture.map_err(|warning| loader_warn.send(warning)).ok()
+        };
+        Self {
+            assets,
+            looked_for: HashSet::new(),
+            renderer: Renderer::new(Box::new(load)),
+            warn,
+            warnings,
+        }
+    }
+
+    pub fn warn(&self, warning: String) {
+        _ = self.warn.send(warning);
+    }
+
+    pub fn draw(&mut self, stage: &Stage<'_>) -> Picture {
+        self.renderer.render(stage)
+    }
+
+    /// Warns once of each missing asset, and once of each kind whose archives are all missing.
+    pub fn look_for(&mut self, asset: Option<(AssetKind, &str)>, place: Place<'_>) {
+        let (Some((kind, name)), Some(assets)) = (asset, self.assets) else { return };
+        if !self.looked_for.insert((kind, name.into())) || assets.contains(kind, name) {
+            return;
+        }
+        let missing = format!("{place}: the {kind} `{name}` is missing");
+        match assets.absent_archives(kind) {
+            None => self.warn(missing),
+            Some(archives) if self.looked_for.insert((kind, String::new())) => {
+                let archives = archives.join(" or ");
+                self.warn(format!(
+                    "{missing} because there is no {archives}; others like it are not reported"
+                ));
+            }
+            Some(_) => {}
+        }
+    }
+}
+
+impl fmt::Debug for Props<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Props").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,96 @@
+//! The files that play leaves: the toolkit's saved states, and the `global.sav` of Tropical Kiss.
+
+use crate::Error;
+use mitama_files::{Keep, Output, resolve};
+use mitama_routes::nearest;
+use mitama_vm::{Snapshot, SnapshotError};
+use std::path::Path;
+use tssystem::Variables;
+use tssystem::expr::MAX_TOKEN_LEN;
+pub use tssystem::save::GlobalSave;
+
+/// Reads a saved state.
+///
+/// # Errors
+/// If the file cannot be read, or holds no state.
+pub fn read_state(path: &Path) -> Result<Snapshot, Error> {
+    let not_text = |_| SnapshotError::Malformed("it is not UTF-8 text".into());
+    let json = String::from_utf8(mitama_files::read(path)?).map_err(not_text)?;
+    Ok(Snapshot::from_json(&json)?)
+}
+
+/// Checks that a state could be written to `path`, before the play that leads to it.
+///
+/// # Errors
+/// If a file is there that is no saved state, such as the game's own save.
+pub fn check_state_path(path: &Path) -> Result<(), Error> {
+    let file = resolve(path);
+    let is_empty = || file.metadata().is_ok_and(|file| file.len() == 0);
+    if file.is_file() && !is_empty() && read_state(&file).is_err() {
+        return Err(Error::NotAState { path: path.into() });
+    }
+    Ok(())
+}
+
+/// Writes a saved state.
+///
+/// # Errors
+/// If it cannot be written, or would replace [something else](check_state_path).
+pub fn write_state(path: &Path, state: &Snapshot) -> Result<(), Error> {
+    check_state_path(path)?;
+    Ok(Output::without_backups().write(path, state.to_json().as_bytes(), Keep::Every)?)
+}
+
+/// Reads a `global.sav`.
+///
+/// # Errors
+/// If the file is missing or damaged.
+pub fn read_globals(path: &Path) -> Result<GlobalSave, Error> {
+    let resolved = resolve(path);
+    let bytes = mitama_files::read(if resolved.exists() { &resolved } else { path })?;
+    GlobalSave::parse(&bytes).map_err(|error| Error::DamagedSave { path: path.into(), error })
+}
+
+/// The same, except that a missing file is an empty save.
+///
+/// # Errors
+/// If the file is damaged.
+pub fn read_globals_or_default(path: &Path) -> Result<GlobalSave, Error> {
+    if resolve(path).exists() { read_globals(path) } else { Ok(GlobalSave::default()) }
+}
+
+/// Sets variables in a `global.sav`, which is made if it is missing, and gives the new save.
+/// Whatever another process sets at the same time is kept too.
+///
+/// # Errors
+/// If the file is damaged or cannot be written, or a name cannot be saved.
+pub fn set_globals(path: &Path, values: &[(String, i32)]) -> Result<GlobalSave, Error> {
+    if values.is_empty() && resolve(path).exists() {
+        return read_globals(path);
+    }
+    let _lock = mitama_files::lock(path)?;
+    let mut save = read_globals_or_default(path)?;
+    for (name, value) in values {
+        save.set(name, *value).map_err(|error| Error::BadVariable { path: path.into(), error })?;
+    }
+    Output::without_backups().write(path, &save.to_bytes(), Keep::Every)?;
+    Ok(save)
+}
+
+/// Why adding a variable of this name to a save is probably a mistake, if it is.
+pub fn doubts_about(name: &str, save: &GlobalSave) -> Vec<String> {
+    if save.get(name).is_some() {
+        return Vec::new();
+    }
+    let known: Vec<_> = save.iter().map(|(name, _)| name).collect();
+    let typo = nearest(name, known.iter().map(AsRef::as_ref))
+        .map(|meant| format!("`{name}` is added as a new variable; did you mean `{meant}`?"));
+    let is_kept = Variables::is_global(name) && name.len() <= MAX_TOKEN_LEN;
+    let ignored = (!is_kept).then(|| {
+        format!(
+            "the game keeps only names that start with `g_` and have at most {MAX_TOKEN_LEN} bytes, \
+             unlike `{name}`"
+        )
+    });
+    typo.into_iter().chain(ignored).collect()
+}

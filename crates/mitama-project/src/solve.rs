@@ -1,0 +1,148 @@
+//! The way to a line, and the picture of all ways.
+
+use crate::{Error, Project};
+use mitama_routes::{Graph, Turn, Verdict, Walkthrough, locate};
+use mitama_vm::{Decision, Op, Program, Route};
+use serde::{Serialize, Serializer};
+use std::fmt::Display;
+
+/// Whether a player can reach a target, and how.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Solution {
+    /// The target, as it was given.
+    pub target: String,
+    /// What is known.
+    #[serde(serialize_with = "by_name")]
+    pub verdict: Verdict,
+    /// The way there, if it is reached.
+    #[serde(flatten)]
+    pub way: Option<Way>,
+    /// The same way for people. It leaves out the rolls and battles that may go any way.
+    #[serde(skip)]
+    pub steps: Vec<Step>,
+}
+
+/// A way to some place, which the machine has played through.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Way {
+    /// The script or scene to start at.
+    pub start: String,
+    /// The decisions.
+    #[serde(serialize_with = "as_text")]
+    pub route: Route,
+    /// The step budget that playing it takes, if the usual one is too small.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_steps: Option<u64>,
+}
+
+/// One thing for a player to do.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Step {
+    /// The script or scene.
+    pub script: String,
+    /// The line.
+    pub line: u32,
+    /// What to do there, in words.
+    pub action: String,
+    /// How many times in a row.
+    pub times: usize,
+}
+
+/// The formats that a graph is written in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Drawing {
+    /// A picture.
+    Svg,
+    /// A description for Graphviz.
+    Dot,
+}
+
+impl Way {
+    pub(crate) fn of(program: &Program, walkthrough: &Walkthrough) -> Self {
+        let start = program.scripts()[walkthrough.start].name.clone();
+        Self { start, route: walkthrough.route(), max_steps: walkthrough.max_steps }
+    }
+}
+
+impl Project {
+    /// Finds the decisions that lead to `script`, `script:line` or `script#label`, or proves that
+    /// none do.
+    ///
+    /// # Errors
+    /// If the target or a start names nothing.
+    pub fn solve(&self, target: &str) -> Result<Solution, Error> {
+        let program = self.program();
+        let (_, verdict, walkthrough) = self.find_way(target)?;
+        let turns = walkthrough.iter().flat_map(|walkthrough| &walkthrough.turns);
+        let turns: Vec<&Turn> = turns.filter(|turn| turn.matters).collect();
+        let steps = turns.chunk_by(|a, b| a == b).map(|same| step(program, same[0], same.len()));
+        Ok(Solution {
+            target: target.into(),
+            verdict,
+            way: walkthrough.as_ref().map(|walkthrough| Way::of(program, walkthrough)),
+            steps: steps.collect(),
+        })
+    }
+
+    /// Draws the whole story, or the inside of one script.
+    ///
+    /// # Errors
+    /// If a name names no script, or the graph is too tangled to lay out as SVG.
+    pub fn graph(&self, script: Option<&str>, format: Drawing) -> Result<String, Error> {
+        let script = script.map(|name| self.script(name)).transpose()?;
+        let graph = self.with_analysis(|analysis| match script {
+            Some(script) => Graph::of_script(analysis, script),
+            None => Graph::of_story(analysis),
+        })?;
+        Ok(match format {
+            Drawing::Svg => graph.to_svg()?,
+            Drawing::Dot => graph.to_dot(),
+        })
+    }
+
+    /// A target's address, its verdict, and the way there.
+    pub(crate) fn find_way(
+        &self,
+        target: &str,
+    ) -> Result<(usize, Verdict, Option<Walkthrough>), Error> {
+        let address = locate(self.program(), target)
+            .map_err(|error| Error::Target { target: target.into(), error })?;
+        self.with_analysis(|analysis| {
+            match (analysis.verdict(address), analysis.walkthrough(address)) {
+                // What could not be replayed is not claimed.
+                (Verdict::Reached, None) => (address, Verdict::Undecided, None),
+                (verdict, walkthrough) => (address, verdict, walkthrough),
+            }
+        })
+    }
+}
+
+fn step(program: &Program, &Turn { address, decision, .. }: &Turn, times: usize) -> Step {
+    let action = match (decision, &program.ops()[address]) {
+        (Decision::Choose(index), Op::Menu(choices)) => {
+            format!("choose {decision}: {}", choices[index].text)
+        }
+        (Decision::Roll(value), Op::Roll { sides, .. }) => {
+            format!("roll {value} (of 0 to {})", sides - 1)
+        }
+        (_, Op::Battle { party, .. }) => format!("{decision} the battle against {party}"),
+        _ => "after this ending, start a new game".into(),
+    };
+    let place = program.place(address);
+    Step { script: place.script.into(), line: place.line, action, times }
+}
+
+pub(crate) fn as_text<S: Serializer>(
+    value: &impl Display,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(value)
+}
+
+fn by_name<S: Serializer>(verdict: &Verdict, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(verdict.name())
+}
