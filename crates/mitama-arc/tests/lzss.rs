@@ -34,6 +34,16 @@ fn encoding_is_shortest_beyond_one_window() {
     }
 }
 
+#[test]
+fn encoding_is_shortest_where_every_chain_is_long() {
+    for values in [2, 3, 5] {
+        let data = reference::static_noise(7000, values);
+        let stored = lzss::encode(&data);
+        assert_eq!(stored.len(), reference::shortest_len(&data));
+        assert_eq!(unpack(&stored, data.len()).unwrap(), data);
+    }
+}
+
 proptest! {
     #[test]
     fn any_stream_decodes_as_the_ring_does(

@@ -91,15 +91,15 @@ pub(crate) fn tidy(
         }
     }
     text = without_edge_breaks(&text, source).into();
+    if let Some(bare) = without_surplus_brackets(&text, setting) {
+        text = without_edge_breaks(&bare, source).into();
+        warn("doubled-brackets", "the outer `「」` are left out, as the game has its own there");
+    }
     if !setting.has_lines && text.contains('\n') && !source.contains('\n') {
         let lines: Vec<&str> =
             text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
         text = lines.join(" ");
         warn("line-break", "only a message can have a line break, so this one is taken as a space");
-    }
-    if let Some(bare) = without_surplus_brackets(&text, setting) {
-        text = without_edge_breaks(&bare, source).into();
-        warn("doubled-brackets", "the outer `「」` are left out, as the game has its own there");
     }
     Some(text)
 }

@@ -13,6 +13,8 @@ pub(super) fn run() -> Result<()> {
         ("pictures", pictures),
         ("text", reference::arc::text(4 << 20)),
         ("a run of one byte", vec![7; 4 << 20]),
+        ("noise of two values", reference::arc::static_noise(2 << 20, 2)),
+        ("noise of six values", reference::arc::static_noise(2 << 20, 6)),
     ] {
         let (stored, mut output) = (lzss::encode(&data), vec![0; data.len()]);
         let plain = fastest(15, || reference::arc::decode(&stored, &mut output));

@@ -5,34 +5,45 @@ use super::{MAX_DISTANCE, MAX_MATCH, MIN_MATCH, RING};
 
 const LENGTHS: usize = MAX_MATCH - MIN_MATCH + 1;
 const HASH_BITS: u32 = 13;
-const MULTIPLIER: u32 = 0x9E37_79B1;
+
+/// What each of the last bytes is multiplied by: the powers of an odd constant.
+const FACTORS: [u64; MAX_MATCH] = {
+    let mut factors = [0x9E37_79B9_7F4A_7C15_u64; MAX_MATCH];
+    let mut index = 1;
+    while index < MAX_MATCH {
+        factors[index] = factors[index - 1].wrapping_mul(factors[0]);
+        index += 1;
+    }
+    factors
+};
 
 pub(super) struct Ladder {
-    /// The hash of the last byte, of the last two, and so on.
-    hashes: [u32; MAX_MATCH],
-    /// For each length and hash, where such bytes last ended, modulo 2³².
-    latest: Vec<[u32; 1 << HASH_BITS]>,
+    /// For each length and hash, where such bytes last ended, modulo 2¹⁶.
+    latest: Box<[[u16; 1 << HASH_BITS]; LENGTHS]>,
     /// For each recent position and length, how far back the same hash last ended.
-    gaps: Vec<[u16; LENGTHS]>,
+    gaps: Box<[[u16; LENGTHS]; RING]>,
 }
 
 impl Ladder {
     pub fn new() -> Self {
-        Self { hashes: [0; _], latest: vec![[0; _]; LENGTHS], gaps: vec![[0; _]; RING] }
+        Self { latest: boxed([0; _]), gaps: boxed([0; _]) }
     }
 
-    /// Takes in the byte at `end`. A search is sound once a whole window has been taken in.
+    /// Takes in the last byte of `data`. A search is sound once a whole window has been taken in.
     #[inline]
-    pub fn push(&mut self, byte: u8, end: usize) {
-        let shorter = |length: usize| length.checked_sub(1).map_or(1, |length| self.hashes[length]);
-        self.hashes = std::array::from_fn(|length| {
-            (shorter(length) ^ u32::from(byte)).wrapping_mul(MULTIPLIER)
-        });
-        let rungs = self.latest.iter_mut().zip(&self.hashes[MIN_MATCH - 1..]);
-        for (gap, (latest, hash)) in self.gaps[end % RING].iter_mut().zip(rungs) {
-            let latest = &mut latest[(hash >> (32 - HASH_BITS)) as usize];
-            *gap = (end as u32).wrapping_sub(*latest).clamp(1, u16::MAX.into()) as u16;
-            *latest = end as u32;
+    pub fn push(&mut self, data: &[u8]) {
+        let end = data.len() - 1;
+        let recent: &[u8; MAX_MATCH] = data.last_chunk().expect("the lead is longer than a match");
+        let mut hash = 0;
+        let mut hashes = [0; MAX_MATCH];
+        // A sum of products, so that no multiplication waits for another.
+        for ((slot, &byte), factor) in hashes.iter_mut().zip(recent.iter().rev()).zip(FACTORS) {
+            hash = factor.wrapping_mul(byte.into()).wrapping_add(hash);
+            *slot = (hash >> (64 - HASH_BITS)) as usize;
+        }
+        let rungs = self.latest.iter_mut().zip(&hashes[MIN_MATCH - 1..]);
+        for (gap, (latest, &hash)) in self.gaps[end % RING].iter_mut().zip(rungs) {
+            *gap = (end as u16).wrapping_sub(std::mem::replace(&mut latest[hash], end as u16));
         }
     }
 
@@ -41,8 +52,14 @@ impl Ladder {
     pub fn candidates(&self, end: usize, length: usize) -> impl Iterator<Item = usize> {
         let mut distance = 0;
         std::iter::from_fn(move || {
-            distance += usize::from(self.gaps[(end - distance) % RING][length - MIN_MATCH]);
-            (distance <= MAX_DISTANCE).then_some(distance)
+            let gap = self.gaps[(end - distance) % RING][length - MIN_MATCH];
+            distance += usize::from(gap);
+            (gap > 0 && distance <= MAX_DISTANCE).then_some(distance)
         })
     }
+}
+
+/// An array that is too large to be made on the stack first.
+fn boxed<T: Clone, const N: usize>(item: T) -> Box<[T; N]> {
+    vec![item; N].try_into().unwrap_or_else(|_| unreachable!("it has N items"))
 }

@@ -101,7 +101,7 @@ impl Matcher {
     fn raise_ladder(&mut self) {
         let ladder = self.ladder.get_or_insert_with(Ladder::new);
         for end in self.ladder_until.max(self.end - RING - MAX_MATCH)..=self.end {
-            ladder.push(self.data[end], end);
+            ladder.push(&self.data[..=end]);
         }
         self.ladder_until = self.end + LADDER_STINT;
     }
@@ -109,7 +109,7 @@ impl Matcher {
     #[inline(never)]
     fn climb(&mut self, going_on: Option<usize>, bound: usize) -> Match {
         let end = self.end;
-        self.ladder.as_mut().expect("it was raised").push(self.data[end], end);
+        self.ladder.as_mut().expect("it was raised").push(&self.data[..=end]);
         let at_length = |length| {
             let mut candidates = self.ladder.as_ref()?.candidates(end, length);
             let distance = candidates.find(|&distance| self.common_suffix(distance) >= length)?;

@@ -119,3 +119,9 @@ pub fn text(length: usize) -> Vec<u8> {
     let pick = || words[next() % (1 + next() % (1 + next() % words.len()))].iter().copied();
     std::iter::repeat_with(pick).flatten().take(length).collect()
 }
+
+/// Random bytes below `values`. With few values, every hash chain is long.
+pub fn static_noise(length: usize, values: usize) -> Vec<u8> {
+    let mut next = noise(932);
+    (0..length).map(|_| (next() % values) as u8).collect()
+}

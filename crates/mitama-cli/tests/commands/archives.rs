@@ -3,7 +3,7 @@ use mitama_arc::{Archive, Name, Payload, Writer};
 use mitama_stage::Picture;
 use std::io::Cursor;
 
-fn archive(entries: &[(&str, &[u8])]) -> Vec<u8> {
+pub fn archive(entries: &[(&str, &[u8])]) -> Vec<u8> {
     let mut writer = Writer::new(Cursor::new(Vec::new()), entries.len()).unwrap();
     for (name, data) in entries {
         writer.add(Name::new(name).unwrap(), &Payload::raw(data.to_vec())).unwrap();
@@ -11,7 +11,7 @@ fn archive(entries: &[(&str, &[u8])]) -> Vec<u8> {
     writer.finish().unwrap().into_inner()
 }
 
-fn entry(file: &[u8], name: &str) -> Vec<u8> {
+pub fn entry(file: &[u8], name: &str) -> Vec<u8> {
     Archive::open(Cursor::new(file)).unwrap().find(name).unwrap().read(Cursor::new(file)).unwrap()
 }
 

@@ -77,6 +77,17 @@ fn check_fails_on_errors_alone() {
 }
 
 #[test]
+fn check_solve_and_play_agree_behind_a_long_silent_loop() {
+    let desk = Desk::new();
+    let waits = "□WAIT 1\n".repeat(300);
+    desk.write_script("a.txt", &format!("□top\n{waits}□INC 1\n□IFT 1 < 5000 top\nlate"));
+    assert!(desk.run("mitama check a.txt").contains("1 reached"));
+    let solved = desk.run("mitama solve a.txt a:304");
+    let arguments = solved.split_once("To play it: ").unwrap().1;
+    assert!(desk.run(&format!("mitama play a.txt {arguments}")).contains("late"));
+}
+
+#[test]
 fn work_is_never_overwritten_and_errors_write_nothing() {
     let desk = Desk::new();
     let export = "mitama export @/game work --format json";

@@ -1,9 +1,13 @@
 //! The binaries, run as users run them, on the sample games and on files made here.
 
 mod archives;
+mod backups;
 mod games;
 mod guides;
+mod limits;
+mod messy_folders;
 mod released;
+mod replacements;
 mod small_files;
 mod writing;
 
