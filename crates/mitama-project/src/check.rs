@@ -14,6 +14,20 @@ pub struct Report {
     pub notes: Vec<String>,
     /// The game in numbers.
     pub summary: Summary,
+    /// The places where a play-through can end.
+    pub endings: Vec<Ending>,
+    /// Whether it is proved that the findings hold every trap.
+    pub traps_complete: bool,
+}
+
+/// A place where a play-through can end.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Ending {
+    /// The script or scene.
+    pub script: String,
+    /// The line.
+    pub line: u32,
 }
 
 /// One thing that is wrong.
@@ -39,6 +53,12 @@ pub struct Finding {
     /// How a player runs into it.
     #[serde(flatten)]
     pub way: Option<Way>,
+    /// For what is unreachable or undecided, a sentence that says why.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub because: Option<String>,
+    /// The index of the finding that this one follows from, or shares its cause with.
+    #[serde(skip)]
+    pub follows_from: Option<usize>,
 }
 
 /// How bad a [`Finding`] is.
@@ -85,12 +105,16 @@ impl Project {
     pub fn check(&self) -> Result<Report, Error> {
         let mut notes = Vec::new();
         let assets = self.asset_names(&mut notes)?;
-        let report = self.with_analysis(|analysis| mitama_routes::check(analysis, &assets))?;
+        let (report, endings) = self.with_analysis(|analysis| {
+            (mitama_routes::check(analysis, &assets), analysis.endings())
+        })?;
         if report.findings.iter().any(|finding| matches!(finding.code, "unreachable" | "trap")) {
             notes.extend(self.assumptions());
         }
         if !report.traps_checked {
-            notes.push("the budget did not suffice to look for traps".into());
+            notes.push(
+                "the search for traps was cut short by its budget, so there may be others".into(),
+            );
         }
         if report.routes_limited {
             notes.push(format!(
@@ -112,7 +136,14 @@ impl Project {
             end_line: finding.end_line,
             suggestion: finding.suggestion,
             way: finding.walkthrough.map(|walkthrough| Way::of(self.program(), &walkthrough)),
+            because: finding.because,
+            follows_from: finding.follows_from,
         };
+        let ending = |address| {
+            let place = self.program().place(address);
+            Ending { script: place.script.into(), line: place.line }
+        };
+        let places = endings.into_iter().map(ending).collect();
         let mitama_routes::Summary { scripts, reached, unreachable, undecided, endings, .. } =
             report.summary;
         let messages = reached + unreachable + undecided;
@@ -120,6 +151,8 @@ impl Project {
             findings: report.findings.into_iter().map(describe).collect(),
             notes,
             summary: Summary { scripts, messages, reached, unreachable, undecided, endings },
+            endings: places,
+            traps_complete: report.traps_checked,
         })
     }
 

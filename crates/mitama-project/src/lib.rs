@@ -8,7 +8,7 @@ pub mod saves;
 mod solve;
 mod translate;
 
-pub use check::{Finding, Report, Severity, Summary};
+pub use check::{Ending, Finding, Report, Severity, Summary};
 pub use error::Error;
 pub use play::{Asked, Event, Happening, Playthrough, Reading, Start, State, Stop};
 pub use project::{Options, Project};

@@ -18,6 +18,9 @@ pub struct Solution {
     /// The way there, if it is reached.
     #[serde(flatten)]
     pub way: Option<Way>,
+    /// Why it is not reached, if it is not.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub because: Option<String>,
     /// The same way for people. It leaves out the rolls and battles that may go any way.
     #[serde(skip)]
     pub steps: Vec<Step>,
@@ -76,7 +79,7 @@ impl Project {
     /// If the target or a start names nothing.
     pub fn solve(&self, target: &str) -> Result<Solution, Error> {
         let program = self.program();
-        let (_, verdict, walkthrough) = self.find_way(target)?;
+        let (address, verdict, walkthrough) = self.find_way(target)?;
         let turns = walkthrough.iter().flat_map(|walkthrough| &walkthrough.turns);
         let turns: Vec<&Turn> = turns.filter(|turn| turn.matters).collect();
         let steps = turns.chunk_by(|a, b| a == b).map(|same| step(program, same[0], same.len()));
@@ -84,6 +87,7 @@ impl Project {
             target: target.into(),
             verdict,
             way: walkthrough.as_ref().map(|walkthrough| Way::of(program, walkthrough)),
+            because: self.with_analysis(|analysis| analysis.because(address))?,
             steps: steps.collect(),
         })
     }
@@ -94,9 +98,12 @@ impl Project {
     /// If a name names no script, or the graph is too tangled to lay out as SVG.
     pub fn graph(&self, script: Option<&str>, format: Drawing) -> Result<String, Error> {
         let script = script.map(|name| self.script(name)).transpose()?;
-        let graph = self.with_analysis(|analysis| match script {
-            Some(script) => Graph::of_script(analysis, script),
-            None => Graph::of_story(analysis),
+        let graph = self.with_analysis(|analysis| {
+            analysis.look_for_traps();
+            match script {
+                Some(script) => Graph::of_script(analysis, script),
+                None => Graph::of_story(analysis),
+            }
         })?;
         Ok(match format {
             Drawing::Svg => graph.to_svg()?,

@@ -1,8 +1,10 @@
+use crate::because::{Cause, Explainer};
 use crate::suggest::nearest;
 use crate::{Analysis, Verdict, Walkthrough};
 use mitama_cp932::names;
 use mitama_vm::{AssetKind, Missing, Op, Program, SourceKind, Target};
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::ops::Range;
 
 /// How many names may be compared in all, in looking for suggestions.
 const MOST_COMPARISONS: usize = 2_000_000;
@@ -22,7 +24,7 @@ pub struct Report {
     pub findings: Vec<Finding>,
     /// The game in numbers.
     pub summary: Summary,
-    /// Whether the budget sufficed to look for traps.
+    /// Whether the search for traps was complete, so that there are no others.
     pub traps_checked: bool,
     /// Whether the findings of some code came to [`MAX_ROUTES`].
     pub routes_limited: bool,
@@ -50,6 +52,10 @@ pub struct Finding {
     pub suggestion: Option<String>,
     /// How a player runs into it.
     pub walkthrough: Option<Walkthrough>,
+    /// For what is unreachable or undecided, a sentence that says why.
+    pub because: Option<String>,
+    /// The index of the finding that this one follows from, or shares its cause with.
+    pub follows_from: Option<usize>,
 }
 
 /// A game in numbers.
@@ -71,8 +77,14 @@ pub struct Summary {
 /// Checks a whole game.
 pub fn check(analysis: &mut Analysis<'_>, assets: &AssetNames) -> Report {
     let program = analysis.program();
-    let mut checker =
-        Checker { analysis, program, findings: Vec::new(), comparisons: 0, counts: HashMap::new() };
+    let mut checker = Checker {
+        analysis,
+        program,
+        findings: Vec::new(),
+        comparisons: 0,
+        counts: HashMap::new(),
+        spans: HashMap::new(),
+    };
     checker.problems();
     checker.jumps();
     checker.assets(assets);
@@ -80,11 +92,12 @@ pub fn check(analysis: &mut Analysis<'_>, assets: &AssetNames) -> Report {
         checker.add("fault", false, address, format!("play can stop here: {fault}")).walkthrough =
             Some(walkthrough);
     }
-    let traps_checked = checker.traps().is_some();
+    let traps_checked = checker.traps();
     // Before coverage, whose findings have no routes to limit.
     let routes_limited = checker.counts.values().any(|&count| count >= MAX_ROUTES);
     let summary = checker.coverage();
     checker.findings.sort_by_key(|finding| (finding.script, finding.line));
+    checker.explain();
     let suggestions_limited = checker.comparisons > MOST_COMPARISONS;
     Report {
         findings: checker.findings,
@@ -102,6 +115,8 @@ struct Checker<'a, 'p> {
     comparisons: usize,
     /// How many findings each code has.
     counts: HashMap<&'static str, usize>,
+    /// The addresses of each finding about coverage, by its code, script and line.
+    spans: HashMap<(&'static str, usize, u32), Range<usize>>,
 }
 
 impl Finding {
@@ -188,25 +203,53 @@ impl Checker<'_, '_> {
         }
     }
 
-    fn traps(&mut self) -> Option<()> {
-        for (blocks, entry, walkthrough) in self.analysis.traps(MAX_ROUTES)? {
-            let (sources, address) =
-                (self.program.sources(), self.analysis.blocks.addresses(entry).start);
-            let ends = blocks.iter().map(|&block| sources[self.analysis.blocks.last(block).0]);
+    fn traps(&mut self) -> bool {
+        let is_complete = self.analysis.look_for_traps();
+        let sources = self.program.sources();
+        for (entry, trap) in self.analysis.traps.clone().unwrap_or_default().found {
+            let blocks = self.analysis.blocks();
+            let address = blocks.addresses(entry).start;
+            let ends = trap.blocks.iter().map(|&block| sources[blocks.last(block).0]);
             let end_line = ends
                 .filter(|source| source.script == sources[address].script)
                 .map(|source| source.end_line)
                 .max();
-            let message = "a player can get here, and then can never leave this loop".into();
+            let mut message =
+                String::from("a player can get here, and then can never leave this loop");
+            if trap.walkthrough.is_none() {
+                message += "; the way there repeats some decisions millions of times, and is too long to give";
+            }
             let finding = self.add("trap", false, address, message);
-            (finding.end_line, finding.walkthrough) = (end_line, Some(walkthrough));
+            finding.end_line = end_line;
+            finding.walkthrough = trap.walkthrough;
         }
-        Some(())
+        is_complete
+    }
+
+    /// Gives a reason to each finding about coverage, and links those that have one cause.
+    fn explain(&mut self) {
+        let explainer = Explainer::new(self.analysis);
+        let mut explained = Vec::new();
+        let mut heads = HashMap::<Cause, (bool, usize)>::new();
+        for (index, finding) in self.findings.iter_mut().enumerate() {
+            if let Some(run) = self.spans.get(&(finding.code, finding.script, finding.line)) {
+                let reason = explainer.explain(run.clone());
+                finding.because = Some(reason.sentence);
+                // The finding at the cause itself heads the others, or else the first does.
+                let head = heads.entry(reason.cause).or_insert((!reason.is_direct, index));
+                *head = (*head).min((!reason.is_direct, index));
+                explained.push((index, reason.cause));
+            }
+        }
+        for (index, cause) in explained {
+            self.findings[index].follows_from = Some(heads[&cause].1).filter(|&head| head != index);
+        }
     }
 
     fn coverage(&mut self) -> Summary {
-        let (sources, blocks) = (self.program.sources(), &self.analysis.blocks);
-        let verdicts = (0..blocks.len()).flat_map(|block| {
+        let sources = self.program.sources();
+        let blocks = self.analysis.blocks();
+        let verdicts = blocks.all().flat_map(|block| {
             std::iter::repeat_n(self.analysis.block_verdict(block), blocks.addresses(block).len())
         });
         let written: Vec<(usize, Verdict)> = verdicts
@@ -243,6 +286,8 @@ impl Checker<'_, '_> {
                     "{message} ({messages} message{})",
                     if messages == 1 { "" } else { "s" }
                 );
+                self.spans
+                    .insert((verdict.name(), run[0].script, run[0].line), first..first + run.len());
                 self.add(verdict.name(), false, first, message).end_line =
                     run.last().map(|source| source.end_line);
             }
@@ -268,6 +313,8 @@ impl Checker<'_, '_> {
             message,
             suggestion: None,
             walkthrough: None,
+            because: None,
+            follows_from: None,
         });
         self.findings.last_mut().expect("one was just added")
     }

@@ -81,3 +81,51 @@ pub(crate) fn as_increment(variable: usize, value: &Expr) -> Option<i32> {
         _ => None,
     }
 }
+
+/// The value, or `None` for a division by zero. `&&` and `||` stop as soon as they know.
+pub(crate) fn evaluate(expr: &Expr, values: &[i32]) -> Option<i32> {
+    match expr {
+        Expr::Constant(value) => Some(*value),
+        Expr::Variable(variable) => Some(values[*variable]),
+        Expr::Binary(operator, operands) => match (operator, evaluate(&operands[0], values)?) {
+            (Operator::And, 0) => Some(0),
+            (Operator::Or, left) if left != 0 => Some(1),
+            (_, left) => operator.apply(left, evaluate(&operands[1], values)?),
+        },
+    }
+}
+
+/// How many numbers, variables and operators it has.
+pub(crate) fn size(expr: &Expr) -> usize {
+    match expr {
+        Expr::Binary(_, operands) => 1 + size(&operands[0]) + size(&operands[1]),
+        _ => 1,
+    }
+}
+
+/// `expr` with `value` in the place of a variable. If `expr` is a test, this is its weakest
+/// precondition before that assignment.
+pub(crate) fn substitute(expr: &Expr, variable: usize, value: &Expr) -> Expr {
+    match expr {
+        Expr::Variable(same) if *same == variable => value.clone(),
+        Expr::Binary(operator, operands) => Expr::Binary(
+            *operator,
+            Box::new(operands.each_ref().map(|side| substitute(side, variable, value))),
+        ),
+        other => other.clone(),
+    }
+}
+
+/// A test as a comparison that holds: its operator and its two sides. Any other value is compared
+/// with 0.
+pub(crate) fn as_comparison(test: &Expr, holds: bool) -> (Operator, &Expr, &Expr) {
+    use Operator::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual};
+    const OPPOSITES: [(Operator, Operator); 3] =
+        [(Equal, NotEqual), (Less, GreaterOrEqual), (Greater, LessOrEqual)];
+    if let Expr::Binary(operator, operands) = test
+        && let Some(&(a, b)) = OPPOSITES.iter().find(|&&(a, b)| *operator == a || *operator == b)
+    {
+        return (if (*operator == a) == holds { a } else { b }, &operands[0], &operands[1]);
+    }
+    (if holds { NotEqual } else { Equal }, test, &Expr::Constant(0))
+}

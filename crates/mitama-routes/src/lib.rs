@@ -1,16 +1,21 @@
 #![doc = include_str!("../README.md")]
 
 mod analysis;
-mod blocks;
+mod because;
+mod bounds;
+mod budget;
 mod check;
 mod components;
+mod explicit;
 mod expression;
 mod graph;
+mod indices;
+mod known;
+mod model;
 mod suggest;
 mod symbolic;
 mod target;
 mod walkthrough;
-mod wander;
 
 pub use analysis::{Analysis, Verdict, entry_points};
 pub use check::{AssetNames, Finding, MAX_ROUTES, Report, Summary, check};

@@ -110,7 +110,7 @@ fn findings_come_with_routes_and_suggestions() {
     let faulty = tropical(
         "scene 'a'; choose '\\x2'; meta 'x'; select 'b'; meta 'y'; select 'c'; scene 'b'; set 'x = 1 / y'; scene 'c'; call 'c'",
     );
-    assert_eq!(findings(&faulty, &AssetNames::new()), ["2 fault [1] -"]);
+    assert_eq!(findings(&faulty, &AssetNames::new()), ["2 fault [1] -", "2 fault [2] -"]);
 }
 
 #[test]

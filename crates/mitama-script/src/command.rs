@@ -25,7 +25,8 @@ pub enum Command {
     Load { script: Word },
     /// `BATTLE background party`: sets [`Command::BATTLE_FLAG`]
     Battle { background: Word, party: Word },
-    /// `END`, `TITLE`, and `SEND` or `SHAEND` outside a menu
+    /// `END`, `TITLE`, and `SEND` or `SHAEND` outside a menu. A `SHAEND` that follows a `SHA` is
+    /// taken to end only the shake, which is for whoever plays the script to tell.
     End,
     /// `BMP image [slot]`: pushes a background or sets a stand
     Show { image: Word, slot: Option<Slot> },

@@ -16,6 +16,8 @@ pub struct Program {
     pub(crate) variables: Vec<String>,
     pub(crate) problems: Vec<Problem>,
     pub(crate) assumptions: BTreeSet<String>,
+    /// By address: the command word of each op that ends the play-through or loads a script.
+    pub(crate) leaving_words: HashMap<usize, &'static str>,
     /// By address: the op that the first release made of a statement that is now read differently.
     /// Saved states name the logic as that release saw it.
     pub(crate) first_readings: HashMap<usize, Op>,
@@ -175,6 +177,20 @@ impl Program {
     /// Whether a variable outlives a play-through.
     pub fn is_global(&self, variable: usize) -> bool {
         self.variables.get(variable).is_some_and(|name| name.starts_with("g_"))
+    }
+
+    /// The command word of an op that play never runs on from, such as `JMP`, `SHAEND` or `exit`.
+    ///
+    /// # Panics
+    /// If there is no such op.
+    pub fn leaving_word(&self, address: usize) -> Option<&'static str> {
+        let usual = match (&self.ops[address], self.dialect) {
+            (Op::Jump(_), Dialect::Mitama) => Some("JMP"),
+            (Op::Jump(_), Dialect::TropicalKiss) => Some("jump"),
+            (Op::Return, _) => Some("exit"),
+            _ => None,
+        };
+        self.leaving_words.get(&address).copied().or(usual)
     }
 
     /// What is wrong with the form of its statements. Those that make no sense are skipped.

@@ -3,6 +3,7 @@ use crate::console::{self, Console, count, printable};
 use crate::excerpt::Excerpt;
 use anyhow::Result;
 use mitama_project::{Finding, Project, Report, Severity};
+use std::collections::HashMap;
 use std::io::{self, Write};
 
 /// Find broken references, traps and lines that no player can reach
@@ -39,9 +40,19 @@ impl Check {
 }
 
 fn print_findings(out: &mut impl Write, project: &Project, findings: &[Finding]) -> io::Result<()> {
-    for findings in findings.chunk_by(|a, b| a.script == b.script) {
-        let lines = project.lines(&findings[0].script);
-        for finding in findings {
+    let mut followers = HashMap::<usize, Vec<&Finding>>::new();
+    let mut heads = Vec::new();
+    for (index, finding) in findings.iter().enumerate() {
+        match finding.follows_from {
+            Some(head) => followers.entry(head).or_default().push(finding),
+            None => heads.push((index, finding)),
+        }
+    }
+    for findings in heads.chunk_by(|a, b| a.1.script == b.1.script) {
+        let lines = project.lines(&findings[0].1.script);
+        for (index, finding) in findings {
+            let because = finding.because.as_ref().map(|because| format!("why: {because}"));
+            let followers = same_cause(followers.get(index).map_or(&[], Vec::as_slice));
             let extent = finding.end_line.filter(|&end| end > finding.line);
             let extent = extent.map(|end| format!("this runs to line {end}"));
             let way =
@@ -55,12 +66,22 @@ fn print_findings(out: &mut impl Write, project: &Project, findings: &[Finding])
                 line: finding.line as usize,
                 text,
                 span: 0..text.len(),
-                help: extent.into_iter().chain(way).collect(),
+                help: [extent, because, way].into_iter().flatten().chain(followers).collect(),
             };
             writeln!(out, "{}", excerpt.render())?;
         }
     }
     Ok(())
+}
+
+/// Lists the findings that fall with another, a few to a line.
+fn same_cause(findings: &[&Finding]) -> Vec<String> {
+    let span = |&Finding { ref script, line, end_line, .. }: &Finding| match end_line {
+        Some(end) if end > line => format!("{script}:{line}-{end}"),
+        _ => format!("{script}:{line}"),
+    };
+    let spans: Vec<String> = findings.iter().copied().map(span).collect();
+    spans.chunks(4).map(|row| format!("for the same reason: {}", row.join(", "))).collect()
 }
 
 fn print_summary(out: &mut impl Write, report: &Report) -> io::Result<()> {

@@ -49,14 +49,20 @@ impl Solve {
 
 fn print(
     out: &mut dyn Write,
-    Solution { target, verdict, way, steps, .. }: &Solution,
+    Solution { target, verdict, way, because, steps, .. }: &Solution,
 ) -> io::Result<()> {
     let Some(way) = way else {
         let reason = match verdict {
             Verdict::Unreachable => "no decisions lead there",
             _ => "neither reached nor proved unreachable; a larger `--effort` may settle it",
         };
-        return writeln!(out, "{target} is {}: {reason}\n", verdict.name());
+        let because = because.as_ref().map(|because| format!("  why: {}\n", printable(because)));
+        return writeln!(
+            out,
+            "{target} is {}: {reason}\n{}",
+            verdict.name(),
+            because.unwrap_or_default()
+        );
     };
     writeln!(out, "{target} is reached from {}:", printable(&way.start))?;
     for Step { script, line, action, times, .. } in steps {

@@ -1,10 +1,11 @@
 //! What both kinds of graph are built with.
 
 use super::{Edge, Graph, Look, Node};
-use crate::blocks::{Blocks, onwards};
+use crate::indices::Block;
+use crate::model::{Blocks, onwards};
 use crate::{Analysis, Verdict};
 use mitama_vm::{Missing, Op, Target};
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use unicode_width::UnicodeWidthChar;
 
 const MOST_LINES: usize = 5;
@@ -15,7 +16,7 @@ pub(super) struct Way {
     pub reason: Option<String>,
 }
 
-pub(super) fn ways_out(blocks: &Blocks<'_>, block: usize) -> Vec<Way> {
+pub(super) fn ways_out(blocks: &Blocks<'_>, block: Block) -> Vec<Way> {
     let (address, op) = blocks.last(block);
     let reason = |index: usize| match op {
         Op::Menu(choices) => Some(format!("「{}」", brief(&choices[index].text, 36))),
@@ -109,7 +110,13 @@ pub(super) fn add_line(lines: &mut Vec<String>, line: String) {
     }
 }
 
-pub(super) fn is_dead(analysis: &Analysis<'_>, block: usize, target: &Target) -> bool {
+pub(super) fn is_dead(analysis: &Analysis<'_>, block: Block, target: &Target) -> bool {
     analysis.block_verdict(block) == Verdict::Unreachable
         || target.address().is_some_and(|address| analysis.verdict(address) == Verdict::Unreachable)
+}
+
+/// The blocks of every trap that has been found.
+pub(super) fn trapped(analysis: &Analysis<'_>) -> BTreeSet<Block> {
+    let traps = analysis.traps.iter().flat_map(|traps| traps.found.values());
+    traps.flat_map(|trap| trap.blocks.iter().copied()).collect()
 }

@@ -1,31 +1,37 @@
 //! The graph of one script: a node for each stretch without a fork.
 
-use super::build::{Builder, Way, add_line, brief, is_dead, ways_out};
+use super::build::{Builder, Way, add_line, brief, is_dead, trapped, ways_out};
 use super::{Graph, Look};
+use crate::indices::Block;
 use crate::{Analysis, Verdict};
 use mitama_vm::{Op, SourceKind, Target, TextOp};
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
 pub(super) fn graph(analysis: &Analysis<'_>, script: usize) -> Graph {
-    let (program, blocks, mut builder) = (analysis.program(), &analysis.blocks, Builder::default());
-    let (info, endings) = (&program.scripts()[script], analysis.endings());
-    let own = blocks.at(info.ops.start)..blocks.at(info.ops.end - 1) + 1;
-    let is_target: BTreeSet<usize> = own
+    let program = analysis.program();
+    let blocks = analysis.blocks();
+    let info = &program.scripts()[script];
+    let endings = analysis.endings();
+    let trapped = trapped(analysis);
+    let mut builder = Builder::default();
+    let own =
+        (blocks.at(info.ops.start).index()..=blocks.at(info.ops.end - 1).index()).map(Block::new);
+    let is_target: BTreeSet<Block> = own
         .clone()
         .flat_map(|block| blocks.successors[block].iter().filter(move |&&next| next != block + 1))
         .copied()
         .collect();
-    let runs_on = |block: usize| {
+    let runs_on = |block: Block| {
         matches!(blocks.last(block).1, Op::Set { .. } | Op::Roll { .. } | Op::Battle { .. })
             && !is_target.contains(&(block + 1))
     };
-    let written = |&block: &usize| {
+    let written = |&block: &Block| {
         program.sources()[blocks.addresses(block).start].kind != SourceKind::Implicit
             || analysis.block_verdict(block) != Verdict::Unreachable
     };
-    let shown: Vec<usize> = own.filter(written).collect();
-    let parts: Vec<&[usize]> = shown.chunk_by(|&a, &b| runs_on(a) && b == a + 1).collect();
+    let shown: Vec<Block> = own.filter(written).collect();
+    let parts: Vec<&[Block]> = shown.chunk_by(|&a, &b| runs_on(a) && b == a + 1).collect();
 
     let labels: HashMap<usize, &str> =
         info.labels.iter().map(|(name, address)| (*address, name.as_str())).collect();
@@ -39,7 +45,9 @@ pub(super) fn graph(analysis: &Analysis<'_>, script: usize) -> Graph {
             (analysis.block_verdict(part[0]), endings.binary_search(&(addresses.end - 1)).is_ok());
         let name =
             if first == last { format!("line {first}") } else { format!("lines {first}–{last}") };
-        let node = builder.node(&name, Look::of(verdict, addresses.start == info.ops.start, ends));
+        let traps = part.iter().any(|block| trapped.contains(block));
+        let node =
+            builder.node(&name, Look::of(verdict, addresses.start == info.ops.start, ends, traps));
         node.caption = labels
             .get(&addresses.start)
             .map(|label| format!("□{}", brief(label, 30)))

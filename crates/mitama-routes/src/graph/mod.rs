@@ -43,6 +43,7 @@ enum Look {
     Plain,
     Start,
     Ending,
+    Trap,
     Unreachable,
     Undecided,
     Elsewhere,
@@ -59,20 +60,22 @@ struct Edge {
 }
 
 impl Look {
-    const ALL: [Self; 7] = [
+    const ALL: [Self; 8] = [
         Self::Start,
         Self::Plain,
         Self::Ending,
+        Self::Trap,
         Self::Unreachable,
         Self::Undecided,
         Self::Elsewhere,
         Self::Missing,
     ];
 
-    fn of(verdict: Verdict, starts: bool, ends: bool) -> Self {
+    fn of(verdict: Verdict, starts: bool, ends: bool, traps: bool) -> Self {
         match verdict {
             Verdict::Unreachable => Self::Unreachable,
             Verdict::Undecided => Self::Undecided,
+            Verdict::Reached if traps => Self::Trap,
             Verdict::Reached if ends => Self::Ending,
             Verdict::Reached if starts => Self::Start,
             Verdict::Reached => Self::Plain,
@@ -85,6 +88,7 @@ impl Look {
             Self::Plain => ("#ffffff", "reached"),
             Self::Start => ("#cdeed6", "start"),
             Self::Ending => ("#ffe6a6", "ending"),
+            Self::Trap => ("#ffb37a", "trap"),
             Self::Unreachable => ("#d9d9d9", "unreachable"),
             Self::Undecided => ("#e6d9f7", "undecided"),
             Self::Elsewhere => ("#dcebfa", "another script"),

@@ -1,23 +1,27 @@
 //! The graph of a whole game: a node for each script.
 
-use super::build::{Builder, Way, brief, is_dead, ways_out};
+use super::build::{Builder, Way, brief, is_dead, trapped, ways_out};
 use super::{Graph, Look};
-use crate::blocks::Blocks;
+use crate::indices::Block;
+use crate::model::Blocks;
 use crate::{Analysis, Verdict};
+use index_vec::IndexVec;
 use mitama_vm::{Effect, Op, Target};
 use std::collections::BTreeSet;
 
 pub(super) fn graph(analysis: &Analysis<'_>) -> Graph {
-    let (program, blocks, mut builder) = (analysis.program(), &analysis.blocks, Builder::default());
+    let program = analysis.program();
+    let blocks = analysis.blocks();
+    let mut builder = Builder::default();
     let script_of = |address: usize| program.sources()[address].script;
     let ending: BTreeSet<usize> = analysis.endings().into_iter().map(script_of).collect();
     let starting: BTreeSet<usize> = analysis.starts.iter().copied().collect();
+    let trapping: BTreeSet<usize> =
+        trapped(analysis).into_iter().map(|block| script_of(blocks.last(block).0)).collect();
     for (index, script) in program.scripts().iter().enumerate() {
-        let (verdict, starts, ends) = (
-            analysis.verdict(script.ops.start),
-            starting.contains(&index),
-            ending.contains(&index),
-        );
+        let verdict = analysis.verdict(script.ops.start);
+        let [starts, ends, traps] =
+            [&starting, &ending, &trapping].map(|scripts| scripts.contains(&index));
         let before = |address| program.messages().partition_point(|ops| ops.start < address);
         let messages = &program.messages()[before(script.ops.start)..before(script.ops.end)];
         let lost = messages
@@ -27,13 +31,14 @@ pub(super) fn graph(analysis: &Analysis<'_>) -> Graph {
         let title = program.ops()[script.ops.clone()].iter().find_map(|op| {
             if let Op::Effect(Effect::Title { text }) = op { Some(brief(text, 30)) } else { None }
         });
-        let node = builder.node(&script.name, Look::of(verdict, starts, ends));
+        let node = builder.node(&script.name, Look::of(verdict, starts, ends, traps));
         node.caption = title.unwrap_or_default();
         let partly =
             (verdict == Verdict::Reached && lost > 0).then(|| format!("{lost} unreachable"));
         let states = [
             starts.then_some("start"),
             ends.then_some("ending"),
+            traps.then_some("trap"),
             (verdict != Verdict::Reached).then_some(verdict.name()),
             partly.as_deref(),
         ];
@@ -43,7 +48,7 @@ pub(super) fn graph(analysis: &Analysis<'_>) -> Graph {
     // An edge is labelled with the decisions that commit a player to it.
     let fates = fates(blocks, &mut builder);
     let mut dead_labels = Vec::new();
-    for block in 0..blocks.len() {
+    for block in blocks.all() {
         let (address, op) = blocks.last(block);
         for Way { target, reason } in ways_out(blocks, block) {
             let exit = exit(blocks, &target, &mut builder);
@@ -88,9 +93,10 @@ fn exit(blocks: &Blocks<'_>, target: &Target, builder: &mut Builder) -> Option<u
     (address == blocks.program.scripts()[script].ops.start).then_some(script)
 }
 
-fn fates(blocks: &Blocks<'_>, builder: &mut Builder) -> Vec<Fate> {
-    let (mut predecessors, mut pending) = (vec![Vec::new(); blocks.len()], Vec::new());
-    for block in 0..blocks.len() {
+fn fates(blocks: &Blocks<'_>, builder: &mut Builder) -> IndexVec<Block, Fate> {
+    let mut predecessors = blocks.table(Vec::new());
+    let mut pending = Vec::new();
+    for block in blocks.all() {
         let ways = ways_out(blocks, block);
         pending.extend(ways.is_empty().then_some((block, Fate::Stop)));
         for Way { target, .. } in ways.iter().skip(blocks.callee(block).map_or(0, |_| 1)) {
@@ -100,7 +106,7 @@ fn fates(blocks: &Blocks<'_>, builder: &mut Builder) -> Vec<Fate> {
             }
         }
     }
-    let mut fates = vec![Fate::Unknown; blocks.len()];
+    let mut fates = blocks.table(Fate::Unknown);
     while let Some((block, fate)) = pending.pop() {
         if fates[block] != fate && fates[block] != Fate::Open {
             fates[block] = if fates[block] == Fate::Unknown { fate } else { Fate::Open };

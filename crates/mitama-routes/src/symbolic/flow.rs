@@ -1,62 +1,63 @@
 //! What one pass over the program found, kept so that routes and traps can be read back from it.
 
-use super::diagram::{Level, Set};
+use super::Slice;
+use super::diagram::{Diagrams, Set};
+use crate::bounds::ANY;
+use crate::budget::{Budget, Limited};
+use crate::indices::{Block, LayerId, Level, SiteId, Stack, StepId};
+use crate::model::{ExitKind, Model, Range, Stacks};
+use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
 /// The way that a pass errs where it cannot be exact.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Lean {
+pub(crate) enum Approximation {
     /// Every state in it can really occur.
-    TooFew,
-    /// The same, and it also keeps its sets small by narrowing variables that this seed picks.
-    Sample(u64),
+    Under,
     /// Every state that can really occur is in it.
-    TooMany,
-    /// The same, and it also drops how variables depend on one another, which keeps it cheap.
-    Coarse,
+    Over,
 }
 
-impl Lean {
-    pub fn keeps_to_real_states(self) -> bool {
-        matches!(self, Self::TooFew | Self::Sample(_))
-    }
-}
-
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(crate) struct Flow {
-    pub(super) sites: Vec<Site>,
-    /// By stack and block.
-    pub(super) site_numbers: FxHashMap<(usize, usize), usize>,
-    pub(super) layers: Vec<Layer>,
-    pub(super) steps: Vec<Step>,
+    pub slice: Slice,
+    pub(super) diagrams: Diagrams,
+    pub(super) stacks: Stacks,
+    pub(super) sites: IndexVec<SiteId, Site>,
+    pub(super) site_numbers: FxHashMap<(Stack, Block), SiteId>,
+    pub(super) layers: IndexVec<LayerId, Layer>,
+    pub(super) steps: IndexVec<StepId, Step>,
     pub exits: Vec<Exit>,
     /// For each block that was reached, its cheapest layer.
-    pub(super) best_layer: Vec<Option<usize>>,
+    pub(super) best_layer: FxHashMap<Block, LayerId>,
     /// The pass ran to its end.
     pub complete: bool,
     /// It did so without erring.
     pub exact: bool,
+    /// It erred by widening, or by leaving laps or calls out.
+    pub ran_out_of_laps: bool,
+    /// Each step is one that its states can really take, even if those states cannot all occur.
+    pub(super) has_true_steps: bool,
 }
 
 /// A block under one call stack.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(super) struct Site {
-    pub stack: usize,
-    pub block: usize,
-    pub seen: Set,
-    pub layers: Vec<usize>,
+    pub stack: Stack,
+    pub block: Block,
+    /// All its states, if a loop leads back here. Elsewhere, states that come twice do no harm.
+    pub seen: Option<Set>,
+    pub layers: Vec<LayerId>,
     /// How often a loop has led back here since it was entered.
     pub laps: usize,
-    /// Variables that kept growing, and may now have any value here.
-    pub widened: Vec<Level>,
 }
 
 /// The states that were new at one visit to a site. Its steps all come from earlier layers.
 #[derive(Debug)]
 pub(super) struct Layer {
-    pub site: usize,
+    pub site: SiteId,
     pub states: Set,
-    pub steps: Vec<usize>,
+    pub steps: Vec<StepId>,
     /// The least that any route here costs.
     pub cost: u64,
 }
@@ -64,8 +65,8 @@ pub(super) struct Layer {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Step {
     /// The layer that it leaves. A [`Via::Start`] leaves none.
-    pub layer: Option<usize>,
-    pub site: usize,
+    pub layer: Option<LayerId>,
+    pub site: SiteId,
     pub via: Via,
     /// The layer's states that take it, what it does to them, and what they become.
     pub before: Set,
@@ -100,24 +101,52 @@ pub(super) enum Change {
 /// States in which a play-through stops at a layer's last op.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Exit {
-    pub(super) layer: usize,
+    pub(super) layer: LayerId,
     pub(super) states: Set,
-    pub block: usize,
+    pub block: Block,
     pub kind: ExitKind,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum ExitKind {
-    Ending,
-    /// The op's target with this index is missing.
-    Missing(usize),
-    DivisionByZero,
-    TooDeep,
-}
-
 impl Flow {
-    pub fn reaches(&self, block: usize) -> bool {
-        self.best_layer[block].is_some()
+    pub fn reaches(&self, block: Block) -> bool {
+        self.best_layer.contains_key(&block)
+    }
+
+    pub fn reached(&self) -> impl Iterator<Item = Block> {
+        self.best_layer.keys().copied()
+    }
+
+    pub fn work_done(&self) -> u64 {
+        self.diagrams.budget.spent()
+    }
+
+    /// All the states of a site.
+    pub(super) fn states_of(&mut self, site: SiteId) -> Limited<Set> {
+        let Site { seen, layers, .. } = &self.sites[site];
+        let of_layers =
+            || layers.iter().map(|&layer| self.layers[layer].states).collect::<Vec<_>>();
+        seen.map_or_else(|| self.diagrams.union_all(&of_layers()), Ok)
+    }
+
+    /// The range of some levels at the start of some blocks, where the pass followed them there.
+    pub fn ranges(
+        &mut self,
+        model: &Model<'_>,
+        wanted: &FxHashMap<Block, Vec<Level>>,
+    ) -> FxHashMap<(Block, Level), Range> {
+        // Projecting a set costs no more than making it did.
+        self.diagrams.budget = Budget::new(u64::MAX);
+        let mut ranges = FxHashMap::<_, Range>::default();
+        for layer in &self.layers {
+            let site = &self.sites[layer.site];
+            let levels = wanted.get(&site.block).into_iter().flatten().copied();
+            for level in levels.filter(|&level| self.slice.follows(model, site.block, level)) {
+                let (low, high) = self.diagrams.hull(layer.states, level).unwrap_or(ANY);
+                let range = ranges.entry((site.block, level)).or_insert((low, high));
+                *range = (range.0.min(low), range.1.max(high));
+            }
+        }
+        ranges
     }
 }
 

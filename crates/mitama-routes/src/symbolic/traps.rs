@@ -1,155 +1,169 @@
-//! Finds states from which no decisions lead out of a loop.
+//! Finds states from which no decisions lead out of a loop, by backward reachability from the exits.
+//!
+//! An over-approximation only adds ways out, so a state that is caught even there is truly caught.
+//! Whether a player can get into that state is another question.
 
-use super::diagram::{Level, Set};
+use super::Flow;
+use super::diagram::Set;
 use super::flow::{Change, Via};
-use super::{Flow, Goal, Limited, Solver};
-use crate::blocks::Blocks;
+use crate::Walkthrough;
+use crate::budget::{Budget, Limited};
 use crate::components::{components, membership};
+use crate::indices::{Block, Level, SiteId};
+use crate::model::{Frame, Model, Range};
+use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};
 
-/// With too many states, a counter can take 2³² laps to settle. Past this many the search gives
-/// the loop the benefit of the doubt.
-const MOST_LAPS: usize = 256;
+/// A widened counter can take 2³² laps to settle. Past this many, its loop counts as one that can
+/// be left, and the search as incomplete.
+const MOST_LAPS: usize = 1024;
 
 /// A loop that cannot be left.
 #[derive(Debug)]
 pub(crate) struct Trap {
-    /// Each site of the loop, as stack and block, with the states that are caught there.
-    sites: Vec<(usize, usize, Set)>,
-}
-
-impl Trap {
-    pub fn blocks(&self) -> impl Iterator<Item = usize> {
-        self.sites.iter().map(|&(_, block, _)| block)
-    }
+    /// Each site of the loop, with the states that are caught there.
+    sites: Vec<(SiteId, Set)>,
+    pub blocks: Vec<Block>,
 }
 
 /// All steps between two sites that make one change.
 struct Link {
-    from: usize,
-    to: usize,
+    from: SiteId,
+    to: SiteId,
     change: Change,
     before: Set,
     /// The variables that are first followed on the way.
     born: Vec<Level>,
 }
 
-impl Solver {
-    /// The traps in a complete flow that is exact or has too many states.
-    pub fn traps(&mut self, blocks: &Blocks<'_>, flow: &Flow) -> Limited<Vec<Trap>> {
+type Sets = IndexVec<SiteId, Set>;
+
+impl Flow {
+    /// The traps in a complete flow that is exact or an over-approximation, and whether those are
+    /// sure to be all.
+    pub fn traps(&mut self, model: &Model<'_>, work: u64) -> Limited<(Vec<Trap>, bool)> {
+        self.diagrams.budget = Budget::new(work);
         let mut grouped = BTreeMap::<_, Vec<Set>>::new();
-        for step in flow.steps.iter().filter(|step| step.via != Via::NewPlayThrough) {
+        for step in self.steps.iter().filter(|step| step.via != Via::NewPlayThrough) {
             if let Some(layer) = step.layer {
                 grouped
-                    .entry((flow.layers[layer].site, step.site, step.change))
+                    .entry((self.layers[layer].site, step.site, step.change))
                     .or_default()
                     .push(step.before);
             }
         }
-        let mut successors = vec![Vec::new(); flow.sites.len()];
-        grouped.keys().for_each(|&(from, to, _)| successors[from].push(to));
-        let loops = components(flow.sites.len(), |site| successors[site].iter().copied());
-        let loop_of = membership(&loops);
-        let in_loop =
-            |site: usize| loops[loop_of[site]].len() > 1 || successors[site].contains(&site);
+        let mut successors = vec![Vec::new(); self.sites.len()];
+        for (from, to, _) in grouped.keys() {
+            successors[from.index()].push(to.index());
+        }
+        let loops = components(self.sites.len(), |site| successors[site].iter().copied());
+        let loop_of: IndexVec<SiteId, usize> = membership(&loops).into();
+        let in_loop = |site: &SiteId| {
+            loops[loop_of[*site]].len() > 1 || successors[site.index()].contains(&site.index())
+        };
 
-        let (mut links, mut ways_out) = (Vec::new(), vec![Vec::new(); flow.sites.len()]);
+        let mut links = Vec::new();
+        let mut ways_out: IndexVec<SiteId, _> = index_vec![Vec::new(); self.sites.len()];
         for ((from, to, change), before) in grouped {
             if loop_of[from] == loop_of[to] {
+                let born = self.slice.born(model, self.sites[from].block, self.sites[to].block);
                 links.push(Link {
                     from,
                     to,
                     change,
                     before: self.diagrams.union_all(&before)?,
-                    born: self.variables.born(blocks, flow.sites[from].block, flow.sites[to].block),
+                    born,
                 });
             } else {
                 ways_out[from].extend(before);
             }
         }
-        flow.exits.iter().for_each(|exit| ways_out[flow.layers[exit.layer].site].push(exit.states));
-        let mut caught = vec![Set::EMPTY; flow.sites.len()];
+        for exit in &self.exits {
+            ways_out[self.layers[exit.layer].site].push(exit.states);
+        }
+        let mut caught: Sets = index_vec![Set::EMPTY; self.sites.len()];
         let mut freed = BTreeMap::new();
-        for site in (0..flow.sites.len()).filter(|&site| in_loop(site)) {
-            caught[site] = flow.sites[site].seen;
+        for site in self.sites.indices().filter(in_loop) {
+            caught[site] = self.states_of(site)?;
             freed.insert(site, self.diagrams.union_all(&ways_out[site])?);
         }
 
         // What only leads into a trap is no part of its loop, and may have a loop of its own.
         let mut traps = Vec::new();
+        let mut are_all = self.has_true_steps || freed.is_empty();
         while !freed.is_empty() {
-            self.set_free(flow, &links, &mut caught, freed)?;
+            are_all &= self.set_free(&links, &mut caught, freed)?;
             let found = self.innermost_loops(&links, &caught)?;
             freed = found.iter().flatten().map(|&site| (site, caught[site])).collect();
-            let describe =
-                |&site: &usize| (flow.sites[site].stack, flow.sites[site].block, caught[site]);
-            traps.extend(
-                found.iter().map(|sites| Trap { sites: sites.iter().map(describe).collect() }),
-            );
+            traps.extend(found.iter().map(|sites| Trap {
+                sites: sites.iter().map(|&site| (site, caught[site])).collect(),
+                blocks: sites.iter().map(|&site| self.sites[site].block).collect(),
+            }));
         }
-        Ok(traps)
+        Ok((traps, are_all))
     }
 
-    /// Removes the `freed` states from `caught`, and all that can lead to them.
+    /// Removes the `freed` states from `caught`, and all that can lead to them. Says whether it could
+    /// follow every loop to its end.
     fn set_free(
         &mut self,
-        flow: &Flow,
         links: &[Link],
-        caught: &mut [Set],
-        mut freed: BTreeMap<usize, Set>,
-    ) -> Limited<()> {
-        let (mut incoming, mut laps) =
-            (FxHashMap::<usize, Vec<&Link>>::default(), vec![0; caught.len()]);
+        caught: &mut Sets,
+        mut freed: BTreeMap<SiteId, Set>,
+    ) -> Limited<bool> {
         self.diagrams.spend(links.len() + caught.len())?;
-        links.iter().for_each(|link| incoming.entry(link.to).or_default().push(link));
+        let mut incoming = FxHashMap::<SiteId, Vec<&Link>>::default();
+        for link in links {
+            incoming.entry(link.to).or_default().push(link);
+        }
+        let mut laps: IndexVec<SiteId, usize> = index_vec![0; caught.len()];
+        let mut is_precise = true;
         // Sweeping backwards through the sites lets each take in all that is due at once.
-        let mut position = usize::MAX;
+        let mut position = caught.len_idx();
         while let Some((&site, &states)) =
             freed.range(..position).next_back().or_else(|| freed.last_key_value())
         {
             freed.remove(&site);
             position = site;
             laps[site] += 1;
-            let states = if flow.exact || laps[site] < MOST_LAPS {
-                self.diagrams.intersection(states, caught[site])?
-            } else {
-                caught[site]
-            };
+            let mut states = self.diagrams.intersection(states, caught[site])?;
+            if !self.exact && laps[site] >= MOST_LAPS && states != Set::EMPTY {
+                is_precise = false;
+                states = caught[site];
+            }
             caught[site] = self.diagrams.difference(caught[site], states)?;
             for link in incoming.get(&site).into_iter().flatten().filter(|_| states != Set::EMPTY) {
-                let (earlier, due) =
-                    (self.leading_to(link, states)?, freed.entry(link.from).or_default());
+                let earlier = self.leading_to(link, states)?;
+                let due = freed.entry(link.from).or_default();
                 *due = self.diagrams.union(*due, earlier)?;
             }
         }
-        Ok(())
+        Ok(is_precise)
     }
 
     /// The loops of caught states that lead to no other.
-    fn innermost_loops(&mut self, links: &[Link], caught: &[Set]) -> Limited<Vec<Vec<usize>>> {
+    fn innermost_loops(&mut self, links: &[Link], caught: &Sets) -> Limited<Vec<Vec<SiteId>>> {
         let mut successors = vec![BTreeSet::new(); caught.len()];
         for link in links {
-            if self.diagrams.intersection(link.before, caught[link.from])? != Set::EMPTY
-                && caught[link.to] != Set::EMPTY
-            {
-                successors[link.from].insert(link.to);
+            let taking = self.diagrams.intersection(link.before, caught[link.from])?;
+            if taking != Set::EMPTY && caught[link.to] != Set::EMPTY {
+                successors[link.from.index()].insert(link.to.index());
             }
         }
-        let mut found = components(caught.len(), |site| successors[site].iter().copied());
+        let found = components(caught.len(), |site| successors[site].iter().copied());
         let loop_of = membership(&found);
-        found.retain(|sites| {
-            sites.iter().all(|&site| {
-                !successors[site].is_empty()
-                    && successors[site].iter().all(|&next| loop_of[next] == loop_of[site])
-            })
-        });
-        Ok(found)
+        let stays = |&site: &usize| {
+            !successors[site].is_empty()
+                && successors[site].iter().all(|&next| loop_of[next] == loop_of[site])
+        };
+        let closed = found.iter().filter(|sites| sites.iter().all(stays));
+        Ok(closed.map(|sites| sites.iter().copied().map(SiteId::new).collect()).collect())
     }
 
-    /// The states that take a link and land in `states`.
+    /// The pre-image: the states that take a link and land in `states`.
     fn leading_to(&mut self, link: &Link, states: Set) -> Limited<Set> {
-        self.diagrams.spend(1)?;
+        self.diagrams.spend(4)?;
         let zeros = self.diagrams.zeros(link.born.iter().copied())?;
         let states = self.diagrams.intersection(states, zeros)?;
         let states = self.diagrams.forget(states, &link.born)?;
@@ -166,17 +180,38 @@ impl Solver {
         self.diagrams.intersection(undone, link.before)
     }
 
-    /// The earliest block of a trap at which `flow` has a caught state, and that state.
-    pub fn goal_in(&mut self, flow: &Flow, trap: &Trap) -> Limited<Option<(usize, Goal)>> {
-        for &(stack, block, caught) in &trap.sites {
-            let Some(&site) = flow.site_numbers.get(&(stack, block)) else { continue };
-            for &layer in &flow.sites[site].layers {
-                let both = self.diagrams.intersection(flow.layers[layer].states, caught)?;
-                if let Some(cube) = self.diagrams.find(both, &[], &self.variables.live(block)) {
-                    return Ok(Some((block, Goal { layer, cube })));
-                }
+    /// A way into one of this exact flow's traps, and the block that it leads to.
+    pub fn way_into(&mut self, model: &Model<'_>, trap: &Trap) -> Option<(Block, Walkthrough)> {
+        let &(site, caught) = trap.sites.first()?;
+        let block = self.sites[site].block;
+        let followed = self.slice.followed(model, block);
+        for layer in self.sites[site].layers.clone() {
+            let both = self.diagrams.intersection(self.layers[layer].states, caught).ok()?;
+            if let Some(cube) = self.diagrams.find(both, &[], &followed) {
+                return Some((block, self.trace(model, layer, cube)?));
             }
         }
-        Ok(None)
+        None
+    }
+
+    /// Ranges for some variables that together put a player into a trap at its first block.
+    pub fn bait(&self, model: &Model<'_>, trap: &Trap) -> Vec<(usize, Range)> {
+        let ranges = self.diagrams.first_box(trap.sites[0].1).into_iter();
+        ranges.map(|(level, range)| (model.variables.by_level[level], range)).collect()
+    }
+
+    /// Whether a player is in a trap at its first block, with these calls open and these values.
+    pub fn catches(
+        &self,
+        model: &Model<'_>,
+        trap: &Trap,
+        callers: impl Iterator<Item = Block>,
+        values: &[i32],
+    ) -> bool {
+        let (site, caught) = trap.sites[0];
+        let stack = self.sites[site].stack;
+        !matches!(self.stacks.top(stack), Frame::Call { is_summary: true, .. })
+            && self.stacks.callers(stack).eq(callers)
+            && self.diagrams.contains(caught, |level| values[model.variables.by_level[level]])
     }
 }

@@ -38,6 +38,7 @@ impl Program {
                 script,
                 first_key: addresses.len(),
                 first_keys: &first_keys,
+                is_shaking: false,
             };
             lowering.problems();
             for statement in script.statements() {
@@ -46,6 +47,11 @@ impl Program {
             }
             addresses.push(builder.address());
             builder.push_implicit_end(script.statements().last().map_or(1, |last| last.end_line));
+        }
+        if has_unset_flag(&builder.program) {
+            builder.assume(
+                "the engine itself sets no flag but 20, so one that no script sets stays 0",
+            );
         }
         builder.finish(&addresses)
     }
@@ -57,6 +63,8 @@ struct Lowering<'a> {
     first_key: usize,
     /// Each script's first key, and its own name.
     first_keys: &'a NameMap<(usize, String)>,
+    /// There has been a `SHA` in this script, and no `SHAEND` since.
+    is_shaking: bool,
 }
 
 impl Lowering<'_> {
@@ -97,6 +105,9 @@ impl Lowering<'_> {
             StatementKind::Label(label) => {
                 let script = &mut self.builder.program.scripts[self.builder.source.script];
                 script.labels.push((label.name.text.clone(), address));
+                if matches!(label.name.text.as_str(), "G_OVER" | "LOAD") {
+                    self.builder.assume("`G_OVER` and `LOAD` are labels, and not commands");
+                }
             }
             StatementKind::Cues(cues) => self.cues(cues),
             StatementKind::Message(message) => {
@@ -130,6 +141,13 @@ impl Lowering<'_> {
             self.builder.push(Op::Pass);
         }
         self.builder.source.statement += 1;
+        let last_word = match &statement.kind {
+            StatementKind::Command(line) => Some(line.keyword),
+            StatementKind::Menu(menu) => menu.closer,
+            _ => None,
+        };
+        let is_shake = statement.command() == Some(&Command::Shake);
+        self.is_shaking = is_shake || self.is_shaking && !last_word.is_some_and(is_shake_end);
     }
 
     fn cues(&mut self, cues: &[Word]) {
@@ -137,6 +155,19 @@ impl Lowering<'_> {
     }
 
     fn command(&mut self, command: &Command, line: &CommandLine, otherwise: usize) -> Op {
+        let address = self.builder.address();
+        if is_shake_end(line.keyword) {
+            self.builder.assume(
+                "`SHAEND` ends a shake if its script has a `SHA` still open, and otherwise the play-through",
+            );
+            if self.is_shaking {
+                self.builder.program.first_readings.insert(address, Op::End);
+                return Op::Pass;
+            }
+        }
+        if matches!(command, Command::End | Command::Load { .. }) {
+            self.builder.program.leaving_words.insert(address, line.keyword.name());
+        }
         match command {
             &Command::Set { flag, value } => {
                 Op::Set { variable: self.flag(flag), value: Expr::Constant(value) }
@@ -218,6 +249,21 @@ impl Lowering<'_> {
         }
         Target::Address(self.first_key + index)
     }
+}
+
+/// Whether some flag is only ever read.
+fn has_unset_flag(program: &Program) -> bool {
+    let written = program.ops.iter().filter_map(|op| match op {
+        Op::Set { variable, .. } | Op::Roll { variable, .. } | Op::Battle { variable, .. } => {
+            Some(variable)
+        }
+        _ => None,
+    });
+    written.collect::<HashSet<_>>().len() < program.variables.len()
+}
+
+fn is_shake_end(keyword: Keyword) -> bool {
+    keyword.name() == "SHAEND"
 }
 
 fn sound(name: &Word, reuse_channel: bool) -> Effect {

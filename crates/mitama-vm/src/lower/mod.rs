@@ -31,6 +31,7 @@ impl Builder {
                 variables: Vec::new(),
                 problems: Vec::new(),
                 assumptions: BTreeSet::new(),
+                leaving_words: HashMap::new(),
                 first_readings: HashMap::new(),
             },
             variable_by_name: HashMap::new(),

@@ -9,13 +9,14 @@ mod search;
 
 pub(super) use search::halves;
 
-use super::{Exhausted, Limited};
+use crate::budget::{Budget, Limited};
+use crate::indices::Level;
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 use std::hash::BuildHasher;
 
-/// A variable's place in the diagrams, from the top.
-pub(super) type Level = u32;
+/// The level of the two sets that test nothing.
+const BOTTOM: Level = Level::from_raw_unchecked(u32::MAX);
 
 /// Values for some variables, in order of level.
 pub(super) type Cube = Vec<(Level, i32)>;
@@ -52,7 +53,6 @@ enum Operation {
     Assign,
     Shift,
     Project,
-    Flatten,
 }
 
 type Question = (Operation, Set, Set);
@@ -69,27 +69,25 @@ pub(super) struct Diagrams {
     /// For each node, the latest search that is done with it.
     visited: Vec<u32>,
     searches: u32,
-    pub budget: u64,
+    pub budget: Budget,
 }
 
 impl Diagrams {
-    pub fn new() -> Self {
+    pub fn new(budget: Budget) -> Self {
         Self {
-            nodes: vec![Node { level: Level::MAX, start: 0, end: 0 }; 2],
+            nodes: vec![Node { level: BOTTOM, start: 0, end: 0 }; 2],
             edges: Vec::new(),
             unique: HashTable::new(),
-            answers: vec![Default::default(); 1 << 15],
+            answers: vec![Default::default(); 1 << 12],
             draft: Vec::new(),
             visited: Vec::new(),
             searches: 0,
-            budget: 0,
+            budget,
         }
     }
 
     pub fn spend(&mut self, work: usize) -> Limited<()> {
-        let left = self.budget.checked_sub(work as u64);
-        self.budget = left.unwrap_or(0);
-        left.map(drop).ok_or(Exhausted)
+        self.budget.spend(work)
     }
 
     #[inline]
@@ -143,7 +141,7 @@ impl Diagrams {
                     end: (edges.len() + wanted.1.len()) as u32,
                 });
                 edges.extend_from_slice(wanted.1);
-                if nodes.len() > 8 * answers.len() {
+                if nodes.len() > answers.len() * if answers.len() < 1 << 15 { 1 } else { 8 } {
                     answers.extend_from_within(..);
                 }
             }

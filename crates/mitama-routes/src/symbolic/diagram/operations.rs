@@ -1,7 +1,8 @@
 //! Makes sets from sets.
 
-use super::{Diagrams, Edge, Level, Node, Operation, Set};
-use crate::symbolic::Limited;
+use super::{Diagrams, Edge, Operation, Set};
+use crate::budget::Limited;
+use crate::indices::Level;
 
 impl Diagrams {
     /// The states in which a variable lies in `low..=high`.
@@ -74,25 +75,6 @@ impl Diagrams {
     pub fn project(&mut self, set: Set, level: Level) -> Limited<Set> {
         let variable = self.range(level, 0, 0)?;
         self.transform(Operation::Project, set, variable)
-    }
-
-    /// Keeps each variable's values, in any combination with the others'.
-    pub fn flatten(&mut self, set: Set) -> Limited<Set> {
-        if set <= Set::ALL {
-            return Ok(set);
-        }
-        self.remembering((Operation::Flatten, set, set), |this| {
-            let (Node { level, start, end }, mut below) = (this.node(set), Set::EMPTY);
-            for index in start..end {
-                below = this.union(below, this.edges[index as usize].child)?;
-            }
-            let (below, mark) = (this.flatten(below)?, this.draft.len());
-            for index in start..end {
-                let Edge { last, child } = this.edges[index as usize];
-                this.draw(mark, last, if child == Set::EMPTY { child } else { below })?;
-            }
-            Ok(this.finish(level, mark))
-        })
     }
 
     fn combine(&mut self, operation: Operation, a: Set, b: Set) -> Limited<Set> {

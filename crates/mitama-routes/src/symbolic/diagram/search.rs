@@ -1,45 +1,35 @@
 //! Looks inside sets.
 
-use super::{Cube, Diagrams, Level, Node, Set};
-use crate::symbolic::Limited;
-use rand_pcg::Pcg32;
-use rand_pcg::rand_core::Rng;
+use super::{Cube, Diagrams, Node, Set};
+use crate::budget::Limited;
+use crate::indices::Level;
+use crate::model::Range;
 
 impl Diagrams {
-    /// A part of `set` with about `most_nodes` nodes, made by narrowing variables that others depend on.
-    pub fn thin(&mut self, mut set: Set, most_nodes: usize, dice: &mut Pcg32) -> Limited<Set> {
-        loop {
-            self.start_search();
-            let (mut pending, mut forks, mut nodes) = (vec![set], Vec::new(), 0);
-            while let Some(set) = pending.pop() {
-                if set > Set::ALL
-                    && std::mem::replace(&mut self.visited[set.0 as usize], self.searches)
-                        != self.searches
-                {
-                    let first = pending.len();
-                    pending.extend(
-                        self.intervals(set)
-                            .map(|interval| interval.2)
-                            .filter(|&child| child != Set::EMPTY),
-                    );
-                    forks.extend(
-                        pending[first..]
-                            .iter()
-                            .any(|&child| child != pending[first])
-                            .then(|| self.node(set).level),
-                    );
-                    nodes += 1;
-                }
-            }
-            self.spend(nodes / 4)?;
-            if nodes <= most_nodes || forks.is_empty() {
-                return Ok(set);
-            }
-            let level = forks[dice.next_u32() as usize % forks.len()];
-            let halves = halves(self.hull(set, level)?);
-            let (low, high) = halves[dice.next_u32() as usize % 2];
-            set = self.restrict(set, level, low, high)?;
+    /// Whether the set has the state with these values.
+    pub fn contains(&self, mut set: Set, value_of: impl Fn(Level) -> i32) -> bool {
+        while set > Set::ALL {
+            let value = value_of(self.node(set).level);
+            set = self
+                .intervals(set)
+                .find(|interval| value <= interval.1)
+                .map_or(Set::EMPTY, |interval| interval.2);
         }
+        set == Set::ALL
+    }
+
+    /// A range for each of some variables, such that all states within them are in the set. Ranges
+    /// near 0 are preferred.
+    pub fn first_box(&self, mut set: Set) -> Vec<(Level, Range)> {
+        let mut ranges = Vec::new();
+        let from_zero = |&(low, high, _): &(i32, i32, Set)| 0.clamp(low, high).unsigned_abs();
+        while let Some((low, high, child)) =
+            self.intervals(set).filter(|interval| interval.2 != Set::EMPTY).min_by_key(from_zero)
+        {
+            ranges.push((self.node(set).level, (low, high)));
+            set = child;
+        }
+        ranges
     }
 
     /// The least and the greatest value that a variable has in a set that is not empty.

@@ -1,89 +1,112 @@
 //! One pass: carries sets of states from block to block until nothing new turns up.
 
 mod ops;
+mod widening;
 
-use super::calls::Frame;
-use super::diagram::Set;
+use super::diagram::{Diagrams, Set};
 use super::flow::{Change, Layer, Site, Step, Via};
-use super::{Flow, Lean, Limited, Solver};
-use crate::blocks::Blocks;
-use rand_pcg::Pcg32;
+use super::{Approximation, Flow, Slice};
+use crate::budget::{Budget, Limited};
+use crate::indices::{Block, LayerId, SiteId, Stack, StepId};
+use crate::model::{Frame, Model, Stacks};
+use index_vec::IndexVec;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
+use widening::Widening;
 
 /// The work that a step is charged for its own memory.
 const STEP_COST: usize = 24;
 
-/// The size of a sample's sets.
-const SAMPLE_NODES: usize = 160;
-
 /// When something is due, compared in order: each calling block's rank, then the block's own.
 type Turn = Vec<u32>;
 
-impl Solver {
-    /// Runs a pass that errs past `patience` laps of a loop or levels of calls.
-    pub fn flow(
-        &mut self,
-        blocks: &Blocks<'_>,
-        starts: &[usize],
-        lean: Lean,
-        patience: usize,
-    ) -> Flow {
-        let flow = Flow { best_layer: vec![None; blocks.len()], exact: true, ..Flow::default() };
-        let mut pass = Pass {
-            solver: self,
-            blocks,
-            lean,
-            patience,
+/// How to run a pass.
+#[derive(Clone, Copy)]
+pub(crate) struct Pass<'a> {
+    pub model: &'a Model<'a>,
+    pub starts: &'a [usize],
+    /// The blocks that are not yet proved unreachable.
+    pub possible: &'a IndexVec<Block, bool>,
+    pub approximation: Approximation,
+    /// How many laps of a loop, or levels of calls, are followed exactly.
+    pub laps: usize,
+    pub work: u64,
+    /// More work that each newly reached block earns. A pass that explodes stops early.
+    pub work_per_block: u64,
+}
+
+impl Pass<'_> {
+    pub fn run(self, slice: Slice) -> Flow {
+        let is_feasible = !slice.is_too_wide(self.model);
+        let flow = Flow {
+            exact: slice.is_whole,
+            has_true_steps: slice.is_whole,
+            slice,
+            diagrams: Diagrams::new(Budget::new(self.work)),
+            stacks: Stacks::default(),
+            sites: IndexVec::new(),
+            site_numbers: FxHashMap::default(),
+            layers: IndexVec::new(),
+            steps: IndexVec::new(),
+            exits: Vec::new(),
+            best_layer: FxHashMap::default(),
+            complete: false,
+            ran_out_of_laps: false,
+        };
+        let mut run = Run {
+            pass: self,
+            model: self.model,
             flow,
             due: BTreeMap::new(),
             recursive: FxHashSet::default(),
-            blurred: FxHashMap::default(),
+            summaries: FxHashMap::default(),
+            widenings: FxHashMap::default(),
         };
-        let complete = pass.run(starts).is_ok();
-        Flow { complete, exact: complete && pass.flow.exact, ..pass.flow }
+        let complete = is_feasible && run.run().is_ok();
+        Flow {
+            complete,
+            exact: complete && run.flow.exact && !run.flow.ran_out_of_laps,
+            ..run.flow
+        }
     }
 }
 
-struct Pass<'a> {
-    solver: &'a mut Solver,
-    blocks: &'a Blocks<'a>,
-    lean: Lean,
-    patience: usize,
+struct Run<'a> {
+    pass: Pass<'a>,
+    model: &'a Model<'a>,
     flow: Flow,
     due: BTreeMap<Turn, Due>,
     /// The stacks made by recursion, of which there can be exponentially many.
-    recursive: FxHashSet<usize>,
-    blurred: FxHashMap<usize, Blur>,
+    recursive: FxHashSet<Stack>,
+    summaries: FxHashMap<Stack, Summary>,
+    widenings: FxHashMap<SiteId, Widening>,
 }
 
-#[derive(Default)]
 struct Due {
-    steps: Vec<usize>,
+    steps: Vec<StepId>,
     /// These start a loop's next lap, and have waited for the last to finish.
     next_lap: bool,
 }
 
-/// Under a blurred stack, any return may go back to any call.
+/// Under a summary frame, any return may go back to any call.
 #[derive(Default)]
-struct Blur {
-    calls: Vec<usize>,
-    returning_layers: Vec<usize>,
+struct Summary {
+    calls: Vec<Block>,
+    returning_layers: Vec<LayerId>,
 }
 
-impl Pass<'_> {
-    fn run(&mut self, starts: &[usize]) -> Limited<()> {
-        let openings = self.blocks.program.openings();
-        for &script in starts {
+impl Run<'_> {
+    fn run(&mut self) -> Limited<()> {
+        let openings = self.model.blocks.program.openings();
+        for &script in self.pass.starts {
             // Starts can share their work, unless an ending must know where to start again.
-            let start = if self.solver.variables.carries_over { script } else { starts[0] };
-            let (stack, block) =
-                (self.solver.stacks.number(Frame::Root { start }), self.blocks.of_script(script));
-            let after = self.solver.diagrams.zeros(self.solver.variables.live(block))?;
-            let (via, site) = (
-                Via::Start { script, opening: openings.contains(&script) },
-                self.site(stack, block),
-            );
+            let start =
+                if self.model.variables.carries_over { script } else { self.pass.starts[0] };
+            let stack = self.flow.stacks.number(Frame::Root { start });
+            let block = self.model.blocks.of_script(script);
+            let after = self.flow.diagrams.zeros(self.flow.slice.followed(self.model, block))?;
+            let via = Via::Start { script, opening: openings.contains(&script) };
+            let site = self.site(stack, block);
             self.enqueue(Step {
                 layer: None,
                 site,
@@ -105,108 +128,89 @@ impl Pass<'_> {
     }
 
     /// Joins the steps into one site, and makes a layer of whatever is new.
-    fn arrive(&mut self, mut steps: Vec<usize>) -> Limited<Option<usize>> {
-        let (Solver { diagrams, variables, stacks, .. }, flow) =
-            (&mut *self.solver, &mut self.flow);
-        let number = flow.steps[steps[0]].site;
-        let site = &mut flow.sites[number];
-        let loops = steps.iter().any(|&step| flow.steps[step].loops);
+    fn arrive(&mut self, mut steps: Vec<StepId>) -> Limited<Option<LayerId>> {
+        let number = self.flow.steps[steps[0]].site;
+        let loops = steps.iter().any(|&step| self.flow.steps[step].loops);
+        let site = &mut self.flow.sites[number];
         site.laps = if loops { site.laps + 1 } else { 0 };
+        let is_past_the_laps = site.laps > self.pass.laps;
+        let is_summary =
+            matches!(self.flow.stacks.top(site.stack), Frame::Call { is_summary: true, .. });
+        if loops || is_summary {
+            self.flow.sites[number].seen = Some(self.flow.states_of(number)?);
+        }
 
-        let mut new_among = |steps: &[usize]| {
-            let arriving = diagrams
-                .union_all(&steps.iter().map(|&step| flow.steps[step].after).collect::<Vec<_>>())?;
-            diagrams.difference(arriving, site.seen)
-        };
-        let mut states = new_among(&steps)?;
-        if states != Set::EMPTY && self.lean.keeps_to_real_states() && site.laps > self.patience {
-            flow.exact = false;
-            steps.retain(|&step| !flow.steps[step].loops);
-            states = new_among(&steps)?;
-        }
-        if states != Set::EMPTY && self.lean == Lean::Coarse {
-            flow.exact = false;
-            states = diagrams.union(states, site.seen)?;
-            states = diagrams.flatten(states)?;
-        }
-        if let (Lean::Sample(seed), 2..) = (self.lean, steps.len()) {
-            flow.exact = false;
-            states = diagrams.thin(
-                states,
-                SAMPLE_NODES,
-                &mut Pcg32::new(flow.layers.len() as u64, seed),
-            )?;
-        }
-        let may_repeat =
-            loops || matches!(stacks.top(site.stack), Frame::Call { blurred: true, .. });
-        if states != Set::EMPTY
-            && !self.lean.keeps_to_real_states()
-            && may_repeat
-            && site.layers.len() > self.patience
-        {
-            for level in variables
-                .live(site.block)
-                .into_iter()
-                .filter(|&level| variables.computed[level as usize])
-            {
-                let (new, old) =
-                    (diagrams.project(states, level)?, diagrams.project(site.seen, level)?);
-                if diagrams.difference(new, old)? != Set::EMPTY {
-                    flow.exact = false;
-                    site.widened
-                        .insert(site.widened.partition_point(|&other| other < level), level);
-                }
+        let mut states = self.new_among(&steps, number)?;
+        match self.pass.approximation {
+            _ if states == Set::EMPTY => {}
+            Approximation::Under if is_past_the_laps => {
+                self.flow.ran_out_of_laps = true;
+                steps.retain(|&step| !self.flow.steps[step].loops);
+                states = self.new_among(&steps, number)?;
             }
-            states = diagrams.forget(states, &site.widened)?;
-            states = diagrams.difference(states, site.seen)?;
+            Approximation::Over if loops || is_summary => states = self.widen(number, states)?,
+            _ => {}
         }
         if states == Set::EMPTY {
             return Ok(None);
         }
 
-        site.seen = diagrams.union(site.seen, states)?;
-        site.layers.push(flow.layers.len());
+        let flow = &mut self.flow;
         let cost_by =
             |step: &Step| step.layer.map_or(0, |layer| flow.layers[layer].cost) + step.via.cost();
         let cost = steps.iter().map(|&step| cost_by(&flow.steps[step])).min().unwrap_or(0);
-        if flow.best_layer[site.block].is_none_or(|best| cost < flow.layers[best].cost) {
-            flow.best_layer[site.block] = Some(flow.layers.len());
+        let site = &mut flow.sites[number];
+        site.seen = site.seen.map(|seen| flow.diagrams.union(seen, states)).transpose()?;
+        let layer = flow.layers.push(Layer { site: number, states, steps, cost });
+        site.layers.push(layer);
+        let best = flow.best_layer.entry(site.block).or_insert_with(|| {
+            flow.diagrams.budget.grant(self.pass.work_per_block);
+            layer
+        });
+        if cost < flow.layers[*best].cost {
+            *best = layer;
         }
-        flow.layers.push(Layer { site: number, states, steps, cost });
-        Ok(Some(flow.layers.len() - 1))
+        Ok(Some(layer))
     }
 
-    fn site(&mut self, stack: usize, block: usize) -> usize {
-        *self.flow.site_numbers.entry((stack, block)).or_insert_with(|| {
-            self.flow.sites.push(Site { stack, block, ..Site::default() });
-            self.flow.sites.len() - 1
-        })
+    fn new_among(&mut self, steps: &[StepId], site: SiteId) -> Limited<Set> {
+        let arriving: Vec<Set> = steps.iter().map(|&step| self.flow.steps[step].after).collect();
+        let arriving = self.flow.diagrams.union_all(&arriving)?;
+        self.flow.diagrams.difference(arriving, self.flow.sites[site].seen.unwrap_or_default())
+    }
+
+    fn site(&mut self, stack: Stack, block: Block) -> SiteId {
+        let fresh = || Site { stack, block, seen: None, layers: Vec::new(), laps: 0 };
+        *self
+            .flow
+            .site_numbers
+            .entry((stack, block))
+            .or_insert_with(|| self.flow.sites.push(fresh()))
     }
 
     fn enqueue(&mut self, step: Step) -> Limited<()> {
-        self.flow.steps.push(step);
-        self.schedule(self.flow.steps.len() - 1, step.loops)
+        let number = self.flow.steps.push(step);
+        self.schedule(number, step.loops)
     }
 
-    fn schedule(&mut self, step: usize, next_lap: bool) -> Limited<()> {
+    fn schedule(&mut self, step: StepId, next_lap: bool) -> Limited<()> {
         let Step { site, via, .. } = self.flow.steps[step];
         let Site { stack, block, .. } = self.flow.sites[site];
-        let order = &self.solver.order;
+        let order = &self.model.order;
         let mut turn: Turn = self
-            .solver
+            .flow
             .stacks
-            .unwind(stack)
-            .0
-            .into_iter()
-            .flat_map(|call| [2 * order.rank[call], u32::MAX])
+            .callers(stack)
+            .flat_map(|call| [u32::MAX, 2 * order.rank[call]])
             .collect();
+        turn.reverse();
         match (next_lap, via, order.enclosing[block]) {
-            (false, ..) => turn.extend([2 * order.rank[block], stack as u32]),
+            (false, ..) => turn.extend([2 * order.rank[block], stack.raw()]),
             (true, Via::NewPlayThrough, _) => turn.push(u32::MAX),
             // After the loop's last block, and inner loops before outer ones.
             (true, _, (first, last)) => turn.extend([2 * last + 1, !first]),
         }
-        self.solver.diagrams.spend(STEP_COST + turn.len())?;
+        self.flow.diagrams.spend(STEP_COST + turn.len())?;
         self.due
             .entry(turn)
             .or_insert_with(|| Due { steps: Vec::new(), next_lap })

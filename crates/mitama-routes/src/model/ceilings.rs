@@ -1,23 +1,24 @@
-//! A counter that only rises, and is only compared with numbers, need not be counted past the
+//! Saturation. A counter that only rises, and is only compared with numbers, need not be counted past the
 //! greatest of them: no test can tell the higher values apart.
 //!
 //! Wrapping could, so this is done only where all numbers are small, and only at increments that
 //! run at most once. The counter is then understated by too little for the difference to wrap.
 
-use super::order::Order;
-use crate::blocks::Blocks;
+use super::{Blocks, Order};
 use crate::expression::{as_increment, as_range_test, reads};
+use crate::indices::Block;
+use index_vec::IndexVec;
 use mitama_vm::{Expr, Op, Operator};
 
 const LARGEST_NUMBER: i32 = 1 << 20;
 const LARGEST_STEP: i32 = 16;
 
 /// For each block that increments such a counter, the least value that stands for all higher ones.
-pub(super) fn find(blocks: &Blocks<'_>, order: &Order) -> Vec<Option<i32>> {
+pub(super) fn find(blocks: &Blocks<'_>, order: &Order) -> IndexVec<Block, Option<i32>> {
     let program = blocks.program;
     let may_repeat = blocks.len() > LARGEST_NUMBER as usize
         || (0..program.variables().len()).any(|variable| program.is_global(variable))
-        || (0..blocks.len()).any(|block| blocks.callee(block).is_some());
+        || blocks.all().any(|block| blocks.callee(block).is_some());
     let mut ceilings = vec![(!may_repeat).then_some(0); program.variables().len()];
     for op in program.ops() {
         match op {
@@ -33,11 +34,11 @@ pub(super) fn find(blocks: &Blocks<'_>, order: &Order) -> Vec<Option<i32>> {
             _ => {}
         }
     }
-    let ceiling = |block| match blocks.last(block).1 {
-        Op::Set { variable, .. } if !order.in_loop[block] => ceilings[*variable],
+    let ceiling = |block| match blocks.op(block) {
+        Op::Set { variable, .. } if order.outermost[block].is_none() => ceilings[*variable],
         _ => None,
     };
-    (0..blocks.len()).map(ceiling).collect()
+    blocks.all().map(ceiling).collect()
 }
 
 fn note_tests(condition: &Expr, ceilings: &mut [Option<i32>]) {

@@ -4,13 +4,13 @@ use mitama_vm::{Expr, Operator};
 
 /// Holds at least every outcome, and exactly the outcome when every variable has one value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Bounds {
+pub(crate) struct Bounds {
     /// The least and the greatest value, or `None` if it always divides by zero.
     pub values: Option<(i32, i32)>,
     pub may_fault: bool,
 }
 
-const ANY: (i32, i32) = (i32::MIN, i32::MAX);
+pub(crate) const ANY: (i32, i32) = (i32::MIN, i32::MAX);
 
 impl Bounds {
     pub fn of(expr: &Expr, range_of: &impl Fn(usize) -> (i32, i32)) -> Self {

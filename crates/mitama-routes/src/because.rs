@@ -1,0 +1,383 @@
+//! Says why a stretch of a script is unreachable or undecided, in words that a modder can act on.
+
+use crate::analysis::only_way_into;
+use crate::bounds::ANY;
+use crate::expression::{as_comparison, as_range_test, reads};
+use crate::indices::Block;
+use crate::model::{Fact, Range, facts_on_edge};
+use crate::{Analysis, Verdict};
+use index_vec::IndexVec;
+use mitama_vm::{Dialect, Expr, Op, Operator, SourceKind};
+use std::cell::LazyCell;
+use std::collections::{BTreeSet, VecDeque};
+
+/// The most places, ways or tests that one sentence lists.
+const MOST_LISTED: usize = 4;
+
+/// What some findings all come down to.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Cause {
+    /// Nothing sets this variable.
+    Unset(usize),
+    /// Play does not get into this block.
+    Block(Block),
+}
+
+pub(crate) struct Reason {
+    pub sentence: String,
+    pub cause: Cause,
+    /// The cause lies right here, and not somewhere upstream.
+    pub is_direct: bool,
+}
+
+/// What all the explanations of one analysis share.
+#[derive(Debug)]
+pub(crate) struct Causes {
+    /// For each block that is not reached, the one upstream where play is first kept out.
+    roots: IndexVec<Block, Option<Block>>,
+    /// The addresses that are unreachable only if a `SHAEND` ends the play-through.
+    behind_shaend: BTreeSet<usize>,
+}
+
+pub(crate) struct Explainer<'a, 'p> {
+    analysis: &'a Analysis<'p>,
+    causes: &'a Causes,
+}
+
+impl<'a, 'p> Explainer<'a, 'p> {
+    pub fn new(analysis: &'a Analysis<'p>) -> Self {
+        let causes = || Causes { roots: roots(analysis), behind_shaend: behind_shaend(analysis) };
+        Self { analysis, causes: analysis.causes.get_or_init(causes) }
+    }
+
+    /// Why a run of ops is not reached.
+    pub fn explain(&self, run: std::ops::Range<usize>) -> Reason {
+        let block = self.analysis.blocks().at(run.start);
+        let root = self.causes.roots[block].unwrap_or(block);
+        let sentence = if root == block { self.direct(block) } else { self.inherited(block) };
+        let cause = self.unset_variable(root).map_or(Cause::Block(root), Cause::Unset);
+        Reason { sentence: sentence + self.caveat(run), cause, is_direct: root == block }
+    }
+
+    /// The first cause of an op's not being reached, however far upstream that lies.
+    pub fn trace_back(&self, address: usize) -> String {
+        let blocks = self.analysis.blocks();
+        let block = blocks.at(address);
+        let root = self.causes.roots[block].unwrap_or(block);
+        let mut sentence = self.direct(root) + self.caveat(address..address + 1);
+        if root != block {
+            let place = blocks.program.place(blocks.addresses(root).start);
+            sentence = format!("lies behind `{place}`: {sentence}");
+        }
+        sentence
+    }
+
+    fn caveat(&self, run: std::ops::Range<usize>) -> &'static str {
+        match self.causes.behind_shaend.range(run).next() {
+            Some(_) => {
+                "; that rests on the guess that a `SHAEND` with no `SHA` before it ends the play-through"
+            }
+            None => "",
+        }
+    }
+
+    fn direct(&self, block: Block) -> String {
+        let blocks = self.analysis.blocks();
+        let mut reasons: Vec<String> =
+            self.reached_predecessors(block).map(|from| self.edge(from, block)).collect();
+        reasons.dedup();
+        if !reasons.is_empty() {
+            let unlisted = reasons.len().saturating_sub(MOST_LISTED);
+            reasons.truncate(MOST_LISTED);
+            reasons.extend(
+                (unlisted > 0).then(|| format!("one of {unlisted} other tests, which fail too")),
+            );
+            return reasons.join("; or ");
+        }
+        let program = blocks.program;
+        let address = blocks.addresses(block).start;
+        let is_top = program.scripts()[program.sources()[address].script].ops.start == address;
+        if self.analysis.block_verdict(block) == Verdict::Undecided {
+            return "the budget ran out before play got this far".into();
+        }
+        let word = address.checked_sub(1).and_then(|before| program.leaving_word(before));
+        let follows = address.checked_sub(1).map(|before| {
+            let what = word.map_or("the menu".into(), |word| format!("the `{word}`"));
+            format!("follows {what} on {}", self.place(before, block))
+        });
+        let nobody = if blocks.predecessors[block].is_empty() {
+            "nothing"
+        } else {
+            "nothing that is reached"
+        };
+        match (is_top, program.dialect(), follows) {
+            (true, Dialect::Mitama, _) => {
+                format!("{nobody} loads this script, and play does not start here")
+            }
+            (true, _, Some(follows)) => format!("{nobody} leads to this scene, and it {follows}"),
+            (_, _, follows) => format!(
+                "{}, and {nobody} jumps here",
+                follows.unwrap_or("is not where play starts".into())
+            ),
+        }
+    }
+
+    fn inherited(&self, block: Block) -> String {
+        let blocks = self.analysis.blocks();
+        let program = blocks.program;
+        let script_of = |block| program.sources()[blocks.last(block).0].script;
+        let sources = blocks.predecessors[block].iter().copied().filter(|&from| from != block);
+        let (outside, inside): (Vec<Block>, Vec<Block>) =
+            sources.partition(|&from| script_of(from) != script_of(block));
+        let (mut places, verbs) = if outside.is_empty() {
+            (
+                inside
+                    .iter()
+                    .map(|&from| self.place(blocks.last(from).0, block))
+                    .collect::<Vec<_>>(),
+                ["leads here", "lead here"],
+            )
+        } else {
+            let name = |&from: &Block| match self
+                .analysis
+                .block_verdict(blocks.of_script(script_of(from)))
+            {
+                Verdict::Reached => self.place(blocks.last(from).0, block),
+                _ => format!("`{}`", program.scripts()[script_of(from)].name),
+            };
+            let verbs = if program.dialect() == Dialect::Mitama {
+                ["loads it", "load it"]
+            } else {
+                ["leads here", "lead here"]
+            };
+            (outside.iter().map(name).collect(), verbs)
+        };
+        places.dedup();
+        let verdict = self.analysis.block_verdict(block).name();
+        match places.len() {
+            1 => format!("only {} {}, and that is {verdict}", places[0], verbs[0]),
+            _ => format!("only {} {}, and those are {verdict}", list(places), verbs[1]),
+        }
+    }
+
+    /// Why play that is at `from` does not go on to `to`.
+    fn edge(&self, from: Block, to: Block) -> String {
+        let (address, op) = self.analysis.blocks().last(from);
+        let place = self.place(address, to);
+        let facts = self.facts(from, to);
+        let is_proved = self.analysis.block_verdict(to) == Verdict::Unreachable;
+        let needs =
+            || format!("needs {}", list(facts.iter().map(|fact| self.need(fact)).collect()));
+        match (op, is_proved) {
+            (Op::Call(_), true) if to == from + 1 => {
+                format!("follows the `call` on {place}, which never returns")
+            }
+            (Op::Set { .. }, true) => format!("follows {place}, which always divides by zero"),
+            (Op::Branch { .. }, true) if !facts.is_empty() => {
+                let own = facts.iter().filter(|fact| fact.block == from);
+                let plain = own.clone().find_map(|fact| self.out_of_range(fact, to));
+                let clash = || own.clone().find_map(|fact| self.contradiction(fact, &facts, to));
+                let never = if facts.len() > 1 {
+                    "which never all hold together"
+                } else {
+                    "which is never so"
+                };
+                plain.or_else(clash).unwrap_or_else(|| format!("{}, {never} on {place}", needs()))
+            }
+            (_, true) => format!("follows {place}, which play never gets past"),
+            (Op::Branch { .. }, false) if !facts.is_empty() => format!(
+                "{} on {place}, and the budget sufficed neither to find a route to that nor to rule one out",
+                needs()
+            ),
+            (_, false) => {
+                format!("no route was found that gets past {place}, nor a proof that there is none")
+            }
+        }
+    }
+
+    /// A test that its variable's range rules out.
+    fn out_of_range(&self, fact: &Fact<'_>, to: Block) -> Option<String> {
+        let range_of = |variable| self.range(fact.block, variable);
+        let [variable] = reads(fact.test)[..] else { return None };
+        (!fact.can_hold(&range_of)).then_some(())?;
+        let need = self.need(fact);
+        let model = &self.analysis.solver.model;
+        let writers = &model.variables.writers[variable];
+        // The writers that could have helped: all but those that give a value which fails too.
+        let could_help = |&&block: &&Block| match model.blocks.op(block) {
+            &Op::Set { value: Expr::Constant(value), .. } => fact.can_hold(&|_| (value, value)),
+            _ => true,
+        };
+        let helpers: Vec<Block> = writers.iter().filter(could_help).copied().collect();
+        let are_unreachable =
+            helpers.iter().all(|&block| self.analysis.block_verdict(block) == Verdict::Unreachable);
+        let (low, high) = range_of(variable);
+        let (operator, _, right) = as_comparison(fact.test, fact.holds);
+        let wants_more = match (as_range_test(fact.test), operator, right) {
+            (Some(_), Operator::Greater | Operator::GreaterOrEqual, _) => Some(true),
+            (Some(_), Operator::Less | Operator::LessOrEqual, _) => Some(false),
+            (Some(_), Operator::Equal, &Expr::Constant(number)) => Some(number > high),
+            _ => None,
+        };
+        Some(match wants_more {
+            _ if writers.is_empty() => format!("needs {need}, which nothing sets"),
+            _ if !helpers.is_empty() && are_unreachable && !fact.can_hold(&|_| (0, 0)) => {
+                let places = list(
+                    helpers
+                        .iter()
+                        .map(|&block| self.place(model.blocks.last(block).0, to))
+                        .collect(),
+                );
+                let (verb, those) =
+                    if helpers.len() == 1 { ("sets", "that is") } else { ("set", "those are") };
+                format!("needs {need}, which only {places} {verb}, and {those} unreachable")
+            }
+            Some(true) => format!("needs {need}, and it never passes {high} there"),
+            Some(false) => format!("needs {need}, and it is never below {low} there"),
+            None if low == high => format!("needs {need}, and it is always {low} there"),
+            None => format!("needs {need}, which is never so there"),
+        })
+    }
+
+    /// A test that another on the way to it rules out.
+    fn contradiction(&self, fact: &Fact<'_>, facts: &[Fact<'_>], to: Block) -> Option<String> {
+        let other = facts.iter().find(|&other| !Fact::can_all_hold(&[*fact, *other], &|_| ANY))?;
+        let place = self.place(self.analysis.blocks().last(other.block).0, to);
+        Some(format!(
+            "needs {}, but {place} lets play through only with {}",
+            self.need(fact),
+            self.need(other)
+        ))
+    }
+
+    /// The variable that keeps play out of a block because nothing sets it.
+    fn unset_variable(&self, block: Block) -> Option<usize> {
+        let writers = &self.analysis.solver.model.variables.writers;
+        let from = self.reached_predecessors(block).next()?;
+        self.facts(from, block).iter().find_map(|fact| match reads(fact.test)[..] {
+            [variable] if writers[variable].is_empty() && !fact.can_hold(&|_| (0, 0)) => {
+                Some(variable)
+            }
+            _ => None,
+        })
+    }
+
+    fn need(&self, fact: &Fact<'_>) -> String {
+        let program = self.analysis.program();
+        let name = |variable: usize| match (&program.variables()[variable], program.dialect()) {
+            (name, Dialect::Mitama) => name.replace("flag", "flag "),
+            (name, _) => format!("`{name}`"),
+        };
+        let side = |expr: &Expr| match *expr {
+            Expr::Variable(variable) => name(variable),
+            Expr::Constant(number) => number.to_string(),
+            _ => format!("`{}`", expr.describe(program.variables())),
+        };
+        let (operator, left, right) = as_comparison(fact.test, fact.holds);
+        let relation = match (operator, right) {
+            (Operator::NotEqual, Expr::Constant(0)) => return side(left),
+            (Operator::NotEqual, _) => "other than",
+            (Operator::Equal, _) => "equal to",
+            (Operator::Greater, _) => "above",
+            (Operator::GreaterOrEqual, _) => "at least",
+            (Operator::Less, _) => "below",
+            _ => "at most",
+        };
+        format!("{} {relation} {}", side(left), side(right))
+    }
+
+    /// What holds on an edge, without the tests further back that have no bearing on its own.
+    fn facts(&self, from: Block, to: Block) -> Vec<Fact<'p>> {
+        let solver = &self.analysis.solver;
+        let only_way =
+            |block| only_way_into(&solver.model, &self.analysis.starts, &solver.possible, block);
+        let mut facts = facts_on_edge(&solver.model.blocks, from, to, only_way);
+        let own: Vec<usize> = facts
+            .iter()
+            .filter(|fact| fact.block == from)
+            .flat_map(|fact| reads(fact.test))
+            .collect();
+        facts.sort_by_key(|fact| !reads(fact.test).iter().any(|variable| own.contains(variable)));
+        facts
+    }
+
+    fn range(&self, block: Block, variable: usize) -> Range {
+        self.analysis.solver.ranges.get(&(block, variable)).copied().unwrap_or(ANY)
+    }
+
+    fn reached_predecessors(&self, block: Block) -> impl Iterator<Item = Block> {
+        let predecessors = self.analysis.blocks().predecessors[block].iter().copied();
+        predecessors.filter(|&from| self.analysis.block_verdict(from) == Verdict::Reached)
+    }
+
+    /// `line 80`, or `` `yr3_02:80` `` if that is not in the script of `seen_from`.
+    fn place(&self, address: usize, seen_from: Block) -> String {
+        let program = self.analysis.program();
+        let place = program.place(address);
+        let home = program.place(self.analysis.blocks().last(seen_from).0).script;
+        if place.script == home { format!("line {}", place.line) } else { format!("`{place}`") }
+    }
+}
+
+/// Analyses the game again as if no `SHAEND` ended the play-through, unless that cannot differ.
+fn behind_shaend(analysis: &Analysis<'_>) -> BTreeSet<usize> {
+    let (program, blocks) = (analysis.program(), analysis.blocks());
+    let is_written = |&address: &usize| program.sources()[address].kind != SourceKind::Implicit;
+    let is_unreachable = |&address: &usize| analysis.verdict(address) == Verdict::Unreachable;
+    let ends = blocks.all().map(|block| blocks.last(block).0);
+    let guesses = Vec::from_iter(ends.filter(|&at| program.leaving_word(at) == Some("SHAEND")));
+    if !guesses.iter().any(|address| !is_unreachable(address) && is_written(&(address + 1))) {
+        return BTreeSet::new();
+    }
+    let without = LazyCell::new(|| analysis.without(&guesses));
+    let unreachable = (0..program.ops().len()).filter(is_written).filter(is_unreachable);
+    unreachable.filter(|&address| without.verdict(address) != Verdict::Unreachable).collect()
+}
+
+/// Follows the blocks that are not reached down from where play is kept out.
+fn roots(analysis: &Analysis<'_>) -> IndexVec<Block, Option<Block>> {
+    let blocks = analysis.blocks();
+    let is_missed = |&block: &Block| analysis.block_verdict(block) != Verdict::Reached;
+    let is_at_the_edge = |&block: &Block| !blocks.predecessors[block].iter().all(is_missed);
+    let has_no_way_in = |&block: &Block| blocks.predecessors[block].is_empty();
+    let missed = blocks.all().filter(is_missed);
+
+    let mut roots = blocks.table(None);
+    let flood = |roots: &mut IndexVec<Block, Option<Block>>, seeds: Vec<Block>| {
+        let mut pending = VecDeque::new();
+        for seed in seeds {
+            if roots[seed].is_none() {
+                roots[seed] = Some(seed);
+                pending.push_back(seed);
+            }
+        }
+        while let Some(block) = pending.pop_front() {
+            let is_alike =
+                |&next: &Block| analysis.block_verdict(next) == analysis.block_verdict(block);
+            for next in blocks.onward(block).filter(is_alike) {
+                if roots[next].is_none() {
+                    roots[next] = roots[block];
+                    pending.push_back(next);
+                }
+            }
+        }
+    };
+    // A failing test explains more than a stray label does. Last come loops that nothing leads into.
+    flood(&mut roots, missed.clone().filter(is_at_the_edge).collect());
+    flood(&mut roots, missed.clone().filter(has_no_way_in).collect());
+    for block in missed {
+        flood(&mut roots, vec![block]);
+    }
+    roots
+}
+
+/// `a`, `a and b`, or `a, b and c`.
+fn list(mut items: Vec<String>) -> String {
+    if items.len() > MOST_LISTED {
+        let unlisted = items.len() - (MOST_LISTED - 1);
+        items.truncate(MOST_LISTED - 1);
+        items.push(format!("{unlisted} more"));
+    }
+    let last = items.pop().unwrap_or_default();
+    if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
+}
