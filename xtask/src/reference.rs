@@ -2,6 +2,8 @@
 
 #[path = "../../crates/mitama-arc/tests/reference/mod.rs"]
 pub mod arc;
+#[path = "../../crates/mitama-routes/tests/reference/mod.rs"]
+pub mod routes;
 #[path = "../../crates/mitama-script/tests/reference/mod.rs"]
 pub mod script;
 #[path = "../../crates/tssystem/tests/reference/mod.rs"]

@@ -84,7 +84,7 @@ impl<'a, 'p> Explainer<'a, 'p> {
     fn direct(&self, block: Block) -> String {
         let blocks = self.analysis.blocks();
         let mut reasons: Vec<String> =
-            self.reached_predecessors(block).map(|from| self.edge(from, block)).collect();
+            kept_out_at(self.analysis, block).map(|from| self.edge(from, block)).collect();
         reasons.dedup();
         if !reasons.is_empty() {
             let unlisted = reasons.len().saturating_sub(MOST_LISTED);
@@ -175,14 +175,14 @@ impl<'a, 'p> Explainer<'a, 'p> {
             (Op::Set { .. }, true) => format!("follows {place}, which always divides by zero"),
             (Op::Branch { .. }, true) if !facts.is_empty() => {
                 let own = facts.iter().filter(|fact| fact.block == from);
-                let plain = own.clone().find_map(|fact| self.out_of_range(fact, to));
-                let clash = || own.clone().find_map(|fact| self.contradiction(fact, &facts, to));
+                let plain = || own.clone().find_map(|fact| self.out_of_range(fact, to));
+                let clash = own.clone().find_map(|fact| self.contradiction(fact, &facts, to));
                 let never = if facts.len() > 1 {
                     "which never all hold together"
                 } else {
                     "which is never so"
                 };
-                plain.or_else(clash).unwrap_or_else(|| format!("{}, {never} on {place}", needs()))
+                clash.or_else(plain).unwrap_or_else(|| format!("{}, {never} on {place}", needs()))
             }
             (_, true) => format!("follows {place}, which play never gets past"),
             (Op::Branch { .. }, false) if !facts.is_empty() => format!(
@@ -253,7 +253,7 @@ impl<'a, 'p> Explainer<'a, 'p> {
     /// The variable that keeps play out of a block because nothing sets it.
     fn unset_variable(&self, block: Block) -> Option<usize> {
         let writers = &self.analysis.solver.model.variables.writers;
-        let from = self.reached_predecessors(block).next()?;
+        let from = kept_out_at(self.analysis, block).next()?;
         self.facts(from, block).iter().find_map(|fact| match reads(fact.test)[..] {
             [variable] if writers[variable].is_empty() && !fact.can_hold(&|_| (0, 0)) => {
                 Some(variable)
@@ -286,7 +286,7 @@ impl<'a, 'p> Explainer<'a, 'p> {
         format!("{} {relation} {}", side(left), side(right))
     }
 
-    /// What holds on an edge, without the tests further back that have no bearing on its own.
+    /// What holds on an edge. The tests that bear on its own variables come first.
     fn facts(&self, from: Block, to: Block) -> Vec<Fact<'p>> {
         let solver = &self.analysis.solver;
         let only_way =
@@ -305,11 +305,6 @@ impl<'a, 'p> Explainer<'a, 'p> {
         self.analysis.solver.ranges.get(&(block, variable)).copied().unwrap_or(ANY)
     }
 
-    fn reached_predecessors(&self, block: Block) -> impl Iterator<Item = Block> {
-        let predecessors = self.analysis.blocks().predecessors[block].iter().copied();
-        predecessors.filter(|&from| self.analysis.block_verdict(from) == Verdict::Reached)
-    }
-
     /// `line 80`, or `` `yr3_02:80` `` if that is not in the script of `seen_from`.
     fn place(&self, address: usize, seen_from: Block) -> String {
         let program = self.analysis.program();
@@ -317,6 +312,14 @@ impl<'a, 'p> Explainer<'a, 'p> {
         let home = program.place(self.analysis.blocks().last(seen_from).0).script;
         if place.script == home { format!("line {}", place.line) } else { format!("`{place}`") }
     }
+}
+
+/// The predecessors of a block that have a better verdict than it has.
+fn kept_out_at(analysis: &Analysis<'_>, block: Block) -> impl Iterator<Item = Block> {
+    let own = analysis.block_verdict(block);
+    let is_better =
+        move |&from: &Block| ![own, Verdict::Unreachable].contains(&analysis.block_verdict(from));
+    analysis.blocks().predecessors[block].iter().copied().filter(is_better)
 }
 
 /// Analyses the game again as if no `SHAEND` ended the play-through, unless that cannot differ.
@@ -338,7 +341,7 @@ fn behind_shaend(analysis: &Analysis<'_>) -> BTreeSet<usize> {
 fn roots(analysis: &Analysis<'_>) -> IndexVec<Block, Option<Block>> {
     let blocks = analysis.blocks();
     let is_missed = |&block: &Block| analysis.block_verdict(block) != Verdict::Reached;
-    let is_at_the_edge = |&block: &Block| !blocks.predecessors[block].iter().all(is_missed);
+    let is_at_the_edge = |&block: &Block| kept_out_at(analysis, block).next().is_some();
     let has_no_way_in = |&block: &Block| blocks.predecessors[block].is_empty();
     let missed = blocks.all().filter(is_missed);
 

@@ -186,6 +186,16 @@ proptest! {
     }
 }
 
+proptest! {
+    #![proptest_config(ProptestConfig::with_cases(ProptestConfig::default().cases / 4))]
+
+    #[test]
+    fn planning_and_slices_agree_with_exhaustive_search(genes in vec(any::<[u8; 4]>(), 0..24)) {
+        reference::compare_tangled(&reference::tangled_scripts(&genes), 0.01);
+        reference::compare_tangled(&reference::tangled_scenario(&genes), 0.01);
+    }
+}
+
 #[test]
 fn each_code_gets_a_limited_number_of_routes() {
     let tally = |script: &str, code: &str| {

@@ -3,6 +3,7 @@
 mod bit_diagrams;
 mod codecs;
 mod extraction;
+mod hard;
 mod story;
 mod whole_game;
 
@@ -23,6 +24,9 @@ pub struct Options {
     /// Time this game instead of a generated one
     #[arg(long)]
     game: Option<PathBuf>,
+    /// Also time the games of this file of known routes, which lie in a folder of the same name
+    #[arg(long, value_name = "FILE")]
+    hard: Option<PathBuf>,
     /// Multiply the size of the extracted archives
     #[arg(long, default_value_t = 1.0)]
     scale: f64,
@@ -33,6 +37,7 @@ enum Group {
     Codecs,
     Game,
     Extraction,
+    Hard,
 }
 
 pub fn run(options: &Options) -> Result<()> {
@@ -41,7 +46,9 @@ pub fn run(options: &Options) -> Result<()> {
     let scratch =
         tempfile::tempdir_in(options.dir.clone().or(ram_disk).unwrap_or_else(std::env::temp_dir))?;
     let wanted = |group| options.groups.is_empty() || options.groups.contains(&group);
-    println!("| Job | Result | Baseline | Ratio |\n| --- | --- | --- | --- |");
+    if options.groups != [Group::Hard] {
+        println!("| Job | Result | Baseline | Ratio |\n| --- | --- | --- | --- |");
+    }
     if wanted(Group::Codecs) {
         codecs::run()?;
     }
@@ -50,6 +57,9 @@ pub fn run(options: &Options) -> Result<()> {
     }
     if wanted(Group::Extraction) {
         extraction::run(&commands, scratch.path(), options.scale)?;
+    }
+    if wanted(Group::Hard) {
+        hard::run(&commands, scratch.path(), options.hard.as_deref())?;
     }
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 mod archives;
 mod audio;
+mod hard;
 mod play;
 mod routes;
 mod scripts;
@@ -53,6 +54,7 @@ pub fn run(data: &Path) -> Result<()> {
         scripts::CHECKS,
         play::CHECKS,
         routes::CHECKS,
+        hard::CHECKS,
         translation::CHECKS,
     ]
     .concat();

@@ -21,7 +21,7 @@ fn findings(case: &Case<'_>, game: &Path, status: i32) -> Result<Vec<Value>> {
     Ok(items(&report["findings"])?.to_vec())
 }
 
-fn covers(finding: &Value, script: &str, line: u64) -> bool {
+pub(super) fn covers(finding: &Value, script: &str, line: u64) -> bool {
     let (first, last) = (finding["line"].as_u64(), finding["end_line"].as_u64());
     finding["script"] == script && first <= Some(line) && Some(line) <= last.or(first)
 }
@@ -118,7 +118,7 @@ fn full(case: &Case<'_>) -> Result<()> {
     same(unreachable_messages(case, &case.data("full"))?, known_unreachable(case)?)
 }
 
-fn solve(case: &Case<'_>, game: &Path, targets: &[String]) -> Result<Vec<Value>> {
+pub(super) fn solve(case: &Case<'_>, game: &Path, targets: &[String]) -> Result<Vec<Value>> {
     let output =
         case.commands.command("mitama", &[&"solve", &game, &"--json"]).args(targets).output()?;
     let answers = json_lines(str::from_utf8(&output.stdout)?)?;

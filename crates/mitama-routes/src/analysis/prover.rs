@@ -8,7 +8,7 @@ use crate::explicit::Planner;
 use crate::expression::{expression, reads};
 use crate::indices::Block;
 use crate::known::Known;
-use crate::model::{Fact, Model, Range};
+use crate::model::{Fact, MOST_UNDERSTATED, Model, Range};
 use crate::symbolic::{Approximation, Flow, Slice, Sum};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
@@ -126,19 +126,16 @@ impl<'p> Prover<'_, 'p> {
         let tests = facts.iter().filter(|fact| reads(fact.test).contains(&variable));
         let proved = tests.filter_map(|fact| self.region.ranges.get(&(fact.block, variable)));
         let anywhere = self.region.range_anywhere(self.model, variable);
-        // A saturating counter is understated, so only its lower end is a true bound.
-        let is_understated = self.model.variables.writers[variable]
-            .iter()
-            .any(|&block| self.model.variables.ceilings[block].is_some());
-        let narrowed = proved.fold(anywhere, |a, b| (a.0.max(b.0), a.1.min(b.1)));
-        if narrowed.0 > narrowed.1 {
+        let (low, high) = proved.fold(anywhere, |a, b| (a.0.max(b.0), a.1.min(b.1)));
+        let variables = &self.model.variables;
+        let mut ceilings =
+            variables.writers[variable].iter().filter_map(|&block| variables.ceilings[block]);
+        if low > high {
             ANY
-        } else if is_understated
-            && narrowed.1 >= self.model.variables.thresholds[variable].last().copied().unwrap_or(0)
-        {
-            (narrowed.0, anywhere.1.min(1 << 25).max(narrowed.1))
+        } else if ceilings.any(|ceiling| high >= ceiling) {
+            (low, high.saturating_add(MOST_UNDERSTATED))
         } else {
-            narrowed
+            (low, high)
         }
     }
 

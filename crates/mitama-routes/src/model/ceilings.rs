@@ -13,6 +13,9 @@ use mitama_vm::{Expr, Op, Operator};
 const LARGEST_NUMBER: i32 = 1 << 20;
 const LARGEST_STEP: i32 = 16;
 
+/// The most by which a saturated counter is understated.
+pub(crate) const MOST_UNDERSTATED: i32 = LARGEST_NUMBER * LARGEST_STEP;
+
 /// For each block that increments such a counter, the least value that stands for all higher ones.
 pub(super) fn find(blocks: &Blocks<'_>, order: &Order) -> IndexVec<Block, Option<i32>> {
     let program = blocks.program;

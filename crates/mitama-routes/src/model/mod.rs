@@ -11,6 +11,7 @@ mod variables;
 
 pub(crate) use blocks::{Blocks, ExitKind, onwards};
 pub(crate) use calls::{Frame, Stacks};
+pub(crate) use ceilings::MOST_UNDERSTATED;
 pub(crate) use clocks::clocks;
 pub(crate) use dominators::Dominators;
 pub(crate) use facts::{Fact, Range, facts_on_edge};

@@ -1,6 +1,8 @@
 //! Small programs from arbitrary bytes, and an exhaustive search to judge the solver by.
 #![allow(dead_code, reason = "each user takes what it needs")]
 
+pub mod genres;
+
 use mitama_routes::{Analysis, AssetNames, Verdict, Walkthrough, check, entry_points};
 use mitama_script::{Encoding, Script};
 use mitama_vm::{Decision, Machine, Program, Question};
@@ -21,16 +23,46 @@ pub fn mitama(texts: &[&str]) -> Program {
 
 /// A listing with `;` between lines and `'` for quotes.
 pub fn tropical(listing: &str) -> Program {
+    Program::from_scenario(&scenario(listing))
+}
+
+pub fn scenario(listing: &str) -> tssystem::scenario::Scenario {
     let mut types = TypeNumbers::default();
     OPERATORS.iter().chain(&["(", ")"]).for_each(|symbol| types.set(symbol, 99).unwrap());
-    Program::from_scenario(
-        &tssystem::listing::assemble(&listing.replace(';', "\n").replace('\'', "\""), &types)
-            .unwrap(),
-    )
+    tssystem::listing::assemble(&listing.replace(';', "\n").replace('\'', "\""), &types).unwrap()
+}
+
+/// Lines that change nothing that follows, but have too many states for any exact method.
+pub fn tangled_script() -> String {
+    let each = |line: fn(usize) -> String| (100..124).map(line).collect::<String>();
+    each(|n| format!("□RND {n} 2;"))
+        + &each(|n| format!("□EQUF {} {n};", n + 100))
+        + &each(|n| format!("□FCK {n} & {} T{n};□T{n};", n + 100))
+}
+
+fn tangled_scene() -> String {
+    let each = |line: fn(usize) -> String| (0..24).map(line).collect::<String>();
+    each(|n| {
+        format!(
+            "scene 't{n}'; choose '\\x2'; meta 'x'; select 'u{n}'; meta 'y'; select 'w{n}'; scene 'u{n}'; set 't{n} = 1'; scene 'w{n}';"
+        )
+    }) + &each(|n| format!("set 'u{n} = t{n}';"))
+        + &each(|n| format!("if 't{n} && u{n}'; text 'x';"))
 }
 
 /// Two scripts with counters, negative values, copies, rolls, broken jumps and `LOD` cycles.
 pub fn random_scripts(genes: &[[u8; 4]]) -> Program {
+    let [first, second] = random_texts(genes);
+    mitama(&[&first, &second])
+}
+
+/// Such scripts, and one more that leads to the first through a tangle. Gives both ways in.
+pub fn tangled_scripts(genes: &[[u8; 4]]) -> (Program, usize, usize) {
+    let [first, second] = random_texts(genes);
+    (mitama(&[&first, &second, &(tangled_script() + "□LOD a")]), 2, 0)
+}
+
+fn random_texts(genes: &[[u8; 4]]) -> [String; 2] {
     let line = |&[kind, a, b, c]: &[u8; 4]| {
         let (flag, other, number) = (18 + a % 3, 18 + b % 3, i32::from(b % 7) - 2);
         match kind % 16 {
@@ -54,11 +86,22 @@ pub fn random_scripts(genes: &[[u8; 4]]) -> Program {
     };
     let script = |genes: &[[u8; 4]]| sections(genes, |number| format!("□L{number}"), line);
     let (first, second) = genes.split_at(genes.len() * 2 / 3);
-    mitama(&[&script(first), &script(second)])
+    [script(first), script(second)]
 }
 
 /// A scenario with any arithmetic, recursion, and variables that outlive a play-through.
 pub fn random_scenario(genes: &[[u8; 4]]) -> Program {
+    tropical(&random_listing(genes))
+}
+
+/// Such a scenario behind a tangle, with the way in through that and the way in past it.
+pub fn tangled_scenario(genes: &[[u8; 4]]) -> (Program, usize, usize) {
+    let program = tropical(&(tangled_scene() + &random_listing(genes)));
+    let past = program.script("s0").unwrap();
+    (program, 0, past)
+}
+
+fn random_listing(genes: &[[u8; 4]]) -> String {
     let line = |&[kind, a, b, c]: &[u8; 4]| {
         let operand = |gene: u8| {
             ["x", "y", "g_a", "g_b", "x", "0", "1", "2", "-1", "3", "2147483647"]
@@ -87,7 +130,7 @@ pub fn random_scenario(genes: &[[u8; 4]]) -> Program {
             _ => "text 't'; return".into(),
         }
     };
-    tropical(&sections(genes, |number| format!("scene 's{number}'"), line))
+    sections(genes, |number| format!("scene 's{number}'"), line)
 }
 
 fn sections(
@@ -225,5 +268,30 @@ pub fn compare(program: &Program, effort: f64) {
         let state =
             truth.numbers.get(&key(walkthrough.start, &follow(program, walkthrough, at_trap)));
         assert!(state.is_none_or(|&state| !truth.escapes[state]), "{trap:?} can be left");
+    }
+}
+
+/// The same where the solver has to go through a tangle, which leaves it only planning and slices.
+/// It may then leave things open, but must claim nothing false.
+pub fn compare_tangled((program, through, past): &(Program, usize, usize), effort: f64) {
+    let truth = search(program, &[*past], 600);
+    let mut analysis = Analysis::with_effort(program, &[*through], effort);
+    for &address in &truth.addresses {
+        let place = program.place(address);
+        assert_ne!(analysis.verdict(address), Verdict::Unreachable, "{place} can be reached");
+    }
+    for script in program.scripts().iter().skip(*past) {
+        let address = script.ops.end - 1;
+        if analysis.verdict(address) == Verdict::Reached {
+            follow(program, &analysis.walkthrough(address).expect("a route"), |at| at == address);
+        }
+    }
+
+    let report = check(&mut analysis, &AssetNames::new());
+    let has_trap = report.findings.iter().any(|finding| finding.code == "trap");
+    if truth.trapped.contains(&true) {
+        assert!(has_trap || !report.traps_checked, "a trap is missed in silence");
+    } else {
+        assert!(!has_trap || !truth.complete, "a trap can be left");
     }
 }

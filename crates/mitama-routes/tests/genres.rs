@@ -1,0 +1,78 @@
+//! The solver on games as they are really written: counters, days, shops and maps.
+
+mod reference;
+
+use mitama_routes::{Analysis, AssetNames, Graph, Verdict, check, locate};
+use mitama_vm::Dialect;
+use reference::follow;
+use reference::genres::{Story, dungeon, ferry, rivalry, school, shop};
+
+const DIALECTS: [Dialect; 2] = [Dialect::Mitama, Dialect::TropicalKiss];
+
+fn assert_decided(story: &Story) {
+    let program = story.program();
+    let mut analysis = Analysis::new(&program, &[0]);
+    let address = |label: &str| locate(&program, &story.target(label)).unwrap();
+    for label in &story.unreachable {
+        assert_eq!(analysis.verdict(address(label)), Verdict::Unreachable, "{label}");
+    }
+    for (label, enough) in &story.reachable {
+        let way = analysis.walkthrough(address(label)).expect(label);
+        follow(&program, &way, |at| at == address(label));
+        assert!(way.turns.len() * 10 <= enough * 11, "{label}: {} of {enough}", way.turns.len());
+    }
+    let count = |verdict| {
+        let messages = program.messages().iter();
+        messages.filter(|message| analysis.verdict(message.start) == verdict).count()
+    };
+    assert_eq!([Verdict::Unreachable, Verdict::Undecided].map(count), [story.unreachable.len(), 0]);
+}
+
+#[test]
+fn days_that_loop_are_decided() {
+    DIALECTS.iter().for_each(|&dialect| assert_decided(&school(dialect, 48)));
+}
+
+#[test]
+fn counters_compared_with_each_other_are_decided() {
+    assert_decided(&rivalry(30));
+}
+
+#[test]
+fn a_shop_is_decided() {
+    DIALECTS.iter().for_each(|&dialect| assert_decided(&shop(dialect, 100)));
+}
+
+#[test]
+fn a_map_walked_back_and_forth_is_decided() {
+    DIALECTS.iter().for_each(|&dialect| assert_decided(&dungeon(dialect, 30)));
+}
+
+#[test]
+fn a_trap_is_found_at_any_amount_of_gold() {
+    for (dialect, gold) in DIALECTS
+        .into_iter()
+        .flat_map(|dialect| [22, 300, 100_000, 2_000_000_000].map(|gold| (dialect, gold)))
+    {
+        let program = ferry(dialect, gold).program();
+        let mut analysis = Analysis::with_effort(&program, &[0], 0.1);
+        let report = check(&mut analysis, &AssetNames::new());
+        let traps = Vec::from_iter(report.findings.iter().filter(|found| found.code == "trap"));
+        let ([trap], true) = (&traps[..], report.traps_checked) else { panic!("{report:?}") };
+        assert!(Graph::of_story(&analysis).to_dot().contains("trap"));
+
+        // Drinking until fewer than 9 are left is the shortest way, and 285 million drinks are too many.
+        let drinks = trap.walkthrough.as_ref().map(|way| way.turns.len());
+        assert_eq!(drinks, (gold < 1 << 30).then_some((gold - 8).div_ceil(7)), "{gold}");
+    }
+}
+
+#[test]
+fn a_costly_start_leaves_the_others_their_effort() {
+    let tangle = reference::tangled_script()
+        + "□top;□INC 1 3;□SLT;「1」 top;「2」 on;□on;□IFT 1 = 7 wrapped;□END;□wrapped";
+    let game = reference::mitama(&[&tangle, "□SLT;「1」 x;「2」 y;□x;□FCK 2 never;□y;□END;□never"]);
+    let analysis = Analysis::with_effort(&game, &[0, 1], 0.01);
+    let verdicts = ["b#x", "b#never"].map(|label| analysis.verdict(locate(&game, label).unwrap()));
+    assert_eq!(verdicts, [Verdict::Reached, Verdict::Unreachable]);
+}
