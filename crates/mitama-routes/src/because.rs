@@ -8,8 +8,7 @@ use crate::model::{Fact, Range, facts_on_edge};
 use crate::{Analysis, Verdict};
 use index_vec::IndexVec;
 use mitama_vm::{Dialect, Expr, Op, Operator, SourceKind};
-use std::cell::LazyCell;
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::{BTreeMap, VecDeque};
 
 /// The most places, ways or tests that one sentence lists.
 const MOST_LISTED: usize = 4;
@@ -35,8 +34,9 @@ pub(crate) struct Reason {
 pub(crate) struct Causes {
     /// For each block that is not reached, the one upstream where play is first kept out.
     roots: IndexVec<Block, Option<Block>>,
-    /// The addresses that are unreachable only if a `SHAEND` ends the play-through.
-    behind_shaend: BTreeSet<usize>,
+    /// The addresses that are unreachable only if `SHAEND` ends the play-through, each with the address
+    /// of the nearest one upstream.
+    behind_shaend: BTreeMap<usize, usize>,
 }
 
 pub(crate) struct Explainer<'a, 'p> {
@@ -55,8 +55,15 @@ impl<'a, 'p> Explainer<'a, 'p> {
         let block = self.analysis.blocks().at(run.start);
         let root = self.causes.roots[block].unwrap_or(block);
         let sentence = if root == block { self.direct(block) } else { self.inherited(block) };
-        let cause = self.unset_variable(root).map_or(Cause::Block(root), Cause::Unset);
-        Reason { sentence: sentence + self.caveat(run), cause, is_direct: root == block }
+        let own = self.unset_variable(root).map_or(Cause::Block(root), Cause::Unset);
+        let shaend = self.causes.behind_shaend.get(&run.start);
+        let cause =
+            shaend.map_or(own, |shaend| Cause::Block(self.analysis.blocks().at(shaend + 1)));
+        Reason {
+            sentence: sentence + &self.caveat(run),
+            cause,
+            is_direct: root == block && cause == own,
+        }
     }
 
     /// The first cause of an op's not being reached, however far upstream that lies.
@@ -64,7 +71,7 @@ impl<'a, 'p> Explainer<'a, 'p> {
         let blocks = self.analysis.blocks();
         let block = blocks.at(address);
         let root = self.causes.roots[block].unwrap_or(block);
-        let mut sentence = self.direct(root) + self.caveat(address..address + 1);
+        let mut sentence = self.direct(root) + &self.caveat(address..address + 1);
         if root != block {
             let place = blocks.program.place(blocks.addresses(root).start);
             sentence = format!("lies behind `{place}`: {sentence}");
@@ -72,13 +79,12 @@ impl<'a, 'p> Explainer<'a, 'p> {
         sentence
     }
 
-    fn caveat(&self, run: std::ops::Range<usize>) -> &'static str {
-        match self.causes.behind_shaend.range(run).next() {
-            Some(_) => {
-                "; that rests on the guess that a `SHAEND` with no `SHA` before it ends the play-through"
-            }
-            None => "",
-        }
+    fn caveat(&self, run: std::ops::Range<usize>) -> String {
+        let behind = self.causes.behind_shaend.range(run).next();
+        behind.map_or(String::new(), |(&address, &shaend)| {
+            let place = self.place(shaend, self.analysis.blocks().at(address));
+            format!("; that rests on the guess that a `SHAEND` with no shake to end, as on {place}, ends the play-through")
+        })
     }
 
     fn direct(&self, block: Block) -> String {
@@ -209,8 +215,13 @@ impl<'a, 'p> Explainer<'a, 'p> {
             _ => true,
         };
         let helpers: Vec<Block> = writers.iter().filter(could_help).copied().collect();
+        // An increment is no cause by itself if the variable gets its value elsewhere.
+        let is_constant = |&block: &Block| {
+            matches!(model.blocks.op(block), Op::Set { value: Expr::Constant(_), .. })
+        };
+        let blamed = if helpers.iter().all(is_constant) { &helpers } else { writers };
         let are_unreachable =
-            helpers.iter().all(|&block| self.analysis.block_verdict(block) == Verdict::Unreachable);
+            blamed.iter().all(|&block| self.analysis.block_verdict(block) == Verdict::Unreachable);
         let (low, high) = range_of(variable);
         let (operator, _, right) = as_comparison(fact.test, fact.holds);
         let wants_more = match (as_range_test(fact.test), operator, right) {
@@ -276,6 +287,11 @@ impl<'a, 'p> Explainer<'a, 'p> {
         let (operator, left, right) = as_comparison(fact.test, fact.holds);
         let relation = match (operator, right) {
             (Operator::NotEqual, Expr::Constant(0)) => return side(left),
+            (Operator::Equal, Expr::Constant(0))
+                if left == fact.test && matches!(left, Expr::Binary(..)) =>
+            {
+                return format!("{} to be false", side(left));
+            }
             (Operator::NotEqual, _) => "other than",
             (Operator::Equal, _) => "equal to",
             (Operator::Greater, _) => "above",
@@ -323,18 +339,32 @@ fn kept_out_at(analysis: &Analysis<'_>, block: Block) -> impl Iterator<Item = Bl
 }
 
 /// Analyses the game again as if no `SHAEND` ended the play-through, unless that cannot differ.
-fn behind_shaend(analysis: &Analysis<'_>) -> BTreeSet<usize> {
+fn behind_shaend(analysis: &Analysis<'_>) -> BTreeMap<usize, usize> {
     let (program, blocks) = (analysis.program(), analysis.blocks());
     let is_written = |&address: &usize| program.sources()[address].kind != SourceKind::Implicit;
     let is_unreachable = |&address: &usize| analysis.verdict(address) == Verdict::Unreachable;
     let ends = blocks.all().map(|block| blocks.last(block).0);
     let guesses = Vec::from_iter(ends.filter(|&at| program.leaving_word(at) == Some("SHAEND")));
-    if !guesses.iter().any(|address| !is_unreachable(address) && is_written(&(address + 1))) {
-        return BTreeSet::new();
+    let mut met = guesses.clone();
+    met.retain(|address| !is_unreachable(address) && is_written(&(address + 1)));
+    let mut unreachable =
+        (0..program.ops().len()).filter(is_written).filter(is_unreachable).peekable();
+    if met.is_empty() || unreachable.peek().is_none() {
+        return BTreeMap::new();
     }
-    let without = LazyCell::new(|| analysis.without(&guesses));
-    let unreachable = (0..program.ops().len()).filter(is_written).filter(is_unreachable);
-    unreachable.filter(|&address| without.verdict(address) != Verdict::Unreachable).collect()
+
+    let without = analysis.without(&guesses);
+    let mut nearest = blocks.table(None);
+    let mut pending =
+        VecDeque::from_iter(met.iter().map(|&shaend| (blocks.at(shaend + 1), shaend)));
+    while let Some((block, shaend)) = pending.pop_front() {
+        if nearest[block].is_none() {
+            nearest[block] = Some(shaend);
+            pending.extend(blocks.onward(block).map(|next| (next, shaend)));
+        }
+    }
+    let opened = unreachable.filter(|&address| without.verdict(address) != Verdict::Unreachable);
+    opened.map(|address| (address, nearest[blocks.at(address)].unwrap_or(met[0]))).collect()
 }
 
 /// Follows the blocks that are not reached down from where play is kept out.

@@ -5,7 +5,7 @@ mod reference;
 use mitama_routes::{Analysis, AssetNames, Graph, Verdict, check, locate};
 use mitama_vm::Dialect;
 use reference::follow;
-use reference::genres::{Story, dungeon, ferry, rivalry, school, shop};
+use reference::genres::{Story, dungeon, ferry, gifts, rivalry, school, shop};
 
 const DIALECTS: [Dialect; 2] = [Dialect::Mitama, Dialect::TropicalKiss];
 
@@ -39,6 +39,11 @@ fn counters_compared_with_each_other_are_decided() {
 }
 
 #[test]
+fn gold_is_saved_up_for_what_pays_best() {
+    DIALECTS.iter().for_each(|&dialect| assert_decided(&gifts(dialect, 30)));
+}
+
+#[test]
 fn a_shop_is_decided() {
     DIALECTS.iter().for_each(|&dialect| assert_decided(&shop(dialect, 100)));
 }
@@ -65,6 +70,30 @@ fn a_trap_is_found_at_any_amount_of_gold() {
         let drinks = trap.walkthrough.as_ref().map(|way| way.turns.len());
         assert_eq!(drinks, (gold < 1 << 30).then_some((gold - 8).div_ceil(7)), "{gold}");
     }
+}
+
+#[test]
+fn wrapping_a_counter_is_no_way_out_unless_it_is_quick() {
+    let traps = |step: &str, test: &str| {
+        let town =
+            format!("□town;□SLT;「1」 stay;「2」 go;□stay;{step};□JMP town;□go;□IFT 1 {test} town");
+        let game = reference::mitama(&[&town]);
+        let report = check(&mut Analysis::with_effort(&game, &[0], 0.1), &AssetNames::new());
+        assert!(report.traps_checked, "{town}");
+        Vec::from_iter(
+            report.findings.iter().filter_map(|trap| Some(trap.walkthrough.as_ref()?.turns.len())),
+        )
+    };
+    assert_eq!(traps("□INC 1", "> 30"), [31]);
+    assert_eq!(traps("□DEC 1 7", "< -9"), [2]);
+    assert_eq!(traps("□INC 1", "< 5"), [0_usize; 0]);
+    assert_eq!(traps("□INC 1 1073741824", "> 30"), [0_usize; 0]);
+}
+
+#[test]
+fn a_loop_of_days_that_must_end_has_no_trap() {
+    let program = school(Dialect::TropicalKiss, 48).program();
+    assert!(Analysis::new(&program, &[0]).look_for_traps());
 }
 
 #[test]

@@ -73,6 +73,14 @@ fn the_shortest_route_wins_even_behind_a_merge() {
 }
 
 #[test]
+fn a_line_near_the_start_gets_the_shortest_route_of_all() {
+    let game = mitama(&[
+        "□SLT;「1」 lap;「2」 far;□far;□BATTLE a b;□EQU 1 8;□lap;□INC 1;□IFT 1 > 8 hit;□SLT;「1」 lap;□hit",
+    ]);
+    assert_eq!(solve(&game, "a#hit"), "2,win");
+}
+
+#[test]
 fn routes_span_play_throughs() {
     let game = tropical(
         "scene 'a'; if 'g_n * g_n == 9'; jump 'late'; set 'g_n = g_n + 1'; if 'n'; jump 'never'; set 'n = 1'; exit; scene 'never'; scene 'late'",

@@ -2,7 +2,7 @@
 
 use super::{Cost, cost};
 use crate::commands::Commands;
-use crate::reference::routes::genres::{Story, dungeon, ferry, rivalry, school, shop};
+use crate::reference::routes::genres::{Story, dungeon, ferry, gifts, rivalry, school, shop};
 use anyhow::{Context, Result, anyhow};
 use mitama_script::Encoding;
 use mitama_vm::Dialect::{Mitama, TropicalKiss};
@@ -12,9 +12,10 @@ use std::path::{Path, PathBuf};
 /// A name, a usual size, and what makes a game of some size.
 type Genre = (&'static str, usize, fn(usize) -> Story);
 
-const GENRES: [Genre; 5] = [
+const GENRES: [Genre; 6] = [
     ("rivals, days", 90, rivalry),
     ("a school, days", 96, |days| school(Mitama, days)),
+    ("gifts, days", 30, |days| gifts(TropicalKiss, days)),
     ("a shop, gold a ware", 100, |price| shop(TropicalKiss, price)),
     ("a dungeon, rooms", 30, |rooms| dungeon(Mitama, rooms)),
     ("a ferry, gold", 300, |gold| ferry(Mitama, gold)),

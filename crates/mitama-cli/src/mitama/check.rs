@@ -52,6 +52,8 @@ fn print_findings(out: &mut impl Write, project: &Project, findings: &[Finding])
         let lines = project.lines(&findings[0].1.script);
         for (index, finding) in findings {
             let because = finding.because.as_ref().map(|because| format!("why: {because}"));
+            let effort =
+                (finding.code == "undecided").then(|| "a larger `--effort` may settle it".into());
             let followers = same_cause(followers.get(index).map_or(&[], Vec::as_slice));
             let extent = finding.end_line.filter(|&end| end > finding.line);
             let extent = extent.map(|end| format!("this runs to line {end}"));
@@ -66,7 +68,11 @@ fn print_findings(out: &mut impl Write, project: &Project, findings: &[Finding])
                 line: finding.line as usize,
                 text,
                 span: 0..text.len(),
-                help: [extent, because, way].into_iter().flatten().chain(followers).collect(),
+                help: [extent, because, effort, way]
+                    .into_iter()
+                    .flatten()
+                    .chain(followers)
+                    .collect(),
             };
             writeln!(out, "{}", excerpt.render())?;
         }

@@ -11,9 +11,10 @@ pub(crate) use region::only_way_into;
 pub(crate) use traps::Traps;
 
 use crate::because::{Causes, Explainer};
-use crate::explicit::Goal;
+use crate::budget::Budget;
+use crate::explicit::{Exhaustive, Goal, Runner};
 use crate::indices::Block;
-use crate::known::Witness;
+use crate::known::{Known, Witness};
 use crate::model::{Blocks, ExitKind, Model};
 use crate::{Turn, Walkthrough};
 use mitama_vm::{Decision, Dialect, ErrorKind, Op, Program, Target};
@@ -23,6 +24,9 @@ use std::sync::OnceLock;
 
 /// How many of the largest tries may be spent in all on shortening routes, besides a small try each.
 const TRIES_FOR_SHORTENING: u64 = 16;
+
+/// How many of the starts are explored breadth first for short routes.
+const MOST_NEARBY_STARTS: usize = 8;
 
 /// What is known about reaching a statement.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,6 +78,8 @@ pub struct Analysis<'p> {
     pub(crate) starts: Vec<usize>,
     walkthroughs: HashMap<Block, Option<Walkthrough>>,
     spent_on_shortening: u64,
+    /// The shortest ways to what lies near the starts.
+    nearby: Option<Known>,
     /// `None` until they are looked for.
     pub(crate) traps: Option<Traps>,
     pub(crate) causes: OnceLock<Causes>,
@@ -101,6 +107,7 @@ impl<'p> Analysis<'p> {
             starts: starts.into(),
             walkthroughs: HashMap::new(),
             spent_on_shortening: 0,
+            nearby: None,
             traps: None,
             causes: OnceLock::new(),
         }
@@ -220,8 +227,8 @@ impl<'p> Analysis<'p> {
         known.route(model, block, *known.exits.get(&(block, kind))?)
     }
 
-    /// Whatever first reached a block may have been on its way elsewhere. So unless that was an exact
-    /// pass, the way is planned again, and the shorter is taken.
+    /// Whatever first reached a block may have been on its way elsewhere. So the way is planned
+    /// again, and looked for breadth first, and the shortest is taken.
     fn find_walkthrough(&mut self, block: Block) -> Option<Walkthrough> {
         let largest = self.solver.largest_try();
         let work = if self.spent_on_shortening < TRIES_FOR_SHORTENING * largest {
@@ -243,6 +250,10 @@ impl<'p> Analysis<'p> {
             .into_iter()
             .filter_map(|witness| known.route(model, block, witness))
             .collect();
+        let nearby =
+            self.nearby.get_or_insert_with(|| explore_nearby(model, &self.starts, largest / 128));
+        routes
+            .extend(nearby.reached[block].and_then(|witness| nearby.route(model, block, witness)));
         let openings = program.openings();
         routes.sort_by_cached_key(|route| {
             let restarts = route.turns.iter().filter(|turn| turn.decision == Decision::New).count();
@@ -250,4 +261,14 @@ impl<'p> Analysis<'p> {
         });
         routes.into_iter().find(|route| route.leads_to(program, model.blocks.last(block).0))
     }
+}
+
+fn explore_nearby(model: &Model<'_>, starts: &[usize], work: u64) -> Known {
+    let mut known = Known::new(model);
+    let starts = &starts[..starts.len().min(MOST_NEARBY_STARTS)];
+    for &start in starts {
+        let budget = Budget::new(work / starts.len() as u64);
+        Exhaustive::new(&mut Runner { model, known: &mut known, start, budget });
+    }
+    known
 }

@@ -5,7 +5,7 @@ use super::region::Region;
 use super::sums::{Inequality, consequences};
 use crate::bounds::ANY;
 use crate::explicit::Planner;
-use crate::expression::{expression, reads};
+use crate::expression::{expression, reads, written};
 use crate::indices::Block;
 use crate::known::Known;
 use crate::model::{Fact, MOST_UNDERSTATED, Model, Range};
@@ -41,6 +41,8 @@ pub(super) struct Prover<'a, 'p> {
     pub tried: &'a mut Tried,
     /// For each pass.
     pub work: u64,
+    /// No pass is begun once this much is spent.
+    pub allowance: u64,
     pub spent: u64,
 }
 
@@ -141,13 +143,15 @@ impl<'p> Prover<'_, 'p> {
 
     /// Whether some sum of the facts is more than play can have gathered at the end of `from`.
     fn sum_refutes(&mut self, from: Block, facts: &[Fact<'_>]) -> bool {
+        // A clock has to stay out of the sum, so that it can be followed beside it.
+        let is_about_time =
+            |fact: &Fact<'_>| reads(fact.test).iter().all(|read| self.clocks.contains(read));
+        let summed = Vec::from_iter(facts.iter().copied().filter(|fact| !is_about_time(fact)));
         for Inequality { form, sides } in
-            consequences(self.model, facts).into_iter().take(MOST_SUMS)
+            consequences(self.model, &summed).into_iter().take(MOST_SUMS)
         {
             let is_refuted = match form.as_sum(self.model) {
-                Some(sum) => {
-                    self.most_of(sum, from).is_some_and(|most| i64::from(most) + form.constant < 0)
-                }
+                Some(sum) => self.stays_below(&sum, -form.constant, from),
                 None => form.variables().next().is_none() && form.constant < 0,
             };
             if !is_refuted {
@@ -168,26 +172,37 @@ impl<'p> Prover<'_, 'p> {
         false
     }
 
-    /// An upper bound on a sum at a block that does not change it.
-    fn most_of(&mut self, sum: Sum, block: Block) -> Option<i32> {
-        let variables: BTreeSet<usize> = sum.terms.iter().map(|term| term.0).collect();
-        crate::expression::written(self.model.blocks.op(block)).is_none().then_some(())?;
-        let clocks = self
-            .with_clocks(variables.clone())
-            .into_iter()
-            .filter(|variable| !variables.contains(variable));
-        let slice = Slice::of(self.model, clocks).with_sum(sum);
+    /// Whether a sum is always below `limit` at a block that does not change it. It is followed
+    /// together with the clocks, and then with what its steps depend on too, such as the gold for gifts.
+    fn stays_below(&mut self, sum: &Sum, limit: i64, block: Block) -> bool {
+        if written(self.model.blocks.op(block)).is_some() {
+            return false;
+        }
+        let terms: BTreeSet<usize> = sum.terms.iter().map(|term| term.0).collect();
+        let beside = |variables| {
+            let mut variables = self.with_clocks(variables);
+            variables.retain(|variable| !terms.contains(variable));
+            variables
+        };
+        let mut slices = vec![beside(terms.clone()), beside(self.grown(&terms))];
+        slices.dedup();
         let level = Slice::sum_level(self.model);
         let wanted = FxHashMap::from_iter([(block, vec![level])]);
-        let mut most = None;
-        for laps in LAPS {
-            let Some(mut flow) = self.run(slice.clone(), laps) else { break };
-            most = Some(flow.ranges(self.model, &wanted).get(&(block, level))?.1);
-            if !flow.ran_out_of_laps {
-                break;
+        for variables in slices {
+            let slice = Slice::of(self.model, variables).with_sum(sum.clone());
+            for laps in LAPS {
+                let Some(mut flow) = self.run(slice.clone(), laps) else { break };
+                let (_, most) =
+                    *flow.ranges(self.model, &wanted).get(&(block, level)).unwrap_or(&ANY);
+                if i64::from(most) < limit {
+                    return true;
+                }
+                if !flow.ran_out_of_laps {
+                    break;
+                }
             }
         }
-        most
+        false
     }
 
     fn try_slice(&mut self, goal: Block, variables: BTreeSet<usize>) -> bool {
@@ -218,6 +233,8 @@ impl<'p> Prover<'_, 'p> {
     }
 
     pub fn run(&mut self, slice: Slice, laps: usize) -> Option<Flow> {
+        (self.spent <= self.allowance).then_some(())?;
+
         let flow = self.region.pass(self.model, Approximation::Over, laps, self.work).run(slice);
         self.spent += flow.work_done() + self.model.blocks.len() as u64;
         flow.complete.then_some(flow)

@@ -60,7 +60,7 @@ impl Search {
         work: u64,
     ) -> Prover<'a, 'p> {
         let Self { region, planner, clocks, tried, .. } = self;
-        Prover { model, known, region, planner, clocks, tried, work, spent: 0 }
+        Prover { model, known, region, planner, clocks, tried, work, allowance: u64::MAX, spent: 0 }
     }
 
     pub fn has_open_blocks(&self, known: &Known) -> bool {
@@ -90,7 +90,7 @@ impl Search {
                     || is_at_hand
                         && self.wasted < most_wasted
                         && tried.insert(goal)
-                        && self.settle(model, known, goal, work);
+                        && self.settle(model, known, goal, work, most_wasted);
             }
             self.region.drop_disconnected(model);
         }
@@ -104,9 +104,7 @@ impl Search {
                 && self.wasted < most_wasted
                 && tried.insert(goal)
             {
-                let mut prover = self.prover(model, known, work);
-                let wasted = if prover.prove(goal) { 0 } else { prover.spent };
-                self.wasted += wasted;
+                self.prove(model, known, goal, work, most_wasted);
             }
         }
         self.region.drop_disconnected(model);
@@ -125,7 +123,14 @@ impl Search {
         (way, runner.budget.spent())
     }
 
-    fn settle(&mut self, model: &Model<'_>, known: &mut Known, goal: Block, work: u64) -> bool {
+    fn settle(
+        &mut self,
+        model: &Model<'_>,
+        known: &mut Known,
+        goal: Block,
+        work: u64,
+        most_wasted: u64,
+    ) -> bool {
         let mut runner = self.runner(model, known, 0);
         self.planner.any_way(&mut runner, &mut self.flood, Goal::at(goal), work);
         let planning = runner.budget.spent();
@@ -133,10 +138,23 @@ impl Search {
         if known.reaches(goal) {
             return true;
         }
-        let mut prover = self.prover(model, known, work);
+        let is_proved = self.prove(model, known, goal, work, most_wasted);
+        self.wasted += planning;
+        is_proved
+    }
+
+    fn prove(
+        &mut self,
+        model: &Model<'_>,
+        known: &Known,
+        goal: Block,
+        work: u64,
+        most_wasted: u64,
+    ) -> bool {
+        let allowance = most_wasted.saturating_sub(self.wasted).max(work);
+        let mut prover = Prover { allowance, ..self.prover(model, known, work) };
         let is_proved = prover.prove(goal);
-        let proving = if is_proved { 0 } else { prover.spent };
-        self.wasted += planning + proving;
+        self.wasted += if is_proved { 0 } else { prover.spent };
         is_proved
     }
 

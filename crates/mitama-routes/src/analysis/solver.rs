@@ -28,7 +28,7 @@ const FIRST_TRY_PER_BLOCK: u64 = 150;
 const LARGEST_TRY: u64 = 16_000_000;
 
 /// The search ends once this many times the largest try has come to nothing.
-const MOST_WASTED_TRIES: u64 = 2;
+const MOST_WASTED_TRIES: u64 = 4;
 
 /// Diagrams count their edges in 32 bits.
 const MAX_WORK: u64 = 1 << 30;

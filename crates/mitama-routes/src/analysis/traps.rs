@@ -142,7 +142,8 @@ impl Solver<'_> {
             slices.filter(|slice| seen.insert(slice.clone())).take(MOST_SLICES).collect();
         let work = work / slices.len().min(8) as u64;
         slices.into_iter().any(|variables| {
-            let slice = Slice::of(&self.model, variables);
+            // Sitting out a million laps until a counter wraps is no way out.
+            let slice = Slice::of(&self.model, variables).saturating();
             let flow = search.prover(&self.model, &self.known, work).run(slice, LAPS);
             flow.is_some_and(|flow| self.plan_into_traps(search, traps, flow, work))
         })

@@ -44,6 +44,25 @@ pub(super) fn find(blocks: &Blocks<'_>, order: &Order) -> IndexVec<Block, Option
     blocks.all().map(ceiling).collect()
 }
 
+/// Whether a variable only moves in small steps, and always from far short of where it would wrap.
+pub(super) fn is_slow_to_wrap(blocks: &Blocks<'_>, variable: usize, writers: &[Block]) -> bool {
+    const FAR: i32 = 1 << 30;
+    let (mut values, mut steps) = (vec![0], vec![0]);
+    for &writer in writers {
+        match blocks.op(writer) {
+            &Op::Set { value: Expr::Constant(value), .. } | &Op::Roll { sides: value, .. } => {
+                values.push(value)
+            }
+            Op::Set { value, .. } => steps.push(as_increment(variable, value).unwrap_or(i32::MAX)),
+            _ => {}
+        }
+    }
+    let is_far = |step: i32| values.iter().all(|value| value.saturating_mul(step.signum()) <= FAR);
+    steps.sort_unstable();
+    steps.dedup();
+    steps.iter().all(|&step| step.unsigned_abs() <= (FAR / LARGEST_NUMBER) as u32 && is_far(step))
+}
+
 fn note_tests(condition: &Expr, ceilings: &mut [Option<i32>]) {
     match (condition, as_range_test(condition)) {
         (_, Some((variable, low, high, _))) => {

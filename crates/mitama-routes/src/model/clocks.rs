@@ -44,7 +44,7 @@ pub(crate) fn clocks(blocks: &Blocks<'_>, order: &Order, dominators: &Dominators
 }
 
 /// The variables that a block tests, if it can leave its outermost loop.
-fn exit_test(blocks: &Blocks<'_>, order: &Order, block: Block) -> Vec<usize> {
+pub(super) fn exit_test(blocks: &Blocks<'_>, order: &Order, block: Block) -> Vec<usize> {
     let own = order.outermost[block];
     match blocks.op(block) {
         Op::Branch { condition, .. }

@@ -1,7 +1,7 @@
 //! Live-variable analysis. A variable is *live* where its value can still affect the story, and
 //! *touched* where anything may have used it yet. Leaving the others out keeps states small.
 
-use super::{Blocks, Order, ceilings};
+use super::{Blocks, Order, ceilings, clocks};
 use crate::expression::{can_fault, expression, reads, written};
 use crate::indices::{Block, Level};
 use index_vec::{IndexVec, index_vec};
@@ -39,6 +39,8 @@ pub(crate) struct Variables {
     pub computed: IndexVec<Level, bool>,
     /// The value past which a block's increment need not count.
     pub ceilings: IndexVec<Block, Option<i32>>,
+    /// By variable: whether it takes a million steps or more to wrap.
+    pub slow_to_wrap: Vec<bool>,
     /// The blocks that write each variable.
     pub writers: Vec<Vec<Block>>,
     /// The numbers in the conditions that test each variable, with their neighbours, in order.
@@ -68,8 +70,15 @@ impl Variables {
             }
         }
         // Counters go last: each of their many values would otherwise have its own copy of the flags.
+        // Those that end a loop lead them, so that a new lap shares the diagrams of the earlier ones.
+        let ending: BTreeSet<usize> =
+            blocks.all().flat_map(|block| clocks::exit_test(blocks, order, block)).collect();
+        let place = |&variable: &usize| {
+            let is_counter = computed[variable];
+            (is_counter, is_counter && !ending.contains(&variable), first_use[variable])
+        };
         let mut by_level: IndexVec<Level, usize> = (0..count).collect();
-        by_level.raw.sort_by_key(|&variable| (computed[variable], first_use[variable]));
+        by_level.raw.sort_by_key(place);
         let mut levels = vec![Level::new(0); count];
         for (level, &variable) in by_level.iter_enumerated() {
             levels[variable] = level;
@@ -93,6 +102,9 @@ impl Variables {
             computed: by_level.iter().map(|&variable| computed[variable]).collect(),
             by_level,
             ceilings: ceilings::find(blocks, order),
+            slow_to_wrap: (0..count)
+                .map(|variable| ceilings::is_slow_to_wrap(blocks, variable, &writers[variable]))
+                .collect(),
             writers,
             thresholds: thresholds(blocks),
             live: everything(),

@@ -23,6 +23,7 @@ pub(crate) struct Slice {
     mask: Vec<u64>,
     pub(super) sum: Option<Sum>,
     pub(super) is_whole: bool,
+    pub(super) saturates: bool,
 }
 
 impl Slice {
@@ -36,7 +37,17 @@ impl Slice {
             mask[level / 64] |= 1 << (level % 64);
         }
         let count: u32 = mask.iter().map(|word| word.count_ones()).sum();
-        Self { mask, sum: None, is_whole: count as usize == model.variables.len() }
+        Self {
+            mask,
+            sum: None,
+            saturates: false,
+            is_whole: count as usize == model.variables.len(),
+        }
+    }
+
+    /// The same, where a counter that is slow to wrap stops at the end of its range instead.
+    pub fn saturating(self) -> Self {
+        Self { saturates: true, ..self }
     }
 
     /// The same, and a sum of variables that are not in it.

@@ -91,7 +91,10 @@ impl Flow {
 
         // What only leads into a trap is no part of its loop, and may have a loop of its own.
         let mut traps = Vec::new();
-        let mut are_all = self.has_true_steps || freed.is_empty();
+        let mut are_all = self.has_true_steps;
+        if !are_all && !self.may_loop_forever(&links, caught.clone())? {
+            return Ok((traps, true));
+        }
         while !freed.is_empty() {
             are_all &= self.set_free(&links, &mut caught, freed)?;
             let found = self.innermost_loops(&links, &caught)?;
@@ -140,6 +143,24 @@ impl Flow {
             }
         }
         Ok(is_precise)
+    }
+
+    /// Whether some state can go on taking links without end. If none can, there is no trap, whatever
+    /// the variables outside the slice do.
+    fn may_loop_forever(&mut self, links: &[Link], mut going_on: Sets) -> Limited<bool> {
+        for _ in 0..MOST_LAPS {
+            let mut has_shrunk = false;
+            for links in links.chunk_by(|a, b| a.from == b.from).rev() {
+                let leading = links.iter().map(|link| self.leading_to(link, going_on[link.to]));
+                let leading = leading.collect::<Limited<Vec<Set>>>()?;
+                let left = self.diagrams.union_all(&leading)?;
+                has_shrunk |= std::mem::replace(&mut going_on[links[0].from], left) != left;
+            }
+            if !has_shrunk {
+                break;
+            }
+        }
+        Ok(going_on.iter().any(|&states| states != Set::EMPTY))
     }
 
     /// The loops of caught states that lead to no other.

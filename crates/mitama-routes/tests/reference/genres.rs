@@ -178,6 +178,39 @@ pub fn shop(dialect: Dialect, price: usize) -> Story {
     story
 }
 
+/// A day goes on work, on a talk that makes another friend jealous, or on a gift. Only gifts can win
+/// all three friends in time, though talk is always the nearer way to gain.
+pub fn gifts(dialect: Dialect, days: usize) -> Story {
+    const DAY: usize = 1;
+    const GOLD: usize = 2;
+    let (mut story, friends) = (Story::new(dialect), 30..33);
+    story.label("morning").menu(&["work", "visit30", "visit31", "visit32"]);
+    story.label("work").add(GOLD, 15).jump("night");
+    for friend in friends.clone() {
+        let [talk, give] = [format!("talk{friend}"), format!("give{friend}")];
+        story.label(&format!("visit{friend}")).menu(&[&talk, &give]);
+        story.label(&talk).add(friend, 2).take(friends.start + (friend + 1) % 3, 1).jump("night");
+        story
+            .label(&give)
+            .jump_if(GOLD, '<', 25, "morning")
+            .take(GOLD, 25)
+            .add(friend, 7)
+            .jump("night");
+    }
+    story.label("night").add(DAY, 1).jump_if(DAY, '<', days, "morning");
+    for (each, label, decisions) in
+        [(days, "adored", None), (days * 2 / 3, "liked", Some(days * 13 / 10))]
+    {
+        let otherwise = format!("not_{label}");
+        for friend in friends.clone() {
+            story.jump_if(friend, '<', each, &otherwise);
+        }
+        story.ending(label, decisions).label(&otherwise);
+    }
+    story.ending("alone", Some(days));
+    story
+}
+
 /// A corridor of rooms. The key to each door lies up to two rooms back, and shows only once the door
 /// has been tried.
 pub fn dungeon(dialect: Dialect, rooms: usize) -> Story {

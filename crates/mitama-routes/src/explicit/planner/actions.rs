@@ -15,6 +15,8 @@ pub(super) struct Action {
     pub blocks: Vec<Block>,
     /// The new value depends on the old, so doing it again gets further.
     pub is_step: bool,
+    /// Another action takes a larger step in the same direction.
+    pub is_outdone: bool,
 }
 
 #[derive(Debug)]
@@ -59,9 +61,27 @@ impl Actions {
                 .entry((variable, change, needs.nearest_gate[block]))
                 .or_insert_with(|| {
                     this.writing[variable].push(this.actions.next_idx());
-                    this.actions.push(Action { variable, blocks: Vec::new(), is_step })
+                    this.actions.push(Action {
+                        variable,
+                        blocks: Vec::new(),
+                        is_step,
+                        is_outdone: false,
+                    })
                 });
             this.actions[action].blocks.push(block);
+        }
+        let steps = numbers.iter().filter_map(|((variable, change, _), &action)| match change {
+            Change::By(amount) => {
+                Some(((*variable, amount.signum()), amount.unsigned_abs(), action))
+            }
+            _ => None,
+        });
+        let mut steps = Vec::from_iter(steps);
+        steps.sort_unstable();
+        for alike in steps.chunk_by(|a, b| a.0 == b.0) {
+            for &(_, size, action) in alike {
+                this.actions[action].is_outdone = size < alike[alike.len() - 1].1;
+            }
         }
         this
     }

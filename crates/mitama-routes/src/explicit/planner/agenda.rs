@@ -208,10 +208,10 @@ impl<'t, 'r, 'a, 'p> Agenda<'t, 'r, 'a, 'p> {
         distance: u64,
         action: ActionId,
     ) -> Limited<Option<Means>> {
-        let Attempt { planner, runner, given_up, strategy, .. } = &mut *self.attempt;
-        if given_up.contains(&action) {
+        if self.attempt.given_up.contains(&action) || self.attempt.shuns(action) {
             return Ok(None);
         }
+        let Attempt { planner, runner, strategy, .. } = &mut *self.attempt;
         let is_step = planner.actions[action].is_step;
         let margin = if is_step { strategy.margin } else { 0 };
         let after =

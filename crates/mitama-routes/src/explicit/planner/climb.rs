@@ -296,7 +296,7 @@ impl<'t, 'r, 'a, 'p> Climb<'t, 'r, 'a, 'p> {
                     &mut values,
                     margin,
                 );
-                helpful.extend((after < distance).then_some(action));
+                helpful.extend((after < distance && !attempt.shuns(action)).then_some(action));
             }
         }
         helpful.sort_unstable();

@@ -38,10 +38,13 @@ struct Strategy {
     is_reversed: bool,
     /// How much more than a test asks for is gathered, in case some is spent on the way to it.
     margin: i64,
+    /// Only the largest step of each counter is used, even if it has to be saved up for.
+    is_bold: bool,
 }
 
-const PLAIN: Strategy = Strategy { is_serial: true, is_reversed: false, margin: 0 };
-const OTHER_STRATEGIES: [Strategy; 5] = [
+const PLAIN: Strategy = Strategy { is_serial: true, is_reversed: false, margin: 0, is_bold: false };
+const OTHER_STRATEGIES: [Strategy; 6] = [
+    Strategy { is_bold: true, ..PLAIN },
     Strategy { is_serial: false, ..PLAIN },
     Strategy { is_reversed: true, ..PLAIN },
     Strategy { margin: 4, ..PLAIN },
@@ -257,6 +260,10 @@ impl Attempt<'_, '_, '_> {
             }
         }
         Ok(next)
+    }
+
+    fn shuns(&self, action: ActionId) -> bool {
+        self.strategy.is_bold && self.planner.actions[action].is_outdone
     }
 
     fn map_to(&mut self, blocks: &[Block]) -> Limited<Map> {

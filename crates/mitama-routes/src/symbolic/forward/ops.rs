@@ -90,9 +90,16 @@ impl Run<'_> {
         }
         if let Some(amount) = as_increment(variable, value) {
             let mut counted = all.states;
-            if let Some(ceiling) = self.model.variables.ceilings[all.block] {
-                let capped =
-                    self.flow.diagrams.restrict(counted, level, ceiling - amount, ceiling)?;
+            let end = (self.flow.slice.saturates && self.model.variables.slow_to_wrap[variable])
+                .then_some(if amount < 0 { i32::MIN } else { i32::MAX });
+            if let Some(ceiling) = self.model.variables.ceilings[all.block].or(end) {
+                let last = ceiling - amount;
+                let capped = self.flow.diagrams.restrict(
+                    counted,
+                    level,
+                    last.min(ceiling),
+                    last.max(ceiling),
+                )?;
                 counted = self.flow.diagrams.difference(counted, capped)?;
                 self.go_on(Leaving {
                     states: capped,
