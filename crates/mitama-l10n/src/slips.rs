@@ -11,10 +11,11 @@ const FAILURE_MARKS: [&str; 5] =
     ["(failed)", "[failed]", "(翻译失败)", "(翻譯失敗)", "failed translation"];
 
 /// Ways of writing a line break or a quote that mean nothing to the games.
-const ESCAPES: [(&str, &str); 6] = [
+const ESCAPES: [(&str, &str); 7] = [
     ("\\r\\n", "\n"),
     ("\\n", "\n"),
     ("<br>", "\n"),
+    ("<BR>", "\n"),
     ("<br/>", "\n"),
     ("<br />", "\n"),
     ("\\\"", "\""),

@@ -32,6 +32,8 @@ pub(crate) fn opportunities(text: &str) -> Vec<bool> {
     let tailored = |(at, &character): (usize, &char)| match character {
         // Unicode would break anywhere in these, but their readers expect whole words.
         'Ａ'..='Ｚ' | 'ａ'..='ｚ' | '０'..='９' | '＇' | '가'..='힣' => 'a',
+        // Three full stops are an ellipsis, after which a line may start.
+        '.' if at > 0 && characters[at - 1] == '.' => '…',
         // French sets these off with spaces.
         '«' if is_spaced(Some(at + 1)) && (at == 0 || is_spaced(at.checked_sub(1))) => '(',
         '»' if is_spaced(at.checked_sub(1))

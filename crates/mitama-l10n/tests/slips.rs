@@ -274,3 +274,11 @@ proptest! {
         prop_assert!(patched == right || codes.contains("equal-lines"), "{} for {}", patched, right);
     }
 }
+
+#[test]
+fn a_line_may_start_after_three_full_stops() {
+    let mut style = Style::default();
+    style.wrap = 12.try_into().ok();
+    let entries = translated("「あ」", &["Well...maybe...perhaps"]);
+    assert_eq!(patch("「あ」", &entries, &style).0, "「Well...;maybe...;perhaps」");
+}

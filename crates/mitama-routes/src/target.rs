@@ -40,7 +40,8 @@ pub fn locate(program: &Program, target: &str) -> Result<usize, TargetError> {
         target.split_once('#').filter(|(name, _)| script(name).is_ok() || !target.contains(':'))
     {
         // Labels are stored as the engine reads them, and people copy them as they are written.
-        let label: String = label.chars().map(mitama_cp932::narrow).collect();
+        let label: String =
+            mitama_cp932::names::respell(label).chars().map(mitama_cp932::narrow).collect();
         let labels = &script(name)?.labels;
         let found = labels.iter().find(|(name, _)| *name == label).map(|&(_, address)| address);
         return found.ok_or_else(|| TargetError::NoLabel {

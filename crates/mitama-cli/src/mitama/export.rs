@@ -44,8 +44,9 @@ impl Export {
             }
             outcome => outcome?,
         }
+        let entries = if export.entries == 1 { "entry" } else { "entries" };
         let files = count(export.files.len(), "file");
-        console.say(format_args!("wrote {} entries to {files} in {folder}", export.entries));
+        console.say(format_args!("wrote {} {entries} to {files} in {folder}", export.entries));
         Ok(())
     }
 }

@@ -86,6 +86,9 @@ pub(super) fn reported<T>(
     if has("missing-character") {
         console.note("change the text, or give replacements with `--map`, such as {\"é\": \"e\"}");
     }
+    if has("invalid-bytes") {
+        console.note("if the scripts are in another encoding, name it with `--encoding`");
+    }
     if has("wrong-encoding") {
         console.note("leave `--encoding` out, or give the one that the export had");
     }

@@ -96,3 +96,16 @@ fn saves_edited_at_once_lose_no_update_and_a_typo_is_named() {
     assert_eq!(desk.list("s"), ["g.sav"]);
     assert!(desk.exits(0, "mitama sav s/g.sav g_bery=1").err.contains("did you mean `g_berry`"));
 }
+
+#[test]
+fn patching_again_keeps_an_archive_that_has_gained_entries() {
+    let desk = Desk::new();
+    desk.run("mitama export @/game work --format json");
+    desk.write("out/text.arc", "first");
+    desk.run("mitama patch @/game work -o out");
+    desk.write("mod/extra.txt", "extra");
+    desk.run("arc-pack mod out/text.arc --base @/game/text.arc --no-backup");
+    let modded = desk.read("out/text.arc");
+    desk.run("mitama patch @/game work -o out");
+    assert!(desk.read("out/text.arc.~2~") == modded);
+}

@@ -77,6 +77,29 @@ fn check_fails_on_errors_alone() {
 }
 
 #[test]
+fn a_cause_is_printed_once_and_every_stretch_is_in_the_json() {
+    let desk = Desk::new();
+    desk.write_script("g/yr1_00.txt", "□FCK 77 x\n□END\n□x\n□LOD b");
+    desk.write_script("g/b.txt", "one\ntwo");
+    let printed = desk.run("mitama check g");
+    assert_eq!(printed.matches("warning[unreachable]").count(), 1, "{printed}");
+    assert!(printed.contains("why: needs flag 77, which nothing sets"), "{printed}");
+    assert!(printed.contains("for the same reason: b:1-2"), "{printed}");
+    assert!(printed.contains("sets no flag but 20"), "{printed}");
+
+    let report: serde_json::Value =
+        serde_json::from_str(&desk.run("mitama check g --json")).unwrap();
+    assert_eq!(
+        report["findings"][0]["because"],
+        "only `yr1_00:4` loads it, and that is unreachable"
+    );
+    assert_eq!(report["findings"][1]["because"], "needs flag 77, which nothing sets");
+    assert_eq!(report["endings"], serde_json::json!([{ "script": "yr1_00", "line": 2 }]));
+    assert_eq!(report["traps_complete"], true);
+    assert!(desk.run("mitama solve g b:2").contains("lies behind `yr1_00:3`: needs flag 77"));
+}
+
+#[test]
 fn check_solve_and_play_agree_behind_a_long_silent_loop() {
     let desk = Desk::new();
     let waits = "□WAIT 1\n".repeat(300);

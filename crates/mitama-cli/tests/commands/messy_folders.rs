@@ -118,3 +118,19 @@ fn a_listing_from_powershell_or_python_assembles() {
         "{tree}"
     );
 }
+
+#[test]
+fn what_would_be_dropped_or_garbled_is_named() {
+    let desk = Desk::new();
+    desk.write("cr.tsa", "#@ version 1\rscene \"a\"\r");
+    desk.refuses("scrasm cr.tsa -o cr.dat", &["CR alone"]);
+
+    desk.write("g/a.txt", b"one\ntwo \x82\n");
+    let exported = desk.exits(0, "mitama export g work --format json").err;
+    assert!(exported.contains("a:2") && exported.contains("--encoding"), "{exported}");
+
+    let json = String::from_utf8(desk.read("work/a.json")).unwrap();
+    desk.write("work/a.json", json.replace("\"id\"", "\"Translation\": \"uno\", \"id\""));
+    let patched = desk.exits(0, "mitama patch g work -o out").err;
+    assert_eq!(patched.matches("`Translation` is not read").count(), 1, "{patched}");
+}

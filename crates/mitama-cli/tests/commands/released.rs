@@ -76,7 +76,7 @@ fn states_are_saved_as_they_were() {
 #[test]
 fn states_from_a_script_with_a_shake_load_and_go_on_past_its_end() {
     for state in ["at-menu.json --route 1", "at-end.json"] {
-        let played = desk().run(&format!("mitama play shake/shake.txt --load shake/{state}")).out;
+        let played = desk().run(&format!("mitama play shake/shake.txt --load shake/{state}"));
         assert!(played.contains("two"), "{state}: {played}");
     }
 }

@@ -1,8 +1,13 @@
 use crate::Problem;
 use crate::record::{Record, Row, line_of};
 use crate::speakers::JOINER;
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use std::collections::BTreeMap;
+
+/// Keys under which people and their tools put a translation, in any letter case.
+const LIKE_MESSAGE: [&str; 6] = ["message", "translation", "translated", "target", "dst", "tl"];
 
 #[derive(Serialize)]
 struct Exported<'a> {
@@ -22,6 +27,8 @@ struct Imported {
     message: Value,
     id: Value,
     position: Value,
+    #[serde(flatten)]
+    others: BTreeMap<String, IgnoredAny>,
 }
 
 pub(super) fn write<'a>(rows: &'a [Row<'_>]) -> String {
@@ -53,6 +60,7 @@ pub(super) fn read(
     let entries: Vec<Imported> = serde_json::from_str(json)
         .map_err(|error| format!("expected a JSON array of entries: {error}"))?;
     problems.extend(disorder(label, &entries));
+    problems.extend(other_key(label, &entries));
     let record = |(entry, number): (Imported, usize)| {
         let place = format!("{label}: entry {number}");
         if entry.message == "" {
@@ -95,6 +103,13 @@ pub(super) fn read(
         }
     };
     Ok(entries.into_iter().zip(1..).map(record).collect())
+}
+
+fn other_key(label: &str, entries: &[Imported]) -> Option<Problem> {
+    let mut keys = entries.iter().flat_map(|entry| entry.others.keys());
+    let key = keys.find(|key| LIKE_MESSAGE.contains(&key.to_lowercase().as_str()))?;
+    let message = format!("the key `{key}` is not read: a translation goes in `message`");
+    Some(Problem::warning("not-read", label, message))
 }
 
 /// Entries without ids match by their order, which their positions may show to be wrong.

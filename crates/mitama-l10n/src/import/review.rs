@@ -30,7 +30,7 @@ impl Translation<'_> {
         };
         let there = self.stale.iter().filter(is_there).count();
         if has_new_names || 4 * there >= stale {
-            let message = "it looks patched already, as it holds this translation's own text: \
+            let message = "this copy looks patched already, as it holds this translation's own text: \
                            start from the original game";
             return Some(Problem::warning("looks-patched", PLACE, message));
         }

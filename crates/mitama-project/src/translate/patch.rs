@@ -1,12 +1,13 @@
 use super::export::in_folder;
 use crate::{Error, Project};
-use mitama_files::{Keep, Output};
+use mitama_files::{Keep, Output, resolve};
 use mitama_game::{Content, Origin, ScriptFile};
 use mitama_l10n::{Problem, Progress, Style};
 use mitama_pack::Archive;
 use rayon::prelude::*;
 use serde::Serialize;
 use std::collections::{BTreeMap, HashSet};
+use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
 /// The game's text with the translation in it, and its logic proved unchanged.
@@ -72,14 +73,26 @@ impl Project {
     }
 
     /// Writes a patch into a folder, all of it or nothing. The first time that it replaces a file,
-    /// `output` keeps that as a backup.
+    /// `output` keeps that as a backup, and so it does whenever an archive would lose entries.
     ///
     /// # Errors
     /// If it would replace the game's own files, or the system refuses.
     pub fn write_patch(&self, patch: &Patch, folder: &Path, output: &Output) -> Result<(), Error> {
         self.protect(output);
-        Ok(output.write_all(&in_folder(folder, &patch.files), Keep::First)?)
+        let files = in_folder(folder, &patch.files);
+        let loses_work = files.iter().any(|(path, bytes)| has_more_entries(path, bytes));
+        Ok(output.write_all(&files, if loses_work { Keep::Every } else { Keep::First })?)
     }
+}
+
+/// Whether an archive on disk has entries that its replacement lacks, as after packing a mod into it.
+fn has_more_entries(path: &Path, replacement: &[u8]) -> bool {
+    let old = std::fs::File::open(resolve(path)).ok().map(mitama_arc::Archive::open);
+    let (Some(Ok(old)), Ok(new)) = (old, mitama_arc::Archive::open(Cursor::new(replacement)))
+    else {
+        return false;
+    };
+    old.entries().iter().any(|entry| new.find(&entry.name().to_string()).is_none())
 }
 
 fn name_of(path: &Path) -> PathBuf {

@@ -2,8 +2,9 @@
 
 use crate::{Error, Project};
 use mitama_files::{File, Source, children, extension, resolve, safe_name};
+use mitama_game::{Content, ScriptFile};
 use mitama_l10n::{Format, Problem};
-use mitama_script::Encoding;
+use mitama_script::{DiagnosticKind, Encoding};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
@@ -96,7 +97,20 @@ impl Project {
             }
             (cause, _) => cause,
         };
-        self.problems.iter().cloned().chain(cause).collect()
+        self.misread_scripts().into_iter().chain(self.problems.clone()).chain(cause).collect()
+    }
+
+    /// A script that is not read as its author meant gives a translator garbled entries.
+    fn misread_scripts(&self) -> Vec<Problem> {
+        let Content::Scripts(files) = self.game.content() else { return Vec::new() };
+        let first_sign = |file: &ScriptFile| {
+            let found = file.script.diagnostics().iter().find(|diagnostic| {
+                matches!(diagnostic.kind, DiagnosticKind::InvalidBytes | DiagnosticKind::LineEnds)
+            })?;
+            let place = format!("{}:{}", file.name, found.line);
+            Some(Problem::warning(found.kind.code(), place, &found.message))
+        };
+        files.iter().filter_map(first_sign).collect()
     }
 }
 

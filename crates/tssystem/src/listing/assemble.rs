@@ -40,6 +40,10 @@ fn bad_expression(error: ExprError) -> ListingError {
 ///
 /// Numbers in `types` take precedence over the listing's own `#@ operator` lines.
 pub fn assemble(listing: &str, types: &TypeNumbers) -> Result<Scenario, Vec<ListingError>> {
+    if !listing.contains('\n') && listing.trim_end().contains('\r') {
+        let message = "the lines end in CR alone: save the listing with LF or CRLF";
+        return Err(vec![mistake(message).at(1)]);
+    }
     let mut assembler =
         Assembler { given_types: types.clone(), types: types.clone(), ..Assembler::default() };
     assembler.scenario.terminator = TERMINATOR.to_vec();
