@@ -36,9 +36,20 @@ impl Game {
 
     /// The same, for scripts that may be in another encoding than CP932.
     pub fn open_as(path: impl AsRef<Path>, encoding: Option<Encoding>) -> Result<Self, Error> {
+        whole(Self::salvage(path, encoding)?)
+    }
+
+    /// The same, except that what cannot be read is left out, and comes back as a list of errors.
+    ///
+    /// # Errors
+    /// If there is no game, or it is over a limit.
+    pub fn salvage(
+        path: impl AsRef<Path>,
+        encoding: Option<Encoding>,
+    ) -> Result<(Self, Vec<Error>), Error> {
         let path = path.as_ref();
         if fs::metadata(path).map_err(Error::io(path))?.is_dir() {
-            return Self::from_source(Source::folder(path), encoding);
+            return Self::salvage_from(Source::folder(path), encoding);
         }
         let file = File::on_disk(path);
         let mut candidates =
@@ -69,6 +80,17 @@ impl Game {
     /// # Errors
     /// If it holds no game, or a script cannot be read, or the game is over a limit.
     pub fn from_source(source: Source, encoding: Option<Encoding>) -> Result<Self, Error> {
+        whole(Self::salvage_from(source, encoding)?)
+    }
+
+    /// [Salvages](Self::salvage) the game in a source.
+    ///
+    /// # Errors
+    /// If there is no game, or it is over a limit.
+    pub fn salvage_from(
+        source: Source,
+        encoding: Option<Encoding>,
+    ) -> Result<(Self, Vec<Error>), Error> {
         let files = source.list()?;
         let archive = files.get("text.arc");
         if let (None, Some(scenario)) = (archive, files.get("scenario.dat")) {
@@ -79,12 +101,17 @@ impl Game {
         let path = source.home().unwrap_or(Path::new("(memory)")).to_owned();
         let candidates =
             Candidates { path: &path, archive, loose, opening: opening.as_deref(), encoding };
-        Ok(Self { litter: files.litter().into(), ..Self::of_scripts(source, &candidates)? })
+        let (game, damage) = Self::of_scripts(source, &candidates)?;
+        Ok((Self { litter: files.litter().into(), ..game }, damage))
     }
 
-    fn of_scripts(source: Source, candidates: &Candidates<'_>) -> Result<Self, Error> {
-        let scripts = candidates.gather()?;
-        if scripts.is_empty() {
+    fn of_scripts(
+        source: Source,
+        candidates: &Candidates<'_>,
+    ) -> Result<(Self, Vec<Error>), Error> {
+        let mut damage = Vec::new();
+        let scripts = candidates.gather(&mut damage)?;
+        if scripts.is_empty() && damage.is_empty() {
             return Err(Error::NoGame { path: candidates.path.into() });
         }
         let demo_script = candidates.opening.and_then(|opening| {
@@ -92,24 +119,24 @@ impl Game {
             names.get(opening).map(|&name| name.clone())
         });
         let archive = candidates.archive.cloned();
-        Ok(Self {
-            source,
-            content: Content::Scripts(scripts),
-            archive,
-            demo_script,
-            litter: Vec::new(),
-        })
+        let content = Content::Scripts(scripts);
+        Ok((Self { source, content, archive, demo_script, litter: Vec::new() }, damage))
     }
 
-    fn of_scenario(source: Source, file: &File) -> Result<Self, Error> {
+    fn of_scenario(source: Source, file: &File) -> Result<(Self, Vec<Error>), Error> {
         let path = file.path();
         let bytes = file.read()?;
-        let scenario = Scenario::parse(&bytes)
-            .map_err(|error| Error::Scenario { path: path.into(), error })?;
-        check_len(bytes.len() as u64, path)?;
-        Tally::default().add(scenario_parts(&scenario), path)?;
-        let content = Content::Scenario(scenario, path.into());
-        Ok(Self { source, content, archive: None, demo_script: None, litter: Vec::new() })
+        let (content, damage) = match Scenario::parse(&bytes) {
+            Ok(scenario) => {
+                check_len(bytes.len() as u64, path)?;
+                Tally::default().add(scenario_parts(&scenario), path)?;
+                (Content::Scenario(scenario, path.into()), Vec::new())
+            }
+            Err(error) => {
+                (Content::Scripts(Vec::new()), vec![Error::Scenario { path: path.into(), error }])
+            }
+        };
+        Ok((Self { source, content, archive: None, demo_script: None, litter: Vec::new() }, damage))
     }
 
     /// The folder that the game's files are in. It is empty for a game that is all in memory.
@@ -169,6 +196,10 @@ impl Game {
             Content::Scenario(..) => Ok(None),
         }
     }
+}
+
+fn whole((game, damage): (Game, Vec<Error>)) -> Result<Game, Error> {
+    damage.into_iter().next().map_or(Ok(game), Err)
 }
 
 /// The whole content of `mitama.ini` is a script's name.

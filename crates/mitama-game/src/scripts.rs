@@ -96,20 +96,25 @@ impl Candidates<'_> {
     ///
     /// Beside an archive or an opening script, a text file may well be a read-me. It then counts
     /// only if it has a command, overrides an entry, or is loaded.
-    pub fn gather(&self) -> Result<Vec<ScriptFile>, Error> {
-        let archive = self.archive.map(ArchiveFile::open).transpose()?;
+    ///
+    /// What cannot be read is left out, and added to `damage`.
+    pub fn gather(&self, damage: &mut Vec<Error>) -> Result<Vec<ScriptFile>, Error> {
+        let archive = self.archive.and_then(|file| keep(ArchiveFile::open(file), damage));
         let mut stored: Vec<Stored<'_>> = archive.iter().flat_map(archived).collect();
         let archived_count = stored.len();
         for file in &self.loose {
-            let size = file.open()?.seek(SeekFrom::End(0)).unwrap_or(0);
+            let size = file.open().ok().and_then(|mut file| file.seek(SeekFrom::End(0)).ok());
             stored.push(Stored {
                 name: script_name(&file.name()),
-                size,
+                size: size.unwrap_or(0),
                 place: Place::Loose(file),
             });
         }
         let mut parsed = self.parse(&stored)?;
         let loose = parsed.split_off(archived_count);
+        let [parsed, loose] = [parsed, loose].map(|outcomes| {
+            Vec::from_iter(outcomes.into_iter().filter_map(|outcome| keep(outcome, damage)))
+        });
 
         let statements = parsed.iter().chain(&loose).flat_map(|file| file.script.statements());
         let loaded = statements.filter_map(|statement| match statement.command() {
@@ -134,10 +139,10 @@ impl Candidates<'_> {
                 scripts.insert(file.name.clone(), file);
             }
         }
-        scripts.into_values().map(ScriptFile::readable).collect()
+        Ok(scripts.into_values().filter_map(|file| keep(file.readable(), damage)).collect())
     }
 
-    fn parse(&self, stored: &[Stored<'_>]) -> Result<Vec<ScriptFile>, Error> {
+    fn parse(&self, stored: &[Stored<'_>]) -> Result<Vec<Result<ScriptFile, Error>>, Error> {
         check_len(stored.iter().map(Stored::size_read).sum(), self.path)?;
         let tally = Tally::default();
         let parse = |stored: &Stored<'_>| {
@@ -152,10 +157,14 @@ impl Candidates<'_> {
         };
         let are_small = stored.iter().all(|script| script.size <= LARGEST_IN_PARALLEL);
         let per_thread = if are_small { 1 } else { stored.len() };
-        // Collected in order first, so that the error reported is always the same one.
-        let outcomes: Vec<_> = stored.par_iter().with_min_len(per_thread).map(parse).collect();
-        outcomes.into_iter().collect()
+        let outcomes = stored.par_iter().with_min_len(per_thread).map(parse).collect();
+        // A game that is too large is refused whole.
+        tally.add(0, self.path).map(|()| outcomes)
     }
+}
+
+fn keep<T>(outcome: Result<T, Error>, damage: &mut Vec<Error>) -> Option<T> {
+    outcome.map_err(|error| damage.push(error)).ok()
 }
 
 /// Of two entries with one name, the first counts.

@@ -1,6 +1,6 @@
 use mitama_l10n::{ExportError, Problem, UnknownId};
 use mitama_routes::{TargetError, TooTangled, Verdict};
-use mitama_vm::SnapshotError;
+use mitama_vm::{BadDecision, SnapshotError};
 use std::path::PathBuf;
 
 /// Why a job could not be done.
@@ -21,14 +21,17 @@ pub enum Error {
     #[error("{target}: {error}")]
     Target { target: String, error: TargetError },
     /// No route is known to a target.
-    #[error("{target} is {}", verdict.name())]
-    NotReached { target: String, verdict: Verdict },
+    #[error("{target} is {}: {because}", verdict.name())]
+    NotReached { target: String, verdict: Verdict, because: String },
     /// The game has no usual opening, so a script to start at must be named.
     #[error("the game has no `yr1_00`, `os1_00` or first scene")]
     NoStart,
     /// A graph has too many edges to be laid out.
     #[error(transparent)]
     Graph(#[from] TooTangled),
+    /// A file that should hold a route has something else for one of its decisions, counted from 1.
+    #[error("{}: decision {number}: {error}", path.display())]
+    Route { path: PathBuf, number: usize, error: BadDecision },
     /// A saved state is damaged, or does not fit the game.
     #[error(transparent)]
     State(#[from] SnapshotError),

@@ -2,14 +2,19 @@
 
 mod check;
 mod error;
+mod find;
+mod guide;
 mod play;
 mod project;
 pub mod saves;
 mod solve;
+pub mod survey;
 mod translate;
 
 pub use check::{Ending, Finding, Report, Severity, Summary};
 pub use error::Error;
+pub use find::{Found, Hit, Query};
+pub use guide::{Guide, Missed, Run};
 pub use play::{Asked, Event, Happening, Playthrough, Reading, Start, State, Stop};
 pub use project::{Options, Project};
 pub use solve::{Drawing, Solution, Step, Way};
@@ -18,7 +23,7 @@ pub use translate::{Entry, Export, Patch};
 // What the calls above take and give, so that one dependency is enough.
 pub use mitama_files::{Output, Source};
 pub use mitama_l10n::{Format, Problem, Progress, Style};
-pub use mitama_routes::Verdict;
+pub use mitama_routes::{Cover, Verdict};
 pub use mitama_script::Encoding;
 pub use mitama_stage::Picture;
 pub use mitama_vm::{Decision, Route, Snapshot};

@@ -1,10 +1,11 @@
 use crate::Error;
+use crate::saves::GlobalSave;
 use mitama_files::{Output, Source};
 use mitama_game::{Assets, Content, Game, Origin};
 use mitama_l10n::{Catalog, Problem, Translation};
 use mitama_routes::{Analysis, TargetError, entry_points, nearest};
 use mitama_script::Encoding;
-use mitama_vm::Program;
+use mitama_vm::{Machine, Program};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use tssystem::scenario::Scene;
@@ -20,11 +21,14 @@ pub struct Options {
     pub starts: Vec<String>,
     /// Multiplies the solver's budget. It is 1 by default.
     pub effort: u16,
+    /// Opens a game even if some of its text cannot be read, as if that were absent. See
+    /// [`Project::damaged_text`].
+    pub salvage: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { encoding: None, starts: Vec::new(), effort: 1 }
+        Self { encoding: None, starts: Vec::new(), effort: 1, salvage: false }
     }
 }
 
@@ -44,6 +48,7 @@ self_cell::self_cell!(
 pub struct Project {
     pub(crate) game: Game,
     pub(crate) options: Options,
+    pub(crate) damage: Vec<mitama_game::Error>,
     program: OnceLock<Arc<Program>>,
     scenes: OnceLock<Vec<Scene>>,
     assets: OnceLock<Option<Assets>>,
@@ -59,7 +64,7 @@ impl Project {
     /// # Errors
     /// If there is no game, or it cannot be read.
     pub fn open(path: impl AsRef<Path>, options: Options) -> Result<Self, Error> {
-        Ok(Self::of(Game::open_as(path, options.encoding)?, options))
+        Self::of(Game::salvage(path, options.encoding)?, options)
     }
 
     /// Opens the game in a folder, in memory, or in one source laid over another.
@@ -67,12 +72,19 @@ impl Project {
     /// # Errors
     /// If there is no game, or it cannot be read.
     pub fn from_source(source: Source, options: Options) -> Result<Self, Error> {
-        Ok(Self::of(Game::from_source(source, options.encoding)?, options))
+        Self::of(Game::salvage_from(source, options.encoding)?, options)
     }
 
-    fn of(game: Game, options: Options) -> Self {
-        Self {
+    fn of(
+        (game, mut damage): (Game, Vec<mitama_game::Error>),
+        options: Options,
+    ) -> Result<Self, Error> {
+        if !options.salvage && !damage.is_empty() {
+            return Err(damage.remove(0).into());
+        }
+        Ok(Self {
             game,
+            damage,
             options,
             program: OnceLock::new(),
             scenes: OnceLock::new(),
@@ -80,7 +92,12 @@ impl Project {
             solver: Mutex::new(None),
             translation: OnceLock::new(),
             problems: Vec::new(),
-        }
+        })
+    }
+
+    /// Why parts of the text were left out of a game that was [salvaged](Options::salvage).
+    pub fn damaged_text(&self) -> Vec<String> {
+        self.damage.iter().map(ToString::to_string).collect()
     }
 
     /// What was passed over as [litter](mitama_files::is_litter) in looking for scripts.
@@ -99,7 +116,10 @@ impl Project {
 
     /// The lines of a script, or the instructions of a scene, to quote in messages.
     pub fn lines(&self, script: &str) -> Vec<String> {
-        let Some(index) = self.program().script(script) else { return Vec::new() };
+        self.program().script(script).map(|index| self.lines_of(index)).unwrap_or_default()
+    }
+
+    pub(crate) fn lines_of(&self, index: usize) -> Vec<String> {
         match self.game.content() {
             Content::Scripts(files) => files[index].script.text().lines().map(Into::into).collect(),
             Content::Scenario(scenario, _) => {
@@ -192,6 +212,46 @@ impl Project {
             }
         };
         Ok(solver.with_dependent_mut(|_, analysis| job(analysis)))
+    }
+
+    /// The same for a player who has a save. The job gets what turns the start of a route into the
+    /// script that the player starts at.
+    pub(crate) fn with_analysis_from<T>(
+        &self,
+        globals: &GlobalSave,
+        job: impl FnOnce(&mut Analysis<'_>, &dyn Fn(usize) -> usize) -> T,
+    ) -> Result<T, Error> {
+        let values = Vec::from_iter(self.saved_values(globals).filter(|&(_, value)| value != 0));
+        if values.is_empty() {
+            return self.with_analysis(|analysis| job(analysis, &|start| start));
+        }
+        let (starts, first) = (self.starts()?, self.program().scripts().len());
+        let program = self.program().with_preset(&starts, &values);
+        let presets = Vec::from_iter(first..program.scripts().len());
+        let mut analysis = Analysis::with_effort(&program, &presets, self.options.effort.into());
+        Ok(job(&mut analysis, &|start| starts[start - first]))
+    }
+
+    /// A machine at the top of a script, with the `g_` variables of a save.
+    pub(crate) fn machine(&self, script: usize, globals: &GlobalSave) -> Machine<'_> {
+        self.with_globals(Machine::new(self.program(), script), globals)
+    }
+
+    pub(crate) fn with_globals<'p>(
+        &self,
+        mut machine: Machine<'p>,
+        globals: &GlobalSave,
+    ) -> Machine<'p> {
+        for (variable, value) in self.saved_values(globals) {
+            machine.variables_mut()[variable] = value;
+        }
+        machine
+    }
+
+    pub(crate) fn saved_values(&self, globals: &GlobalSave) -> impl Iterator<Item = (usize, i32)> {
+        let variables = self.program().variables().iter().enumerate();
+        let kept = variables.filter(|&(variable, _)| self.program().is_global(variable));
+        kept.filter_map(|(variable, name)| Some((variable, globals.get(name)?)))
     }
 
     fn starts(&self) -> Result<Vec<usize>, Error> {

@@ -1,13 +1,29 @@
-//! The files that play leaves: the toolkit's saved states, and the `global.sav` of Tropical Kiss.
+//! The files of play: routes, the toolkit's saved states, and the `global.sav` of Tropical Kiss.
 
 use crate::Error;
 use mitama_files::{Keep, Output, resolve};
 use mitama_routes::nearest;
-use mitama_vm::{Snapshot, SnapshotError};
+use mitama_vm::{Route, Snapshot, SnapshotError};
 use std::path::Path;
 use tssystem::Variables;
 use tssystem::expr::MAX_TOKEN_LEN;
 pub use tssystem::save::GlobalSave;
+
+/// Reads a route, whose decisions may have commas, spaces or line breaks between them.
+///
+/// # Errors
+/// If the file cannot be read, or holds anything else.
+pub fn read_route(path: &Path) -> Result<Route, Error> {
+    let bytes = mitama_files::read(path)?;
+    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    let words = text.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty());
+    let decision = |(word, number): (&str, usize)| {
+        // The wrong file may be one endless word.
+        let word: String = word.chars().take(40).collect();
+        word.parse().map_err(|error| Error::Route { path: path.into(), number, error })
+    };
+    words.zip(1..).map(decision).collect::<Result<_, _>>().map(Route)
+}
 
 /// Reads a saved state.
 ///

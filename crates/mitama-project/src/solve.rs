@@ -1,10 +1,13 @@
 //! The way to a line, and the picture of all ways.
 
+use crate::saves::GlobalSave;
 use crate::{Error, Project};
 use mitama_routes::{Graph, Turn, Verdict, Walkthrough, locate};
 use mitama_vm::{Decision, Op, Program, Route};
 use serde::{Serialize, Serializer};
 use std::fmt::Display;
+
+pub(crate) const NOT_REPLAYED: &str = "no route to it could be replayed";
 
 /// Whether a player can reach a target, and how.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -79,7 +82,8 @@ impl Project {
     /// If the target or a start names nothing.
     pub fn solve(&self, target: &str) -> Result<Solution, Error> {
         let program = self.program();
-        let (address, verdict, walkthrough) = self.find_way(target)?;
+        let (verdict, walkthrough, because) =
+            self.find_way(self.locate(target)?, &GlobalSave::default())?;
         let turns = walkthrough.iter().flat_map(|walkthrough| &walkthrough.turns);
         let turns: Vec<&Turn> = turns.filter(|turn| turn.matters).collect();
         let steps = turns.chunk_by(|a, b| a == b).map(|same| step(program, same[0], same.len()));
@@ -87,7 +91,7 @@ impl Project {
             target: target.into(),
             verdict,
             way: walkthrough.as_ref().map(|walkthrough| Way::of(program, walkthrough)),
-            because: self.with_analysis(|analysis| analysis.because(address))?,
+            because,
             steps: steps.collect(),
         })
     }
@@ -111,18 +115,26 @@ impl Project {
         })
     }
 
-    /// A target's address, its verdict, and the way there.
+    pub(crate) fn locate(&self, target: &str) -> Result<usize, Error> {
+        locate(self.program(), target)
+            .map_err(|error| Error::Target { target: target.into(), error })
+    }
+
+    /// The verdict on an address, and the way there or why there is none.
     pub(crate) fn find_way(
         &self,
-        target: &str,
-    ) -> Result<(usize, Verdict, Option<Walkthrough>), Error> {
-        let address = locate(self.program(), target)
-            .map_err(|error| Error::Target { target: target.into(), error })?;
-        self.with_analysis(|analysis| {
+        address: usize,
+        globals: &GlobalSave,
+    ) -> Result<(Verdict, Option<Walkthrough>, Option<String>), Error> {
+        self.with_analysis_from(globals, |analysis, real_start| {
             match (analysis.verdict(address), analysis.walkthrough(address)) {
+                (verdict, Some(mut walkthrough)) => {
+                    walkthrough.start = real_start(walkthrough.start);
+                    (verdict, Some(walkthrough), None)
+                }
                 // What could not be replayed is not claimed.
-                (Verdict::Reached, None) => (address, Verdict::Undecided, None),
-                (verdict, walkthrough) => (address, verdict, walkthrough),
+                (Verdict::Reached, None) => (Verdict::Undecided, None, Some(NOT_REPLAYED.into())),
+                (verdict, None) => (verdict, None, analysis.because(address)),
             }
         })
     }

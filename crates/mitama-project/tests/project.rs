@@ -85,7 +85,12 @@ fn playing_to_a_line_gives_its_true_state_and_goes_on() {
     let project = mitama(
         "□MUS m;□SLT;「1」 a;「2」 b;□b;□INC 3 7;□BMP sea;□UPD クロス;□a;□FCK 3 c;□END;□c;here;□RND 1 2;□END;dead",
     );
-    let mut play = project.play_to("yr1_00:13").unwrap();
+    let play_at = |target: &str| {
+        let mut start = mitama_project::Start::default();
+        start.at = Some(target.into());
+        project.play(start)
+    };
+    let mut play = play_at("yr1_00:13").unwrap();
     assert_eq!(
         serde_json::to_string(&play.state()).unwrap(),
         r#"{"script":"yr1_00","line":13,"variables":{"flag3":7},"backgrounds":["sea"],"stands":{},"music":"m","party":[],"title":null}"#
@@ -93,8 +98,8 @@ fn playing_to_a_line_gives_its_true_state_and_goes_on() {
     play.decide(Decision::Roll(1));
     let events = [(); 3].map(|()| play.next_event());
     assert_eq!(events.each_ref().map(|event| event.event), ["say", "roll", "end"]);
-    assert_eq!(serde_json::to_value(&events[2]).unwrap()["route"], "2,r1");
-    assert!(matches!(project.play_to("yr1_00:16"), Err(Error::NotReached { .. })));
+    assert_eq!(serde_json::to_value(&events[2]).unwrap()["route"], "r1");
+    assert!(matches!(play_at("yr1_00:16"), Err(Error::NotReached { .. })));
 }
 
 #[test]

@@ -123,7 +123,7 @@ impl<'a, 'p> Explainer<'a, 'p> {
             (true, _, Some(follows)) => format!("{nobody} leads to this scene, and it {follows}"),
             (_, _, follows) => format!(
                 "{}, and {nobody} jumps here",
-                follows.unwrap_or("is not where play starts".into())
+                follows.unwrap_or("play does not start here".into())
             ),
         }
     }

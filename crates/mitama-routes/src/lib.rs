@@ -15,6 +15,7 @@ mod model;
 mod suggest;
 mod symbolic;
 mod target;
+mod tour;
 mod walkthrough;
 
 pub use analysis::{Analysis, Verdict, entry_points};
@@ -22,4 +23,5 @@ pub use check::{AssetNames, Finding, MAX_ROUTES, Report, Summary, check};
 pub use graph::{Graph, TooTangled};
 pub use suggest::nearest;
 pub use target::{TargetError, locate};
+pub use tour::{Cover, Run, Tour};
 pub use walkthrough::{Turn, Walkthrough};

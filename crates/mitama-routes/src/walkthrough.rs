@@ -21,7 +21,8 @@ pub struct Turn {
     pub address: usize,
     /// The answer.
     pub decision: Decision,
-    /// `false` for a roll or a battle that may come out any way.
+    /// `false` for a roll or a battle that may come out any way, and in a [tour](crate::Tour) also
+    /// for a free choice.
     pub matters: bool,
 }
 
@@ -46,40 +47,63 @@ impl Walkthrough {
         Route(self.turns.iter().map(|turn| turn.decision).collect())
     }
 
-    /// The machine once it has taken all the decisions and then come to `address`, if it does.
-    pub fn play_to<'p>(&self, program: &'p Program, address: usize) -> Option<Machine<'p>> {
-        self.replay(program, Some(address)).ok().flatten()
+    /// Takes all the decisions on a machine that stands at the start, and plays on to the next question
+    /// or ending. Says whether they all fitted.
+    ///
+    /// `see` gets the machine before each op, with the number of turns taken so far.
+    pub fn watch<'p>(
+        &self,
+        machine: &mut Machine<'p>,
+        mut see: impl FnMut(usize, &Machine<'p>),
+    ) -> bool {
+        let mut taken = 0;
+        _ = self.replay(machine, |turns, machine| {
+            taken = turns;
+            see(turns, machine);
+            false
+        });
+        taken == self.turns.len()
+    }
+
+    /// The same, but stops at `address` after the last decision. Says whether it got there.
+    pub fn play_to(&self, machine: &mut Machine<'_>, address: usize) -> bool {
+        let is_there = |turns, machine: &Machine<'_>| {
+            turns == self.turns.len() && machine.address() == address
+        };
+        self.replay(machine, is_there) == Ok(true)
     }
 
     pub(crate) fn leads_to(&self, program: &Program, address: usize) -> bool {
-        self.play_to(program, address).is_some()
+        self.play_to(&mut Machine::new(program, self.start), address)
     }
 
     /// The error that the machine ends in, if any.
     pub(crate) fn fault(&self, program: &Program) -> Option<Error> {
-        self.replay(program, None).err()
+        self.replay(&mut Machine::new(program, self.start), |_, _| false).err()
     }
 
+    /// Says whether it stopped because `is_there`.
     fn replay<'p>(
         &self,
-        program: &'p Program,
-        goal: Option<usize>,
-    ) -> Result<Option<Machine<'p>>, Error> {
-        let budget = self.max_steps.unwrap_or(Machine::default_budget(program));
-        let mut turns = self.turns.iter();
-        let mut machine = Machine::new(program, self.start);
+        machine: &mut Machine<'p>,
+        mut is_there: impl FnMut(usize, &Machine<'p>) -> bool,
+    ) -> Result<bool, Error> {
+        let budget = self.max_steps.unwrap_or(machine.budget());
         machine.set_budget(budget);
-        while turns.len() > 0 || Some(machine.address()) != goal {
+        let mut taken = 0;
+        while !is_there(taken, machine) {
             if machine.question().is_none() && !machine.is_at_end() {
                 machine.step()?;
                 continue;
             }
-            let Some(turn) = turns.next().filter(|turn| turn.address == machine.address()) else {
-                return Ok(None);
+            let Some(turn) = self.turns.get(taken).filter(|turn| turn.address == machine.address())
+            else {
+                return Ok(false);
             };
             machine.answer(turn.decision)?;
             machine.set_budget(budget);
+            taken += 1;
         }
-        Ok(Some(machine))
+        Ok(true)
     }
 }

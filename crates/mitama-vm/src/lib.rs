@@ -9,6 +9,7 @@ mod limit;
 mod lower;
 mod machine;
 mod op;
+mod preset;
 mod program;
 mod route;
 mod snapshot;

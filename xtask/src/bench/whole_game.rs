@@ -1,6 +1,6 @@
 //! Parsing, playing, checking and translating a whole game.
 
-use super::{bit_diagrams, cost, fastest, speeds, story, times};
+use super::{Cost, bit_diagrams, cost, fastest, speeds, story, times};
 use crate::commands::Commands;
 use crate::conformance::pseudo_translate;
 use crate::reference;
@@ -44,7 +44,28 @@ pub(super) fn run(commands: &Commands, scratch: &Path, given: Option<&Path>) -> 
         "the generated game",
         check(&generated)?,
     );
+    ask(commands, path, check(path)?)?;
     translate(commands, scratch, path)
+}
+
+fn ask(commands: &Commands, game: &Path, checking: Cost) -> Result<()> {
+    let jobs: [&[&str]; 5] = [
+        &["find", "あした"],
+        &["find", "--variable", "9"],
+        &["find", "--unused"],
+        &["survey"],
+        &["walkthrough", "--cover", "messages", "--json"],
+    ];
+    for job in jobs {
+        let mut command = commands.command("mitama", &[&job[0], &game]);
+        let cost = cost(command.args(&job[1..]), || {})?;
+        times(&format!("`mitama {}`", job.join(" ")), cost, "`mitama check`", checking);
+    }
+    let guide = commands.run("mitama", &[&"walkthrough", &game, &"--cover=messages", &"--json"])?;
+    let runs =
+        serde_json::from_str::<serde_json::Value>(&guide)?["runs"].as_array().map_or(0, Vec::len);
+    println!("| Runs that show every message | {runs} | | |");
+    Ok(())
 }
 
 /// Decoding is one library call, so it bounds what any parser could reach.

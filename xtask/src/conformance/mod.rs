@@ -1,6 +1,7 @@
 //! The built commands against answers that come from outside the project.
 
 mod archives;
+mod asking;
 mod audio;
 mod hard;
 mod play;
@@ -55,6 +56,7 @@ pub fn run(data: &Path) -> Result<()> {
         play::CHECKS,
         routes::CHECKS,
         hard::CHECKS,
+        asking::CHECKS,
         translation::CHECKS,
     ]
     .concat();

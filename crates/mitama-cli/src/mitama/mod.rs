@@ -3,6 +3,7 @@
 mod check;
 mod export;
 mod expr;
+mod find;
 mod graph;
 mod manual;
 mod patch;
@@ -10,11 +11,13 @@ mod play;
 mod project;
 mod sav;
 mod solve;
+mod survey;
+mod walkthrough;
 
 use crate::Command;
 use crate::console::Console;
 
-/// Play, check, solve, draw and translate games of Mitama and Tropical Kiss
+/// Play, search, check, solve, draw and translate games of Mitama and Tropical Kiss
 #[derive(clap::Parser, Debug)]
 #[command(
     name = "mitama",
@@ -23,6 +26,8 @@ use crate::console::Console;
   mitama play game/
   mitama check game/
   mitama solve game/ yr1_01:29
+  mitama find game/ --variable 9
+  mitama walkthrough game/ > guide.md
   mitama export game/ work/ --format po
   mitama patch game/ work/ -o patched/"
 )]
@@ -37,6 +42,9 @@ enum Subcommand {
     Check(check::Check),
     Solve(solve::Solve),
     Graph(graph::Draw),
+    Find(find::Find),
+    Walkthrough(walkthrough::Walkthrough),
+    Survey(survey::Survey),
     Export(export::Export),
     Patch(patch::Patch),
     Sav(sav::Sav),
@@ -51,6 +59,9 @@ impl Command for Mitama {
             Subcommand::Check(command) => command.run(console),
             Subcommand::Solve(command) => command.run(console),
             Subcommand::Graph(command) => command.run(console),
+            Subcommand::Find(command) => command.run(console),
+            Subcommand::Walkthrough(command) => command.run(console),
+            Subcommand::Survey(command) => command.run(console),
             Subcommand::Export(command) => command.run(console),
             Subcommand::Patch(command) => command.run(console),
             Subcommand::Sav(command) => command.run(console),

@@ -32,7 +32,14 @@ impl GameOptions {
         self.open_with(console, Options::default())
     }
 
-    fn open_with(&self, console: &Console, mut options: Options) -> Result<Project> {
+    /// Opens what can be read of a game.
+    pub fn salvage(&self, console: &Console) -> Result<Project> {
+        let mut options = Options::default();
+        options.salvage = true;
+        self.open_with(console, options)
+    }
+
+    pub fn open_with(&self, console: &Console, mut options: Options) -> Result<Project> {
         options.encoding = self.encoding;
         let project = Project::open(&self.game, options).map_err(|error| match error {
             Error::Game(mitama_game::Error::Script { .. }) => {

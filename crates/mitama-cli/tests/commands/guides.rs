@@ -1,10 +1,34 @@
 use crate::{Desk, repository};
 
-/// Runs the `sh` blocks of a page, and gives what they printed.
+/// Runs the `sh` blocks of a page and makes the edits in its `diff` blocks. Gives what was printed.
 fn follow(desk: &Desk, page: &str) -> String {
     let page = std::fs::read_to_string(repository().join(page)).unwrap();
-    let blocks = page.split("```").filter_map(|block| block.strip_prefix("sh\n"));
-    blocks.flat_map(str::lines).map(|line| desk.run(line)).collect()
+    let mut printed = String::new();
+    for (heading, body) in page.split("```").filter_map(|block| block.split_once('\n')) {
+        if heading == "sh" {
+            printed.extend(body.lines().map(|line| desk.run(line)));
+        } else if let Some(script) = heading.strip_prefix("diff ") {
+            let (old, new) = body[1..].trim_end().split_once("\n+").unwrap();
+            let text = mitama_script::Script::parse(desk.read(script)).text().replace(old, new);
+            desk.write_script(script, &text);
+        }
+    }
+    printed
+}
+
+#[test]
+fn the_modders_guide_opens_a_third_ending() {
+    let printed = follow(&Desk::new(), "docs/modding.md");
+    for words in [
+        "yr1_03:10  壺は",
+        "yr1_03:10 is unreachable",
+        "coverage 100.0%",
+        "0 errors, 0 warnings",
+        "\n  壺は",
+        "you see 3 endings",
+    ] {
+        assert!(printed.contains(words), "{words}\n{printed}");
+    }
 }
 
 #[test]

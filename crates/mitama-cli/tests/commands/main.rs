@@ -1,6 +1,7 @@
 //! The binaries, run as users run them, on the sample games and on files made here.
 
 mod archives;
+mod asking;
 mod backups;
 mod games;
 mod guides;

@@ -1,6 +1,7 @@
 //! Packing: find what each file stands for, prepare its data, and write the archive.
 
 mod change;
+mod compare;
 mod scan;
 mod write;
 

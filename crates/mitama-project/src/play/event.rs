@@ -137,6 +137,8 @@ pub enum Stop {
         #[serde(serialize_with = "with_kind")]
         question: Asked,
     },
+    /// Play has come to [the target to stop at](super::Start::until).
+    Target,
     /// The player asked to stop.
     Quit,
     /// Too many steps have gone by without a decision, or some other allowance is used up.

@@ -36,6 +36,8 @@ pub struct Playthrough<'p> {
     dice: Option<Pcg32>,
     taken: Route,
     max_steps: u64,
+    /// The address to stop at, until play gets there.
+    until: Option<usize>,
     globals: GlobalSave,
     limits_met: HashSet<Limit>,
     /// A decision led nowhere. That is told after the decision itself.
@@ -65,7 +67,12 @@ pub struct State {
 }
 
 impl<'p> Playthrough<'p> {
-    fn new(project: &'p Project, mut machine: Machine<'p>, start: Start) -> Result<Self, Error> {
+    fn new(
+        project: &'p Project,
+        mut machine: Machine<'p>,
+        start: Start,
+        until: Option<usize>,
+    ) -> Result<Self, Error> {
         let program = project.program();
         let props = Props::new(project.assets()?);
         for problem in program.problems().iter().take(MOST_PROBLEMS_SHOWN) {
@@ -85,6 +92,7 @@ impl<'p> Playthrough<'p> {
             dice: start.seed.map(|seed| Pcg32::new(seed, STREAM)),
             taken: Route::default(),
             max_steps,
+            until,
             globals: start.globals,
             limits_met: HashSet::new(),
             failure: None,
@@ -101,8 +109,12 @@ impl<'p> Playthrough<'p> {
             return self.stop(Stop::Error { message });
         }
         loop {
-            let (place, kind) = match self.machine.next_event() {
-                Ok(event) => (event.place, event.kind),
+            if self.until.take_if(|&mut address| address == self.machine.address()).is_some() {
+                return self.stop(Stop::Target);
+            }
+            let (place, kind) = match self.machine.step() {
+                Ok(Some(event)) => (event.place, event.kind),
+                Ok(None) => continue,
                 Err(error) => {
                     let message = error.to_string();
                     let is_budget = error.kind == ErrorKind::OutOfSteps;

@@ -2,7 +2,9 @@
 
 use super::Playthrough;
 use crate::saves::GlobalSave;
+use crate::solve::NOT_REPLAYED;
 use crate::{Error, Project};
+use mitama_routes::Walkthrough;
 use mitama_vm::{Machine, Route, Snapshot};
 
 /// How to begin a [`Playthrough`]. The default is a new game, with no decisions made beforehand.
@@ -13,6 +15,11 @@ pub struct Start {
     pub script: Option<String>,
     /// A state to go on from, instead of any script's top.
     pub state: Option<Snapshot>,
+    /// A `script`, `script:line` or `script#label` to start at instead. Play gets there along a real
+    /// route, so that the flags, the party, the stage and the music are as a player would have them.
+    pub at: Option<String>,
+    /// A target of the same form, just before which play [stops](super::Stop::Target).
+    pub until: Option<String>,
     /// The `g_` variables to start with.
     pub globals: GlobalSave,
     /// The first decisions.
@@ -28,35 +35,33 @@ impl Project {
     /// Begins to play.
     ///
     /// # Errors
-    /// If there is no such script, or the state does not fit the game.
+    /// If a name or a target names nothing, or the state does not fit the game, or no route is known
+    /// to the target to start at.
     pub fn play(&self, start: Start) -> Result<Playthrough<'_>, Error> {
-        let program = self.program();
-        let mut machine = match (&start.state, &start.script) {
-            (Some(state), _) => Machine::resume(program, state)?,
-            (None, Some(name)) => Machine::new(program, self.script(name)?),
-            (None, None) => Machine::new(program, self.game.start(program).ok_or(Error::NoStart)?),
-        };
-        for (variable, name) in program.variables().iter().enumerate() {
-            if let Some(value) = start.globals.get(name).filter(|_| program.is_global(variable)) {
-                machine.variables_mut()[variable] = value;
+        let (program, globals) = (self.program(), &start.globals);
+        let until = start.until.as_deref().map(|target| self.locate(target)).transpose()?;
+        let machine = match (&start.state, &start.at, &start.script) {
+            (Some(state), ..) => self.with_globals(Machine::resume(program, state)?, globals),
+            (None, Some(target), _) => self.machine_at(target, globals)?,
+            (None, None, Some(name)) => self.machine(self.script(name)?, globals),
+            (None, None, None) => {
+                self.machine(self.game.start(program).ok_or(Error::NoStart)?, globals)
             }
-        }
-        Playthrough::new(self, machine, start)
+        };
+        Playthrough::new(self, machine, start, until)
     }
 
-    /// Plays up to `script`, `script:line` or `script#label` along a real route, so that the flags,
-    /// the party, the stage and the music are as a player would have them there.
-    ///
-    /// # Errors
-    /// If the target names nothing, or no route to it is known.
-    pub fn play_to(&self, target: &str) -> Result<Playthrough<'_>, Error> {
-        let (address, verdict, walkthrough) = self.find_way(target)?;
-        let walkthrough =
-            walkthrough.ok_or(Error::NotReached { target: target.into(), verdict })?;
-        let machine = walkthrough.play_to(self.program(), address);
-        let machine = machine.ok_or(Error::NotReached { target: target.into(), verdict })?;
-        let mut playthrough = Playthrough::new(self, machine, Start::default())?;
-        playthrough.taken = walkthrough.route();
-        Ok(playthrough)
+    fn machine_at(&self, target: &str, globals: &GlobalSave) -> Result<Machine<'_>, Error> {
+        let address = self.locate(target)?;
+        let (verdict, walkthrough, because) = self.find_way(address, globals)?;
+        let arrive = |way: Walkthrough| {
+            let mut machine = self.machine(way.start, globals);
+            way.play_to(&mut machine, address).then_some(machine)
+        };
+        walkthrough.and_then(arrive).ok_or_else(|| Error::NotReached {
+            target: target.into(),
+            verdict,
+            because: because.unwrap_or(NOT_REPLAYED.into()),
+        })
     }
 }

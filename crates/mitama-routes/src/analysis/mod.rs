@@ -17,7 +17,7 @@ use crate::indices::Block;
 use crate::known::{Known, Witness};
 use crate::model::{Blocks, ExitKind, Model};
 use crate::{Turn, Walkthrough};
-use mitama_vm::{Decision, Dialect, ErrorKind, Op, Program, Target};
+use mitama_vm::{Decision, Dialect, ErrorKind, Machine, Op, Program, Target};
 use solver::Solver;
 use std::collections::HashMap;
 use std::sync::OnceLock;
@@ -203,6 +203,17 @@ impl<'p> Analysis<'p> {
         }
         let fails_there = walkthrough.fault(program)?.kind == ErrorKind::Missing(missing.clone());
         fails_there.then_some(walkthrough)
+    }
+
+    /// A short way to end the play-through at `address`, which may be an `exit` that also returns from calls.
+    pub(crate) fn way_to_ending(&mut self, address: usize) -> Option<Walkthrough> {
+        let program = self.program();
+        let ends = |way: &Walkthrough| {
+            let mut machine = Machine::new(program, way.start);
+            way.play_to(&mut machine, address) && machine.is_at_end()
+        };
+        let shortest = self.walkthrough(address).filter(ends);
+        shortest.or_else(|| self.way_out(self.blocks().at(address), ExitKind::Ending))
     }
 
     /// The first divisions by zero and runaway recursions that a player can run into.

@@ -12,7 +12,7 @@ use std::collections::VecDeque;
 const LAPS: u32 = 16;
 
 /// A roll with more sides is tried only at the numbers that tests compare it with.
-pub(super) const FEW_SIDES: i32 = 8;
+pub(crate) const FEW_SIDES: i32 = 8;
 
 #[derive(Debug, Default)]
 pub(crate) struct Flood {

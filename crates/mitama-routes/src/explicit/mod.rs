@@ -10,7 +10,7 @@ mod runner;
 mod trail;
 
 pub(crate) use exhaustive::Exhaustive;
-pub(crate) use flood::Flood;
+pub(crate) use flood::{FEW_SIDES, Flood};
 pub(crate) use planner::{Goal, Planner};
-pub(crate) use runner::{Runner, State};
-pub(crate) use trail::{Trails, Way};
+pub(crate) use runner::{Pause, Runner, State};
+pub(crate) use trail::{Move, Trails, Way};

@@ -8,7 +8,9 @@ use crate::options::InFile;
 use anyhow::{Result, bail};
 use frames::{Frames, MAX_FRAMES};
 use mitama_files::resolve;
-use mitama_project::{Error, Event, Happening, Playthrough, Route, Start, Stop, saves};
+use mitama_project::{
+    Error, Event, Happening, Options, Playthrough, Project, Route, Start, Stop, saves,
+};
 use std::path::PathBuf;
 use terminal::Reader;
 use view::View;
@@ -18,6 +20,7 @@ use view::View;
 #[command(after_help = "Examples:
   mitama play game/
   mitama play game/ --route 1,r37,win --json
+  mitama play game/ --at yr3_02:140 --until yr3_02:200
   mitama play game/ --seed 7 --frames frames/
   mitama play Scenario.dat --route 1,new,2 --globals global.sav")]
 pub(super) struct Play {
@@ -26,9 +29,18 @@ pub(super) struct Play {
     /// The script or scene to start at, unless a state is loaded
     #[arg(long, value_name = "SCRIPT")]
     start: Option<String>,
+    /// Start at script:line or script#label, with the state that a real route leaves there
+    #[arg(long, value_name = "TARGET", conflicts_with = "load")]
+    at: Option<String>,
+    /// Stop just before script:line or script#label
+    #[arg(long, value_name = "TARGET")]
+    until: Option<String>,
     /// Decisions, with commas between: an option's number, win, lose, a roll such as r37, or new
     #[arg(long)]
     route: Option<Route>,
+    /// Read the decisions from a file, for a route that is too long for a command line
+    #[arg(long, value_name = "FILE", conflicts_with = "route")]
+    route_file: Option<PathBuf>,
     /// Decide at random, repeatably, once the route runs out
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -55,7 +67,9 @@ pub(super) struct Play {
 
 impl Play {
     pub fn run(self, console: &Console) -> Result<()> {
-        let project = self.game.open(console)?;
+        let mut options = Options::default();
+        options.starts.extend(self.start.clone().filter(|_| self.load.is_none()));
+        let project = self.game.open_with(console, options)?;
         for damage in project.damaged_archives()? {
             console.warn(damage);
         }
@@ -67,6 +81,11 @@ impl Play {
         let end = self.show(console, &mut play)?;
 
         if let Happening::End { stop, route, .. } = end.what {
+            if let Some(target) =
+                self.until.as_deref().filter(|_| !matches!(stop, Stop::Target | Stop::Quit))
+            {
+                console.error(self.why_missed(&project, target)?);
+            }
             let so_far = if route.0.is_empty() {
                 "no decision was made".into()
             } else {
@@ -100,7 +119,12 @@ impl Play {
         }
         let mut start = Start::default();
         start.script.clone_from(&self.start);
-        start.route = self.route.clone().unwrap_or_default();
+        start.at.clone_from(&self.at);
+        start.until.clone_from(&self.until);
+        start.route = match &self.route_file {
+            Some(path) => saves::read_route(path)?,
+            None => self.route.clone().unwrap_or_default(),
+        };
         start.seed = self.seed;
         start.max_steps = self.max_steps;
         if let Some(path) = &self.load {
@@ -115,11 +139,29 @@ impl Play {
         Ok(start)
     }
 
+    fn why_missed(&self, project: &Project, target: &str) -> Result<String> {
+        let solution = project.solve(target)?;
+        let reason = match solution.because {
+            Some(because) => format!("is {}: {because}", solution.verdict.name()),
+            None => {
+                "lies earlier, or takes other decisions; `mitama solve` gives them, and `--at` starts there".into()
+            }
+        };
+        Ok(format!("play stopped without coming to {target}, which {reason}"))
+    }
+
     /// Shows every event, and gives the last.
     fn show(&self, console: &Console, play: &mut Playthrough<'_>) -> Result<Event> {
         let mut view = View::new(self.json);
         let mut reader = Reader::at_terminal(!self.json).filter(|_| self.seed.is_none());
         let mut frames = self.frames.as_deref().map(Frames::new).transpose()?;
+        // What was put on the stage on the way to `--at` is the first thing that a player sees.
+        let state = play.state();
+        let has_stage =
+            self.at.is_some() && !(state.backgrounds.is_empty() && state.stands.is_empty());
+        if let Some(frames) = frames.as_mut().filter(|_| has_stage) {
+            frames.write(&play.picture())?;
+        }
         let mut forced_stop = None;
         loop {
             let mut event = forced_stop.take().unwrap_or_else(|| play.next_event());

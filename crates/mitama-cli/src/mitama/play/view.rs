@@ -71,7 +71,7 @@ fn describe(out: &mut impl Write, event: &Event, was_asked: bool) -> io::Result<
         }
         Happening::Decided { decision, .. } => writeln!(out, "{ASIDE}> {decision}{ASIDE:#}\n"),
         Happening::End { stop, route, .. } => {
-            if matches!(stop, Stop::Question { .. } | Stop::Quit) {
+            if matches!(stop, Stop::Question { .. } | Stop::Quit | Stop::Target) {
                 writeln!(out, "Stopped at {}.", place())?;
             }
             if !route.0.is_empty() {

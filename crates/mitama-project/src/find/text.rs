@@ -1,0 +1,68 @@
+use super::{Found, Hit, doubt};
+use crate::Project;
+use mitama_game::Content;
+use mitama_l10n::Entry;
+use mitama_vm::{Op, Place, TextOp};
+use rayon::prelude::*;
+use unicode_normalization::UnicodeNormalization;
+
+impl Project {
+    pub(super) fn find_text(&self, text: &str, speaker: Option<&str>) -> Found {
+        let entries = self.translation().catalog().entries();
+        let (wanted, wanted_speaker) = (fold(text), speaker.map(fold));
+        let is_said_right = |entry: &&Entry| {
+            wanted_speaker.as_ref().is_none_or(|wanted| {
+                entry.speaker.as_ref().is_some_and(|speaker| includes(&fold(speaker), wanted))
+            })
+        };
+        let has_text = |entry: &&Entry| {
+            let contains = |text: &str| fold(text).contains(&wanted);
+            contains(&entry.text) || self.without_ruby(entry).is_some_and(|text| contains(&text))
+        };
+        let hit = |entry: &Entry| Hit {
+            speaker: entry.speaker.clone(),
+            id: Some(entry.id.clone()),
+            ..Hit::new(Some((&entry.script, entry.line)), entry.kind.name(), &entry.text)
+        };
+        let hits = entries.par_iter().filter(is_said_right).filter(has_text).map(hit).collect();
+        let speakers = entries.iter().filter_map(|entry| entry.speaker.as_deref());
+        let unknown = speaker.filter(|_| !entries.iter().any(|entry| is_said_right(&entry)));
+        let doubts = Vec::from_iter(unknown.map(|name| doubt("speaker", name, speakers)));
+        Found { hits, doubts, ..Found::default() }
+    }
+
+    /// A message of Tropical Kiss as it runs on the screen, without the readings in between.
+    fn without_ruby(&self, entry: &Entry) -> Option<String> {
+        let Content::Scenario(..) = self.game.content() else { return None };
+        let program = self.program();
+        let message = program.message_at(Place { script: &entry.script, line: entry.line })?;
+        let runs = program.ops()[program.messages()[message].clone()].iter().map(|op| match op {
+            Op::Text(TextOp::Append(text)) => text,
+            _ => "",
+        });
+        Some(runs.collect())
+    }
+}
+
+/// Whether a speaker is, or has among them, the wanted one. `→八` and `八・楓` both include `八`.
+fn includes(speaker: &str, wanted: &str) -> bool {
+    speaker == wanted || speaker.split(['→', '・', '&', '(']).any(|part| part == wanted)
+}
+
+/// A form of some text that is the same in any letter case and width, and wherever its lines break.
+pub(super) fn fold(text: &str) -> String {
+    let letters = text.chars().filter(|&letter| !letter.is_whitespace() && letter != '￥');
+    let letters = letters.map(mitama_cp932::twin).map(mitama_cp932::narrow);
+    let mut folded = String::with_capacity(text.len());
+    for letter in letters {
+        match letter {
+            '｡'..='ﾟ' => folded.extend(letter.nfkc()),
+            'ぁ'..='龿' => folded.push(letter),
+            'ς' => folded.push('σ'),
+            _ => folded.extend(letter.to_lowercase()),
+        }
+    }
+    // Composing is slow, and only text with a combining mark needs it.
+    let is_mark = |letter| matches!(letter, '\u{300}'..='\u{36F}' | '\u{3099}' | '\u{309A}');
+    if folded.contains(is_mark) { folded.nfc().collect() } else { folded }
+}
