@@ -24,7 +24,7 @@ const GENRES: [Genre; 6] = [
 /// `given` is a file like the conformance run's `hard.json`, with its games in a folder of that name.
 pub(super) fn run(commands: &Commands, scratch: &Path, given: Option<&Path>) -> Result<()> {
     println!(
-        "\n| Game | Undecided | Longest route | Known | Worst route | `check` | Against a tenth |"
+        "\n| Game | Undecided | Longest route | Known | Worst route | `check` | Against the row above |"
     );
     println!("| --- | --- | --- | --- | --- | --- | --- |");
     if let Some(file) = given {

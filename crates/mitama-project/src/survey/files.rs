@@ -6,7 +6,7 @@ use crate::{Error, Project};
 use mitama_files::{File, extension};
 use mitama_game::Content;
 use mitama_pack::Archive;
-use mitama_script::Script;
+use mitama_script::{Script, Token};
 use mitama_xa::{Decoder, wav};
 use rayon::prelude::*;
 use std::collections::HashSet;
@@ -69,24 +69,17 @@ fn scripts(project: &Project, survey: &mut Survey) {
         }
     };
     let failed = Vec::from_iter(outcomes.iter().filter(|(_, is_same)| !is_same));
-    survey.damaged.extend(
-        failed.iter().map(|(name, _)| format!("{name}: its text does not give the same bytes")),
-    );
+    survey.damaged.extend(failed.iter().map(|(name, _)| format!("{name}: it does not round-trip")));
     let read = outcomes.len();
     survey.scripts =
         Tally { count: read + project.damage.len(), read, round_trip: read - failed.len() };
 }
 
-/// Its tokens must spell it out, and hold no byte that its encoding lacks.
+/// Its tokens must follow one another to its very end, and hold no byte that its encoding lacks.
 fn round_trips(script: &Script) -> bool {
-    let spelt = script
-        .tokens()
-        .into_iter()
-        .flat_map(|token| &script.as_bytes()[script.byte_range(token.span)]);
-    let spelt = Vec::from_iter(spelt.copied());
-    let is_decoded = !script.text().contains(char::REPLACEMENT_CHARACTER);
-    // A byte-order mark is no token.
-    is_decoded && script.as_bytes().strip_suffix(&spelt[..]).is_some_and(|mark| mark.len() <= 3)
+    let follow = |end, token: Token| (token.span.start == end).then_some(token.span.end);
+    script.tokens().into_iter().try_fold(0, follow) == Some(script.text().len() as u32)
+        && !script.text().contains(char::REPLACEMENT_CHARACTER)
 }
 
 struct Surveyor<'a> {

@@ -29,7 +29,8 @@ pub struct Survey {
     pub damaged: Vec<String>,
     /// Each archive's entries. They round-trip if packing the archive again gives the same bytes.
     pub archives: BTreeMap<String, Tally>,
-    /// The scripts, or the one scenario. They round-trip if their text or listing gives the same bytes.
+    /// The scripts, or the one scenario. A script round-trips if its tokens spell out all of it, and a
+    /// scenario if its listing assembles to the same bytes.
     pub scripts: Tally,
     /// The `.xa` sounds. They round-trip if their WAV reads back as the same samples.
     pub sounds: Tally,
