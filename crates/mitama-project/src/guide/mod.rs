@@ -103,7 +103,7 @@ impl Project {
                 missed: tour.missed.into_iter().map(|at| missed(analysis, at, cover)).collect(),
                 cover,
                 is_from_a_save: self.saved_values(globals).any(|(_, value)| value != 0),
-                carries_over: (0..program.variables().len()).any(|at| program.is_global(at)),
+                carries_over: tour.carries_over,
             }
         })
     }

@@ -19,7 +19,7 @@ const LARGEST_IN_PARALLEL: u64 = 8 << 20;
 
 /// What the files show that bears on an assumption.
 #[derive(Default)]
-pub(super) struct Oddities {
+pub(crate) struct Oddities {
     pub equal_names: usize,
     pub short_sounds: usize,
     pub wav_files: usize,

@@ -48,6 +48,12 @@ struct Play {
     prizes: Vec<(usize, Prize)>,
 }
 
+impl Play {
+    fn decisions(&self) -> impl Iterator<Item = (Occasion, Move)> {
+        self.steps.iter().map(|&(_, occasion, choice)| (occasion, choice))
+    }
+}
+
 pub(super) struct Climber {
     prizes_in: IndexVec<Block, Vec<Prize>>,
     /// Rare prizes are worth more, and one that a run has taken is worth nothing.
@@ -122,22 +128,15 @@ impl Climber {
         let mut best =
             self.play(model, seed.start, &policy, None, budget).ok().filter(has_anchor)?;
         let mut failures = 0;
+        policy.extend(best.decisions());
         while failures < PATIENCE * best.steps.len() {
-            policy.extend(best.steps.iter().map(|&(_, occasion, choice)| (occasion, choice)));
-            loop {
-                failures += 1;
-                let change = Some((&best, self.below(best.steps.len())));
-                let Ok(play) = self.play(model, seed.start, &policy, change, budget) else {
-                    return Some(best);
-                };
-                let (gain, to_beat) = (self.gain(&play), self.gain(&best));
-                if has_anchor(&play) && gain >= to_beat {
-                    failures *= usize::from(gain == to_beat);
-                    best = play;
-                    break;
-                } else if failures >= PATIENCE * best.steps.len() {
-                    break;
-                }
+            let change = Some((&best, self.dice.next_u32() as usize % best.steps.len()));
+            let Ok(play) = self.play(model, seed.start, &policy, change, budget) else { break };
+            let (gain, to_beat) = (self.gain(&play), self.gain(&best));
+            failures = if has_anchor(&play) && gain > to_beat { 0 } else { failures + 1 };
+            if has_anchor(&play) && gain >= to_beat {
+                policy.extend(play.decisions());
+                best = play;
             }
         }
         Some(best)
@@ -247,10 +246,6 @@ impl Climber {
 
     fn gain(&self, play: &Play) -> u64 {
         play.prizes.iter().map(|&(_, prize)| self.worth[prize]).sum()
-    }
-
-    fn below(&mut self, bound: usize) -> usize {
-        self.dice.next_u32() as usize % bound
     }
 }
 

@@ -31,6 +31,8 @@ pub struct Tour {
     pub runs: Vec<Run>,
     /// An address for each ending, picture or message that no run shows, in order.
     pub missed: Vec<usize>,
+    /// Whether one play-through can affect the next, so that loading a save does not undo it.
+    pub carries_over: bool,
 }
 
 /// One run of a [`Tour`]. It starts with every variable at 0.
@@ -70,7 +72,11 @@ impl Analysis<'_> {
             }
         }
         let missed = (0..goals.len()).filter(|&goal| !is_seen[goal]);
-        Tour { runs, missed: missed.map(|goal| goals.addresses(goal)[0]).collect() }
+        Tour {
+            runs,
+            missed: missed.map(|goal| goals.addresses(goal)[0]).collect(),
+            carries_over: self.solver.model.variables.carries_over,
+        }
     }
 
     /// Greedy set cover. Each run starts as the solver's route to something not yet shown, and is then

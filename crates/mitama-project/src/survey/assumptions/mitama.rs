@@ -1,26 +1,14 @@
-//! What a game's files suggest about each row of the manual's page of assumptions.
-
-use super::Assumption;
-use super::files::Oddities;
+use super::{Assumption, row, unset_variables};
 use crate::Project;
-use crate::find::variables::accesses;
+use crate::survey::files::Oddities;
 use mitama_game::ScriptFile;
 use mitama_script::{
     Command, DiagnosticKind, Keyword, Message, Statement, StatementKind, TokenKind,
 };
-use mitama_vm::{Effect, Expr, Op, Operator, Program, SourceKind, needs_file, plain_colour};
-use std::collections::{BTreeSet, HashSet};
-use tssystem::expr;
-use tssystem::scenario::{Instruction, Opcode, Scenario};
+use mitama_vm::{Effect, Op, needs_file, plain_colour};
+use std::collections::HashSet;
 
-/// The game meets an assumption if any of the `occasions` occurs. `clues` only add to the picture.
-fn row(name: &'static str, occasions: &[(&str, usize)], clues: &[(&str, usize)]) -> Assumption {
-    let evidence =
-        occasions.iter().chain(clues).map(|&(what, count)| (what.into(), count)).collect();
-    Assumption { name, met: occasions.iter().any(|&(_, count)| count > 0), evidence }
-}
-
-pub(super) fn of_scripts(
+pub(crate) fn of_scripts(
     project: &Project,
     files: &[ScriptFile],
     odd: &Oddities,
@@ -166,108 +154,6 @@ pub(super) fn of_scripts(
     ]
 }
 
-pub(super) fn of_scenario(
-    project: &Project,
-    scenario: &Scenario,
-    odd: &Oddities,
-) -> Vec<Assumption> {
-    let program = project.program();
-    let all = Vec::from_iter(scenario.instructions());
-    let count =
-        |is_one: &dyn Fn(&Instruction<'_>) -> bool| all.iter().filter(|one| is_one(one)).count();
-    let of = |opcode| count(&|one| one.opcode == opcode);
-    let pairs = |is_one: &dyn Fn(Opcode, Opcode) -> bool| {
-        all.windows(2).filter(|pair| is_one(pair[0].opcode, pair[1].opcode)).count()
-    };
-    let leaves = |opcode| [Opcode::JUMP, Opcode::EXIT, Opcode::SELECT].contains(&opcode);
-    let has_negative = |one: &Instruction<'_>| {
-        let is_negative =
-            |token: &expr::Token| matches!(token.kind(), expr::TokenKind::Number(..0));
-        one.opcode.takes_formula()
-            && expr::decode(one.argument).is_ok_and(|tokens| tokens.iter().any(is_negative))
-    };
-    let expressions = |is_one: fn(&Expr) -> bool| {
-        let has_one = |op: &&Op| matches!(op, Op::Set { value: expr, .. } | Op::Branch { condition: expr, .. } if is_one(expr));
-        program.ops().iter().filter(has_one).count()
-    };
-    let is_nested = |expr: &Expr| matches!(expr, Expr::Binary(_, sides) if sides.iter().any(|side| matches!(side, Expr::Binary(..))));
-    let mut arithmetic = unset_variables("expressions", program, false);
-    for (what, count) in [
-        ("expressions with several operators", expressions(is_nested)),
-        ("expressions that divide", expressions(divides)),
-    ] {
-        arithmetic.met |= count > 0;
-        arithmetic.evidence.insert(what.into(), count);
-    }
-    let scenes = program.sources().iter().filter(|source| source.kind == SourceKind::Label).count();
-    vec![
-        row(
-            "first-scene",
-            &[("scenes", scenes)],
-            &[(
-                "scenes that play can run into",
-                pairs(&|before, next| next == Opcode::SCENE && !leaves(before)),
-            )],
-        ),
-        row(
-            "text-box",
-            &[
-                ("return instructions", of(Opcode::RETURN)),
-                ("begin instructions", of(Opcode::BEGIN)),
-            ],
-            &[(
-                "returns right before a begin",
-                pairs(&|a, b| (a, b) == (Opcode::RETURN, Opcode::BEGIN)),
-            )],
-        ),
-        row(
-            "exit",
-            &[("exit instructions", of(Opcode::EXIT))],
-            &[("call instructions", of(Opcode::CALL))],
-        ),
-        row(
-            "guarded-menu",
-            &[("menus right after an if", pairs(&|a, b| (a, b) == (Opcode::IF, Opcode::CHOOSE)))],
-            &[],
-        ),
-        row(
-            "unknown-opcodes",
-            &[("instructions with an unknown opcode", count(&|one| one.opcode.name().is_none()))],
-            &[(
-                "of those, with a scene's name for their argument",
-                count(&|one| one.opcode.name().is_none() && program.script(&one.text()).is_some()),
-            )],
-        ),
-        arithmetic,
-        row(
-            "negative-numbers",
-            &[("expressions with a negative number token", count(&has_negative))],
-            &[],
-        ),
-        row(
-            "save-names",
-            &[("variables in a global.sav beside the game", odd.saved_names.0)],
-            &[("of those, with a NUL counted in the name", odd.saved_names.1)],
-        ),
-        row(
-            "line-feeds",
-            &[(
-                "runs of text with a line feed",
-                count(&|one| one.opcode == Opcode::TEXT && one.argument.contains(&b'\n')),
-            )],
-            &[],
-        ),
-        row(
-            "opcode-0102",
-            &[("instructions 0102", of(Opcode(0x102)))],
-            &[(
-                "of those, with Japanese in them",
-                count(&|one| one.opcode == Opcode(0x102) && !one.argument.is_ascii()),
-            )],
-        ),
-    ]
-}
-
 fn shake_ends(files: &[ScriptFile]) -> Assumption {
     let (mut lone, mut after_shake, mut before_text, mut closing) = (0, 0, 0, 0);
     for statements in files.iter().map(|file| file.script.statements()) {
@@ -301,22 +187,6 @@ fn shake_ends(files: &[ScriptFile]) -> Assumption {
         ("SHAEND lines that close a menu", closing),
     ];
     row("shaend", &[("SHAEND lines outside a menu", lone)], &clues)
-}
-
-/// A flag's number is no secret, but a variable's name might be, so only flags are `named`.
-fn unset_variables(name: &'static str, program: &Program, named: bool) -> Assumption {
-    let (writes, reads): (Vec<_>, Vec<_>) = accesses(program).partition(|access| access.is_write);
-    let written = BTreeSet::from_iter(writes.iter().map(|access| access.variable));
-    let reads = Vec::from_iter(reads.into_iter().filter(|read| !written.contains(&read.variable)));
-    let unset = BTreeSet::from_iter(reads.iter().map(|read| read.variable));
-    let mut assumption =
-        row(name, &[("variables that are read and never written", unset.len())], &[]);
-    for read in reads.iter().filter(|_| named) {
-        let what =
-            format!("reads of {}, which is never written", program.variables()[read.variable]);
-        *assumption.evidence.entry(what).or_default() += 1;
-    }
-    assumption
 }
 
 fn word(statement: &Statement) -> Option<&'static str> {
@@ -355,8 +225,4 @@ fn has_near_cue(text: &str) -> bool {
                 .map(mitama_cp932::narrow)
                 .all(|c| c.is_ascii_alphanumeric() || c == '_')
     })
-}
-
-fn divides(expr: &Expr) -> bool {
-    matches!(expr, Expr::Binary(operator, sides) if matches!(operator, Operator::Divide | Operator::Remainder) || sides.iter().any(divides))
 }
