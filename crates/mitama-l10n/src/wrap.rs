@@ -14,10 +14,6 @@ impl Letter {
     pub fn is_space(&self) -> bool {
         matches!(self.character, ' ' | '\u{3000}')
     }
-
-    fn cells(&self) -> usize {
-        if self.character.is_ascii() || ('｡'..='ﾟ').contains(&self.character) { 1 } else { 2 }
-    }
 }
 
 pub(crate) fn text_of(letters: &[Letter]) -> String {
@@ -70,7 +66,7 @@ fn next_line(letters: &[Letter], cells: usize) -> Option<usize> {
     let first = letters.iter().position(|letter| !letter.is_space())?;
     let mut width = 0;
     let overflow = letters.iter().position(|letter| {
-        width += letter.cells();
+        width += mitama_cp932::cells(letter.character);
         width > cells && !letter.is_space()
     })?;
     let can_start = |&at: &usize| !letters[at].is_space() && !reads_as_script(&letters[at..]);

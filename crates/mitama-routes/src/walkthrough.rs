@@ -51,6 +51,7 @@ impl Walkthrough {
     /// or ending. Says whether they all fitted.
     ///
     /// `see` gets the machine before each op, with the number of turns taken so far.
+    #[doc(hidden)]
     pub fn watch<'p>(
         &self,
         machine: &mut Machine<'p>,
@@ -65,7 +66,8 @@ impl Walkthrough {
         taken == self.turns.len()
     }
 
-    /// The same, but stops at `address` after the last decision. Says whether it got there.
+    /// Takes all the decisions on a machine that stands at the start, and plays on to `address`. Says
+    /// whether it got there.
     pub fn play_to(&self, machine: &mut Machine<'_>, address: usize) -> bool {
         let is_there = |turns, machine: &Machine<'_>| {
             turns == self.turns.len() && machine.address() == address

@@ -183,6 +183,7 @@ impl Program {
     ///
     /// # Panics
     /// If there is no such op.
+    #[doc(hidden)]
     pub fn leaving_word(&self, address: usize) -> Option<&'static str> {
         let usual = match (&self.ops[address], self.dialect) {
             (Op::Jump(_), Dialect::Mitama) => Some("JMP"),

@@ -9,6 +9,7 @@ mod report;
 mod vocabulary;
 
 use crate::{Error, Project};
+use mitama_cp932::cells;
 use mitama_game::Content;
 use mitama_vm::{Op, Program, TextOp};
 use serde::Serialize;
@@ -132,8 +133,4 @@ fn pages(program: &Program) -> impl Iterator<Item = String> {
         _ => None,
     };
     program.ops().iter().filter_map(page).filter(|page| !page.is_empty())
-}
-
-fn cells(character: char) -> usize {
-    if character.is_ascii() || ('｡'..='ﾟ').contains(&character) { 1 } else { 2 }
 }
