@@ -27,6 +27,7 @@
 
 mod command;
 mod diagnostic;
+mod drawn;
 mod edit;
 mod encoding;
 mod lexer;

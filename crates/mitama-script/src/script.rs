@@ -1,9 +1,10 @@
 use crate::lexer::{self, without_padding};
-use crate::line_ends;
 use crate::parser::{self, MAX_TOKENS, Tree};
 use crate::{
     Diagnostic, DiagnosticKind, Edit, Encoding, Keyword, Span, Statement, Token, TokenKind,
 };
+use crate::{drawn, line_ends};
+use mitama_cp932::CharacterTable;
 use std::ops::Range;
 
 /// The largest script that is parsed. The whole game's scripts come to under 6 MB.
@@ -15,6 +16,8 @@ pub struct Script {
     bytes: Vec<u8>,
     text: String,
     encoding: Encoding,
+    /// It is empty unless the encoding is CP932.
+    characters: CharacterTable,
     /// Its lines end in CR, which `text` has as LF.
     pub(crate) has_cr_lines: bool,
     tree: Tree,
@@ -26,6 +29,11 @@ impl Script {
     /// UTF-8 without a mark would be read as nonsense, so it gets no statements and the diagnostic
     /// [`WrongEncoding`](DiagnosticKind::WrongEncoding). Use [`Script::parse_as`] for it.
     pub fn parse(bytes: impl Into<Vec<u8>>) -> Self {
+        Self::parse_through(bytes, &CharacterTable::default())
+    }
+
+    /// The same for a translated game, whose text is drawn through a table.
+    pub fn parse_through(bytes: impl Into<Vec<u8>>, characters: &CharacterTable) -> Self {
         let bytes = bytes.into();
         let unmarked = encoding_rs::Encoding::for_bom(&bytes).is_none();
         if unmarked && !bytes.is_ascii() && str::from_utf8(&bytes).is_ok() {
@@ -33,7 +41,7 @@ impl Script {
                            save it as CP932";
             return Self::unreadable(bytes, DiagnosticKind::WrongEncoding, message.into());
         }
-        Self::parse_as(bytes, Encoding::CP932)
+        Self::read(bytes, Encoding::CP932, characters)
     }
 
     /// Parses text in `encoding`, or in what a byte-order mark announces.
@@ -41,12 +49,15 @@ impl Script {
     /// A script that is plainly CP932 and not `encoding` gets no statements and the diagnostic
     /// [`WrongEncoding`](DiagnosticKind::WrongEncoding).
     pub fn parse_as(bytes: impl Into<Vec<u8>>, encoding: Encoding) -> Self {
-        let bytes = bytes.into();
+        Self::read(bytes.into(), encoding, &CharacterTable::default())
+    }
+
+    pub(crate) fn read(bytes: Vec<u8>, encoding: Encoding, characters: &CharacterTable) -> Self {
         if bytes.len() > MAX_SCRIPT_LEN {
             let message = format!("this script is over the limit of {} MiB", MAX_SCRIPT_LEN >> 20);
             return Self::unreadable(bytes, DiagnosticKind::TooLarge, message);
         }
-        let (text, encoding, malformed) = encoding.0.decode(&bytes);
+        let (text, encoding, mut malformed) = encoding.0.decode(&bytes);
         let mut text = text.into_owned();
         let encoding = Encoding(encoding);
         if encoding != Encoding::CP932 && !has_marks(&text) && is_cp932_script(&bytes) {
@@ -54,7 +65,16 @@ impl Script {
                 format!("this script is CP932 (Shift JIS), and makes no sense as {encoding}");
             return Self::unreadable(bytes, DiagnosticKind::WrongEncoding, message);
         }
+        let characters =
+            if encoding == Encoding::CP932 { characters.clone() } else { Default::default() };
+        if malformed && !characters.is_empty() {
+            text = characters.untunnel(&bytes).into();
+            malformed = text.contains(char::REPLACEMENT_CHARACTER);
+        }
         let lone_returns = line_ends::settle(&mut text);
+        if !characters.stand_ins().is_empty() {
+            text = drawn::with_stand_ins_replaced(&text, &characters);
+        }
         let has_cr_lines = lone_returns.as_ref().is_some_and(|returns| returns.end_lines);
         let Some(mut tree) = parser::parse(without_padding(&text)) else {
             let message = format!("this script is over the limit of {MAX_TOKENS} words and marks");
@@ -65,7 +85,7 @@ impl Script {
             tree.diagnostics.extend(invalid_bytes(&text, encoding));
         }
         tree.diagnostics.sort_by_key(|diagnostic| diagnostic.span);
-        Self { bytes, text, encoding, has_cr_lines, tree }
+        Self { bytes, text, encoding, characters, has_cr_lines, tree }
     }
 
     fn unreadable(bytes: Vec<u8>, kind: DiagnosticKind, message: String) -> Self {
@@ -74,6 +94,7 @@ impl Script {
             bytes,
             text: String::new(),
             encoding: Encoding::CP932,
+            characters: CharacterTable::default(),
             has_cr_lines: false,
             tree: Tree { diagnostics, ..Tree::default() },
         }
@@ -127,13 +148,33 @@ impl Script {
 
     /// Where the text in `span` lies in [`Script::as_bytes`]. This decodes up to that place.
     pub fn byte_range(&self, span: Span) -> Range<usize> {
-        let mut in_bytes = self.encoding.offset_mapper(&self.bytes);
+        let mut in_bytes = self.offset_mapper();
         in_bytes(span.start)..in_bytes(span.end)
     }
 
     /// Starts a set of changes.
     pub fn edit(&self) -> Edit<'_> {
-        Edit::new(self)
+        self.edit_through(&self.characters)
+    }
+
+    /// The same, with new text written through another table. It must draw the rest as it is now.
+    pub fn edit_through<'a>(&'a self, characters: &'a CharacterTable) -> Edit<'a> {
+        Edit::new(self, characters)
+    }
+
+    /// Turns rising offsets in the text into offsets in the bytes, in one pass.
+    pub(crate) fn offset_mapper(&self) -> Box<dyn FnMut(u32) -> usize + '_> {
+        if self.characters.is_empty() {
+            return Box::new(self.encoding.offset_mapper(&self.bytes));
+        }
+        let mut starts = self.text.char_indices().map(|(start, _)| start).peekable();
+        let mut read = 0;
+        Box::new(move |offset| {
+            while starts.next_if(|&start| start < offset as usize).is_some() {
+                read += self.characters.first_len(&self.bytes[read..]);
+            }
+            read
+        })
     }
 }
 

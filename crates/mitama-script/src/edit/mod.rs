@@ -4,6 +4,7 @@
 mod pages;
 
 use crate::{Encoding, Script, Span, Statement};
+use mitama_cp932::CharacterTable;
 
 /// Why an edit cannot be made.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -39,6 +40,7 @@ pub enum EditError {
 #[derive(Clone, Debug)]
 pub struct Edit<'a> {
     script: &'a Script,
+    characters: &'a CharacterTable,
     newline: &'static str,
     changes: Vec<Change>,
 }
@@ -51,10 +53,15 @@ struct Change {
 }
 
 impl<'a> Edit<'a> {
-    pub(crate) fn new(script: &'a Script) -> Self {
+    pub(crate) fn new(script: &'a Script, characters: &'a CharacterTable) -> Self {
         let bare_lf = script.text().split_once('\n').is_some_and(|(line, _)| !line.ends_with('\r'));
         let bare_lf = bare_lf || script.has_cr_lines;
-        Self { script, newline: if bare_lf { "\n" } else { "\r\n" }, changes: Vec::new() }
+        Self {
+            script,
+            characters,
+            newline: if bare_lf { "\n" } else { "\r\n" },
+            changes: Vec::new(),
+        }
     }
 
     /// Replaces the text in `span`. An empty span inserts, and an empty text deletes.
@@ -63,9 +70,13 @@ impl<'a> Edit<'a> {
         if self.slice(span)? != text {
             let encoding = self.script.encoding();
             let stored = if self.script.has_cr_lines { &text.replace('\n', "\r") } else { &text };
-            let bytes = encoding
-                .encode(stored)
-                .map_err(|character| EditError::Unencodable { character, encoding })?;
+            let bytes = if encoding == Encoding::CP932 {
+                self.characters.encode(stored).map_err(|error| error.0)
+            } else {
+                encoding.encode(stored)
+            };
+            let bytes =
+                bytes.map_err(|character| EditError::Unencodable { character, encoding })?;
             self.changes.push(Change { span, text, bytes });
         }
         Ok(())
@@ -86,7 +97,7 @@ impl<'a> Edit<'a> {
     pub fn finish(mut self) -> Result<Script, EditError> {
         self.changes.sort_by_key(|change| change.span);
         let (old_text, old_bytes) = (self.script.text(), self.script.as_bytes());
-        let mut in_bytes = self.script.encoding().offset_mapper(old_bytes);
+        let mut in_bytes = self.script.offset_mapper();
         let (mut text, mut bytes) = (String::new(), Vec::new());
         let (mut text_done, mut bytes_done) = (0, 0);
         for change in &self.changes {
@@ -99,7 +110,7 @@ impl<'a> Edit<'a> {
         text.push_str(&old_text[text_done..]);
         bytes.extend_from_slice(&old_bytes[bytes_done..]);
 
-        let edited = Script::parse_as(bytes, self.script.encoding());
+        let edited = Script::read(bytes, self.script.encoding(), self.characters);
         if edited.text() == text { Ok(edited) } else { Err(EditError::Misread) }
     }
 

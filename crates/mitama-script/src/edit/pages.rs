@@ -9,7 +9,8 @@ impl Edit<'_> {
     /// Sets the text of a message's pages. Its speaker, cues and comments stay as they are.
     ///
     /// Further pages are added at the end. With fewer pages, the cues of those that go join the
-    /// last that stays. Bare narration gains quotes if the new text needs them.
+    /// last that stays. A page with `￥` in it becomes several, and its cues stay on the first. Bare
+    /// narration gains quotes if the new text needs them.
     ///
     /// The syntax has no escapes, so text such as a lone `」` changes the script's meaning. Check
     /// the result where the text is not your own.
@@ -29,16 +30,21 @@ impl Edit<'_> {
         }
 
         let mut end = quote.map_or(statement.span.start, |quote| quote.end);
+        let mut overflow = "";
         for (number, old) in message.pages.iter().enumerate() {
-            match pages.get(number) {
-                Some(&text) if text == old.text => {}
-                Some(text) => edit.set_text(&tokens, old.span, end.max(old.span.end), text)?,
-                None => {
-                    edit.clear(&tokens, Span { start: end.min(old.span.start), end: old.span.end })?
+            if let Some(page) = pages.get(number) {
+                edit.replace(Span::at(end), overflow)?;
+                let text;
+                (text, overflow) = page.split_at(page.find('￥').unwrap_or(page.len()));
+                if text != old.text {
+                    edit.set_text(&tokens, old.span, end.max(old.span.end), text)?;
                 }
+            } else {
+                edit.clear(&tokens, Span { start: end.min(old.span.start), end: old.span.end })?;
             }
             end = end.max(old.span.end);
         }
+        edit.replace(Span::at(end), overflow)?;
         for (number, text) in pages.iter().enumerate().skip(message.pages.len()) {
             edit.replace(Span::at(end), &format!("{}{text}", if number > 0 { "￥" } else { "" }))?;
         }

@@ -1,6 +1,7 @@
 use super::Opcode;
 use crate::decode_text;
 use crate::expr::{self, ExprError, Formula};
+use mitama_cp932::CharacterTable;
 use std::borrow::Cow;
 
 /// One instruction of a [`Scenario`](super::Scenario).
@@ -13,6 +14,7 @@ pub struct Instruction<'a> {
     pub opcode: Opcode,
     /// Its argument: text, an expression's records, or nothing.
     pub argument: &'a [u8],
+    pub(super) characters: &'a CharacterTable,
 }
 
 /// The markup around text that has a reading above it.
@@ -30,7 +32,12 @@ impl<'a> Instruction<'a> {
 
     /// The argument as text.
     pub fn text(&self) -> Cow<'a, str> {
-        decode_text(self.argument)
+        match self.opcode {
+            Opcode::TEXT | Opcode::SPEAKER | Opcode::META | Opcode::TITLE => {
+                self.characters.decode(self.argument)
+            }
+            _ => decode_text(self.argument),
+        }
     }
 
     /// The argument as a syntax tree: an assignment for `set`, and otherwise a condition.

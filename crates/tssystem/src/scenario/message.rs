@@ -32,6 +32,8 @@ pub struct Message {
     pub voices: Vec<usize>,
     /// All its text, without readings. It is never empty.
     pub text: String,
+    /// The instruction after it and the effects that go with it, such as its `return`.
+    pub end: usize,
 }
 
 impl Scenario {
@@ -48,7 +50,7 @@ impl Scenario {
             let is_part = opcode == Opcode::TEXT || !is_guarded && instruction.ruby().is_some();
             gatherer.parts.extend(is_part.then_some(index));
             if SEPARATORS.contains(&opcode) || is_part && is_guarded {
-                gatherer.end_message(self);
+                gatherer.end_message(self, index + usize::from(is_part));
             }
             match opcode {
                 Opcode::BEGIN => gatherer.speaker = None,
@@ -61,7 +63,7 @@ impl Scenario {
             }
             index += 1;
         }
-        gatherer.end_message(self);
+        gatherer.end_message(self, scene.instructions.end);
         gatherer.messages
     }
 }
@@ -75,7 +77,7 @@ struct Gatherer {
 }
 
 impl Gatherer {
-    fn end_message(&mut self, scenario: &Scenario) {
+    fn end_message(&mut self, scenario: &Scenario, end: usize) {
         let as_text =
             |index| scenario.instruction(index).filter(|part| part.opcode == Opcode::TEXT);
         let mut others = take(&mut self.parts);
@@ -87,7 +89,7 @@ impl Gatherer {
         let first = others.remove(position);
         let voices = take(&mut self.voices);
         if !text.is_empty() {
-            self.messages.push(Message { first, others, speaker: self.speaker, voices, text });
+            self.messages.push(Message { first, others, speaker: self.speaker, voices, text, end });
         }
     }
 }

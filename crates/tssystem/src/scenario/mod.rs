@@ -30,6 +30,7 @@ use crate::expr::{self, Record, TokenKind, TypeNumbers};
 use crate::fields::{Fields, put_number, put_string};
 use crate::{Error, decode_text};
 use byteorder::{ByteOrder, LE};
+use mitama_cp932::CharacterTable;
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
@@ -51,6 +52,7 @@ pub struct Scenario {
     /// Whatever follows the program in the file.
     pub(crate) trailer: Vec<u8>,
     pub(crate) decrypted: bool,
+    characters: CharacterTable,
 }
 
 /// A stretch of the program from one `scene` instruction to the next.
@@ -98,6 +100,7 @@ impl Scenario {
             terminator,
             trailer: fields.rest().to_vec(),
             decrypted,
+            characters: CharacterTable::default(),
         })
     }
 
@@ -195,6 +198,11 @@ impl Scenario {
         types
     }
 
+    /// Has [`Instruction::text`] read what a player sees through a table, as in a translated game.
+    pub fn read_through(&mut self, characters: &CharacterTable) {
+        self.characters = characters.clone();
+    }
+
     /// Starts a set of changes.
     pub fn edit(&self) -> Edit<'_> {
         Edit::new(self)
@@ -206,6 +214,7 @@ impl Scenario {
             offset,
             opcode: Opcode(LE::read_u32(header)),
             argument: &rest[..LE::read_u32(&header[4..]) as usize],
+            characters: &self.characters,
         }
     }
 
