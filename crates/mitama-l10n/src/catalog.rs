@@ -3,6 +3,7 @@
 use crate::id::{self, Key, Subject};
 use crate::record::unix_lines;
 use mitama_cp932::names::NameMap;
+use mitama_script::Encoding;
 use std::collections::HashMap;
 use std::ops::Range;
 
@@ -19,13 +20,13 @@ pub struct Catalog {
     pub(crate) by_key: HashMap<(usize, Key), usize>,
 }
 
-/// One whole message, option or title.
+/// One whole message, option, title or piece of battle text.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Entry {
     /// Names the entry for as long as its source stays the same.
     pub id: String,
-    /// The script or scene.
+    /// The script, the scene, or a battle file such as `boss.chr`.
     pub script: String,
     /// The line there.
     pub line: u32,
@@ -37,6 +38,15 @@ pub struct Entry {
     pub text: String,
     /// The voices and sounds that go with it, for the translator's information.
     pub voices: Vec<String>,
+    pub(crate) medium: Medium,
+}
+
+/// What an entry is stored in, which decides how its translation can be written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Medium {
+    Script(Encoding),
+    Scenario { can_add_pages: bool },
+    BattleFile,
 }
 
 /// The sorts of [`Entry`].
@@ -49,21 +59,24 @@ pub enum EntryKind {
     Option,
     /// The title of a chapter or a place.
     Title,
+    /// The name of a party, a fighter or a move, or a battle cry.
+    Battle,
 }
 
 impl EntryKind {
-    /// A stable name: `message`, `option` or `title`. Ids depend on it.
+    /// A stable name: `message`, `option`, `title` or `battle`. Ids depend on it.
     pub fn name(self) -> &'static str {
         match self {
             Self::Message => "message",
             Self::Option => "option",
             Self::Title => "title",
+            Self::Battle => "battle",
         }
     }
 }
 
 impl Entry {
-    pub(crate) fn new(line: u32, kind: EntryKind, text: String) -> Self {
+    pub(crate) fn new(medium: Medium, line: u32, kind: EntryKind, text: String) -> Self {
         Self {
             id: String::new(),
             script: String::new(),
@@ -72,7 +85,21 @@ impl Entry {
             speaker: None,
             text: unix_lines(text),
             voices: Vec::new(),
+            medium,
         }
+    }
+
+    pub(crate) fn encoding(&self) -> Encoding {
+        match self.medium {
+            Medium::Script(encoding) => encoding,
+            _ => Encoding::CP932,
+        }
+    }
+
+    /// The pages of the game's own text.
+    pub(crate) fn pages(&self) -> impl Iterator<Item = &str> {
+        let has_marks = matches!(self.medium, Medium::Script(_));
+        self.text.splitn(if has_marks { usize::MAX } else { 1 }, "￥\n")
     }
 
     pub(crate) fn position(&self) -> String {

@@ -1,9 +1,16 @@
 #![doc = include_str!("../README.md")]
 
+mod battle;
 mod catalog;
+mod export;
 mod format;
 mod id;
 mod import;
+mod layout;
+mod lint;
+mod measure;
+mod merge;
+mod paging;
 mod problem;
 mod record;
 mod scenario;
@@ -12,10 +19,15 @@ mod slips;
 mod speakers;
 mod style;
 mod translation;
+mod work;
 mod wrap;
 
 pub use catalog::{Catalog, Entry, EntryKind};
+pub use export::Story;
 pub use format::{ExportError, ExportedFile, Format};
+pub use layout::Layout;
+pub use measure::TextBox;
 pub use problem::{Patched, Problem};
 pub use style::{BadMap, Style};
 pub use translation::{Progress, Translation, UnknownId};
+pub use work::Draft;

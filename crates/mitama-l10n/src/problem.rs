@@ -1,5 +1,6 @@
 use std::collections::HashMap;
 use std::fmt;
+use std::sync::Arc;
 
 /// Something wrong with a translation. It displays as file, entry and cause.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
@@ -13,6 +14,10 @@ pub struct Problem {
     pub message: String,
     /// A stable name for its sort, such as `stale` or `missing-character`.
     pub code: &'static str,
+    /// The id of the entry or the speaker that it is about.
+    pub id: Option<String>,
+    /// The translation file that it is in.
+    pub file: Option<String>,
     /// The characters that the game cannot hold, each with the rest of a sentence about it.
     #[serde(skip)]
     pub(crate) characters: Vec<(char, String)>,
@@ -26,6 +31,8 @@ impl Problem {
             place: place.into(),
             message: message.into(),
             code,
+            id: None,
+            file: None,
             characters: Vec::new(),
         }
     }
@@ -60,9 +67,36 @@ impl Problem {
                 others => format!(", here and in {others} other entries,"),
             };
             let message = format!("{}{elsewhere} {fault}", name_character(character));
-            summed.push(Self::error(problems[order].code, &problems[order].place, message));
+            summed.push(Self { message, characters: Vec::new(), ..problems[order].clone() });
         }
         summed
+    }
+}
+
+/// Where a translator wrote something.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Place {
+    pub words: String,
+    pub file: Option<Arc<str>>,
+    pub id: Option<String>,
+}
+
+impl Place {
+    /// For text that is in no file.
+    pub fn of_id(id: &str) -> Self {
+        Self { words: id.into(), file: None, id: Some(id.into()) }
+    }
+
+    pub fn error(&self, code: &'static str, message: impl Into<String>) -> Problem {
+        Problem {
+            id: self.id.clone(),
+            file: self.file.as_deref().map(Into::into),
+            ..Problem::error(code, &self.words, message)
+        }
+    }
+
+    pub fn warning(&self, code: &'static str, message: impl Into<String>) -> Problem {
+        Problem { is_error: false, ..self.error(code, message) }
     }
 }
 

@@ -1,7 +1,7 @@
 //! What translators and their tools type by mistake, and what they mean by it.
 
 use crate::Problem;
-use crate::record::Written;
+use crate::problem::Place;
 
 /// Starts a new page in Mitama.
 pub(crate) const PAGE_MARK: char = '￥';
@@ -70,18 +70,18 @@ impl<'a> Setting<'a> {
 ///
 /// `None` if the text was not meant as a translation.
 pub(crate) fn tidy(
-    written: &Written,
+    typed: &str,
+    place: &Place,
     setting: Setting<'_>,
     problems: &mut Vec<Problem>,
 ) -> Option<String> {
     let source = setting.source;
-    let mut warn =
-        |code, message: &str| problems.push(Problem::warning(code, &written.place, message));
-    if let Some((code, cause)) = why_not_a_translation(&written.text, source) {
+    let mut warn = |code, message: &str| problems.push(place.warning(code, message));
+    if let Some((code, cause)) = why_not_a_translation(typed, source) {
         warn(code, cause);
         return None;
     }
-    let mut text = compose(&written.text);
+    let mut text = compose(typed);
 
     let is_path = text.contains(":\\") && !text.contains(":\\n");
     for (typed, meant) in ESCAPES {
@@ -106,7 +106,7 @@ pub(crate) fn tidy(
 }
 
 /// A Mac may store `が` as `か` and a mark.
-fn compose(text: &str) -> String {
+pub(crate) fn compose(text: &str) -> String {
     if !text.contains(|c| matches!(c, '\u{300}'..='\u{36F}' | '\u{3099}' | '\u{309A}')) {
         return text.into();
     }

@@ -1,9 +1,10 @@
 //! What is done to a translator's text on its way into the game.
 
 use crate::Problem;
-use crate::problem::name_character;
+use crate::problem::{Place, name_character};
 use crate::wrap::{self, Letter};
 use aho_corasick::{AhoCorasick, MatchKind};
+use mitama_cp932::CharacterTable;
 use mitama_script::Encoding;
 use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroUsize;
@@ -14,8 +15,14 @@ use std::num::NonZeroUsize;
 pub struct Style {
     /// Breaks the lines of messages to this many cells. Half-width letters take 1, and others 2.
     pub wrap: Option<NonZeroUsize>,
+    /// Turns a page that has more lines than this into several.
+    pub lines: Option<NonZeroUsize>,
     /// Writes Latin text in full-width.
     pub full_width: bool,
+    /// Leaves the speakers' names as they are.
+    pub keep_speakers: bool,
+    /// How to write the characters that CP932 lacks.
+    pub characters: CharacterTable,
     map: Option<(AhoCorasick, Vec<String>)>,
 }
 
@@ -50,7 +57,8 @@ impl Style {
             let opportunities =
                 if self.wrap.is_some() { wrap::opportunities(text) } else { Vec::new() };
             let opportunities = opportunities.into_iter().chain(std::iter::repeat(false));
-            let letter = |(character, may_start_line)| Letter { character, may_start_line };
+            let letter =
+                |(character, may_start_line)| Letter { character, may_start_line, cells: 0 };
             text.chars().zip(opportunities).map(letter).collect::<Vec<_>>()
         };
         let mut letters = letters_of(text);
@@ -70,30 +78,40 @@ impl Style {
             }
             letters.extend(typed);
         }
-        for Letter { character, .. } in &mut letters {
+        for Letter { character, cells, .. } in &mut letters {
             if encoding == Encoding::CP932 {
-                *character = mitama_cp932::twin(*character);
+                *character = self.characters.meant(mitama_cp932::twin(*character));
             }
             if self.full_width {
                 *character = widen(*character);
             }
+            *cells = self.characters.cells(*character) as u8;
         }
         letters
     }
 
-    pub(crate) fn wrapped(&self, letters: &[Letter]) -> String {
-        self.wrap.map_or_else(|| wrap::text_of(letters), |cells| wrap::wrap(letters, cells.get()))
+    pub(crate) fn encode(&self, text: &str, encoding: Encoding) -> Result<Vec<u8>, char> {
+        match encoding == Encoding::CP932 {
+            true => self.characters.encode(text).map_err(|error| error.0),
+            false => encoding.encode(text),
+        }
     }
 }
 
 /// Says what in `text` the game cannot hold, if anything.
-pub(crate) fn unwritable(text: &str, encoding: Encoding, place: &str) -> Option<Problem> {
+pub(crate) fn unwritable(
+    text: &str,
+    style: &Style,
+    encoding: Encoding,
+    place: &Place,
+) -> Option<Problem> {
     let is_control = |c: char| c.is_control() && !matches!(c, '\n' | '\t');
-    if !text.contains(is_control) && encoding.encode(text).is_ok() {
+    if !text.contains(is_control) && style.encode(text, encoding).is_ok() {
         return None;
     }
     let is_bad = |&c: &char| {
-        is_control(c) || !c.is_ascii() && encoding.encode(c.encode_utf8(&mut [0; 4])).is_err()
+        is_control(c)
+            || !c.is_ascii() && style.encode(c.encode_utf8(&mut [0; 4]), encoding).is_err()
     };
     let bad: BTreeSet<char> = text.chars().filter(is_bad).collect();
     let fault = |is_yen: bool| {
@@ -104,7 +122,7 @@ pub(crate) fn unwritable(text: &str, encoding: Encoding, place: &str) -> Option<
     let list: Vec<String> = bad.iter().copied().map(name_character).collect();
     let message = format!("{} {}", list.join(", "), fault(bad.contains(&'¥')));
     let characters = bad.into_iter().map(|c| (c, fault(c == '¥'))).collect();
-    Some(Problem { characters, ..Problem::error("missing-character", place, message) })
+    Some(Problem { characters, ..place.error("missing-character", message) })
 }
 
 fn widen(character: char) -> char {

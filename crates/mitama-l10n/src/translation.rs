@@ -1,31 +1,54 @@
 use crate::id::{self, Subject};
-use crate::record::{Row, Written, unix_lines};
+use crate::problem::Place;
+use crate::record::{Written, unix_lines};
 use crate::speakers::Speakers;
-use crate::{Catalog, ExportError, ExportedFile, Format};
+use crate::work::{Draft, Work};
+use crate::{Catalog, Problem};
 use std::borrow::Cow;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// What translators have made of a [`Catalog`].
 #[derive(Clone, Debug)]
 pub struct Translation<'c> {
     pub(crate) catalog: Cow<'c, Catalog>,
     /// By entry.
-    pub(crate) texts: Vec<Option<Written>>,
-    pub(crate) names: Vec<Option<Written>>,
+    pub(crate) slots: Vec<Slot>,
     pub(crate) speakers: Speakers,
+    /// What `_speakers.po` has about each speaker, fuzzy names and notes included.
+    pub(crate) speaker_work: BTreeMap<String, Work>,
     /// Each speaker, with every other translation that has been reported.
     pub(crate) other_names: HashSet<(String, String)>,
     pub(crate) stale: Vec<Stale>,
-    /// How many entries of the files were found in the game.
-    pub(crate) matched: usize,
+    /// The header of each PO file, by its stem.
+    pub(crate) headers: HashMap<String, String>,
+    /// Warnings about what the files hold that no export can.
+    pub(crate) left_out: Vec<Problem>,
+}
+
+/// What there is for one entry.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Slot {
+    pub work: Work,
+    /// `None` until a file or a caller has had something to say about the entry.
+    pub place: Option<Place>,
+    /// The name on this very line.
+    pub name: Option<Written>,
 }
 
 /// An entry of a file whose source has changed or gone.
 #[derive(Clone, Debug)]
 pub(crate) struct Stale {
     pub script: String,
-    pub text: Option<String>,
+    pub id: Option<String>,
+    pub line: u32,
+    pub source: Option<String>,
+    pub work: Work,
     pub name: Option<String>,
+    pub place: Place,
+    /// The nearest entry before it in the file that is still in the game.
+    pub after: Option<usize>,
+    /// It was set aside by an export, and is no news.
+    pub is_aside: bool,
 }
 
 /// How far one script has come.
@@ -34,7 +57,7 @@ pub(crate) struct Stale {
 pub struct Progress {
     /// Entries with new text.
     pub translated: usize,
-    /// Entries without.
+    /// Entries without, and those whose text is fuzzy.
     pub untranslated: usize,
     /// Entries in the files whose source has changed or gone.
     pub stale: usize,
@@ -43,7 +66,7 @@ pub struct Progress {
 /// The game has no entry or speaker with this id.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the game has no entry with the id `{0}`")]
-pub struct UnknownId(String);
+pub struct UnknownId(pub(crate) String);
 
 impl Translation<'static> {
     /// Starts with nothing translated, and keeps the catalog, so that it borrows nothing.
@@ -60,13 +83,14 @@ impl<'c> Translation<'c> {
 
     fn of(catalog: Cow<'c, Catalog>) -> Self {
         Self {
-            texts: vec![None; catalog.entries.len()],
-            names: vec![None; catalog.entries.len()],
+            slots: vec![Slot::default(); catalog.entries.len()],
             catalog,
             speakers: Speakers::default(),
+            speaker_work: BTreeMap::new(),
             other_names: HashSet::new(),
             stale: Vec::new(),
-            matched: 0,
+            headers: HashMap::new(),
+            left_out: Vec::new(),
         }
     }
 
@@ -77,7 +101,17 @@ impl<'c> Translation<'c> {
 
     /// The translation of the entry with this id, as it was typed.
     pub fn get(&self, id: &str) -> Option<&str> {
-        self.text(self.catalog.index_of(id)?).map(|written| written.text.as_str())
+        self.text(self.catalog.index_of(id)?).map(|(text, _)| text)
+    }
+
+    /// The state of the entry with this id, whether or not its text counts.
+    pub fn draft(&self, id: &str) -> Option<Draft> {
+        Some(self.slots[self.catalog.index_of(id)?].work.draft())
+    }
+
+    /// The label of the file that holds the entry with this id.
+    pub fn file_of(&self, id: &str) -> Option<&str> {
+        self.slots[self.catalog.index_of(id)?].place.as_ref()?.file.as_deref()
     }
 
     /// The translated name of the speaker of the entry with this id.
@@ -91,10 +125,17 @@ impl<'c> Translation<'c> {
     /// # Errors
     /// If the game has no such entry. What is wrong with the text shows when it is patched.
     pub fn set(&mut self, id: &str, text: Option<&str>) -> Result<(), UnknownId> {
-        let written = text.map(|text| Written { text: unix_lines(text.into()), place: id.into() });
+        let written =
+            text.map(|text| Written { text: unix_lines(text.into()), place: Place::of_id(id) });
         let entries = &self.catalog.entries;
         if let Some(index) = self.catalog.index_of(id) {
-            self.texts[index] = written.filter(|written| written.text != entries[index].text);
+            let Slot { work, place, .. } = &mut self.slots[index];
+            match written {
+                Some(written) => work.set_text(Some(written.text)),
+                None => work.columns = Default::default(),
+            }
+            work.is_fuzzy = false;
+            *place = Some(Place::of_id(id));
             return Ok(());
         }
         let speaks =
@@ -105,7 +146,7 @@ impl<'c> Translation<'c> {
         };
         // Lines that have the usual name follow it. Those with a name of their own keep that.
         let usual = self.speakers.0.remove(speaker);
-        for (entry, name) in entries.iter().zip(&mut self.names) {
+        for (entry, Slot { name, .. }) in entries.iter().zip(&mut self.slots) {
             let is_usual =
                 |name: &mut Written| usual.as_ref().is_some_and(|usual| usual.text == name.text);
             name.take_if(|name| entry.speaker.as_deref() == Some(speaker) && is_usual(name));
@@ -117,38 +158,33 @@ impl<'c> Translation<'c> {
     /// Each script's progress, by name.
     pub fn progress(&self) -> BTreeMap<&str, Progress> {
         let mut all = BTreeMap::<&str, Progress>::new();
-        for stale in &self.stale {
+        for stale in self.stale.iter().filter(|stale| !stale.is_aside) {
             all.entry(&stale.script).or_default().stale += 1;
         }
         for (script, range) in &self.catalog.scripts {
             let progress = all.entry(script).or_default();
-            progress.translated = self.texts[range.clone()].iter().flatten().count();
+            progress.translated = range.clone().filter_map(|entry| self.text(entry)).count();
             progress.untranslated = range.len() - progress.translated;
         }
         all
     }
 
-    /// Writes every entry out, with whatever is translated so far filled in.
-    ///
-    /// # Errors
-    /// If some text does not fit the format.
-    pub fn export(&self, format: Format) -> Result<Vec<ExportedFile>, ExportError> {
-        let row = |index: usize| Row {
-            entry: &self.catalog.entries[index],
-            text: self.text(index).map(|written| written.text.as_str()),
-            name: self.name(index).map(|written| written.text),
-        };
-        let rows: Vec<Row<'_>> = (0..self.texts.len()).map(row).collect();
-        format.write(&self.catalog, &rows, &self.speakers)
+    /// The text that goes into the game, and where it was written.
+    pub(crate) fn text(&self, entry: usize) -> Option<(&str, &Place)> {
+        let Slot { work, place, .. } = &self.slots[entry];
+        work.translation(&self.catalog.entries[entry].text).zip(place.as_ref())
     }
 
-    pub(crate) fn text(&self, entry: usize) -> Option<&Written> {
-        self.texts[entry].as_ref()
+    /// The name on a line, if that is not its speaker's usual one.
+    pub(crate) fn own_name(&self, entry: usize) -> Option<&Written> {
+        let own = self.slots[entry].name.as_ref()?;
+        let usual = self.speakers.name(self.catalog.entries[entry].speaker.as_deref()?);
+        usual.is_none_or(|usual| usual.text != own.text).then_some(own)
     }
 
     /// The name to show with an entry, if it is translated.
     pub(crate) fn name(&self, entry: usize) -> Option<Written> {
         let usual = || self.speakers.name(self.catalog.entries[entry].speaker.as_deref()?);
-        self.names[entry].clone().or_else(usual)
+        self.slots[entry].name.clone().or_else(usual)
     }
 }

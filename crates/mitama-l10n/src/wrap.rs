@@ -1,5 +1,6 @@
 //! Breaks lines by Unicode's rules (UAX #14), with the strict rules for Japanese.
 
+use std::ops::Range;
 use unicode_linebreak::{BreakClass, break_property, linebreaks};
 
 /// A character as the game will show it.
@@ -8,6 +9,7 @@ pub(crate) struct Letter {
     pub character: char,
     /// A line may start here, going by the text as the translator wrote it.
     pub may_start_line: bool,
+    pub cells: u8,
 }
 
 impl Letter {
@@ -44,29 +46,34 @@ pub(crate) fn opportunities(text: &str) -> Vec<bool> {
     tailored.char_indices().map(|(offset, _)| breaks.next_if_eq(&offset).is_some()).collect()
 }
 
-/// Fills each line with as much as fits in `cells`, and keeps the line breaks that are there.
-pub(crate) fn wrap(letters: &[Letter], cells: usize) -> String {
-    let mut lines = Vec::new();
-    for mut rest in letters.split(|letter| letter.character == '\n') {
-        while let Some(next) = next_line(rest, cells) {
-            let end = rest[..next]
-                .iter()
-                .rposition(|letter| !letter.is_space())
-                .map_or(0, |last| last + 1);
-            lines.push(text_of(&rest[..end]));
-            rest = &rest[next..];
-        }
-        lines.push(text_of(rest));
-    }
-    lines.join("\n")
+/// The lines of some text. Each has as much as fits in `cells`, and typed line breaks are kept.
+pub(crate) fn lines(letters: &[Letter], cells: usize) -> impl Iterator<Item = Range<usize>> {
+    let mut next = Some(0);
+    std::iter::from_fn(move || {
+        let start = next?;
+        let rest = &letters[start..];
+        let end;
+        (end, next) = match soft_break(rest, cells) {
+            Some(at) => {
+                let last = rest[..at].iter().rposition(|letter| !letter.is_space());
+                (last.map_or(0, |last| last + 1), Some(start + at))
+            }
+            None => match rest.iter().position(|letter| letter.character == '\n') {
+                Some(at) => (at, Some(start + at + 1)),
+                None => (rest.len(), None),
+            },
+        };
+        Some(start..start + end)
+    })
 }
 
-/// Where the second line starts, if there must be one.
-fn next_line(letters: &[Letter], cells: usize) -> Option<usize> {
-    let first = letters.iter().position(|letter| !letter.is_space())?;
+/// Where the second line starts, if the first typed line does not fit.
+fn soft_break(letters: &[Letter], cells: usize) -> Option<usize> {
+    let is_in_line = |letter: &&Letter| letter.character != '\n';
+    let first = letters.iter().take_while(is_in_line).position(|letter| !letter.is_space())?;
     let mut width = 0;
-    let overflow = letters.iter().position(|letter| {
-        width += mitama_cp932::cells(letter.character);
+    let overflow = letters.iter().take_while(is_in_line).position(|letter| {
+        width += usize::from(letter.cells);
         width > cells && !letter.is_space()
     })?;
     let can_start = |&at: &usize| !letters[at].is_space() && !reads_as_script(&letters[at..]);
@@ -77,11 +84,15 @@ fn next_line(letters: &[Letter], cells: usize) -> Option<usize> {
         .or_else(|| candidates().filter(looks_right).find(|&at| letters[at - 1].is_space()))
         .or_else(|| candidates().filter(|&at| !letters[at - 1].is_space()).find(looks_right))
         .or_else(|| candidates().next())
-        .or_else(|| (overflow + 1..letters.len()).find(can_start))
+        .or_else(|| {
+            (overflow + 1..letters.len())
+                .take_while(|&at| is_in_line(&&letters[at]))
+                .find(can_start)
+        })
 }
 
 /// At the start of a line, these would be a command or a comment.
-fn reads_as_script(letters: &[Letter]) -> bool {
+pub(crate) fn reads_as_script(letters: &[Letter]) -> bool {
     let narrowed = |at: usize| letters.get(at).map(|letter| mitama_cp932::narrow(letter.character));
     matches!((narrowed(0), narrowed(1)), (Some('□' | '■'), _) | (Some('/'), Some('/')))
 }

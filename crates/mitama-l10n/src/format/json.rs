@@ -1,21 +1,89 @@
+use super::apart_from;
 use crate::Problem;
 use crate::record::{Record, Row, line_of};
 use crate::speakers::JOINER;
-use serde::de::IgnoredAny;
+use crate::work::{COLUMNS, Work, column_named};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Map, Value};
+use std::borrow::Cow;
 use std::collections::BTreeMap;
+
+const KEYS: [&str; 13] = [
+    "name",
+    "names",
+    "message",
+    "id",
+    "position",
+    "original",
+    "reached_by",
+    "fuzzy",
+    "old_original",
+    "notes",
+    "column",
+    "drafts",
+    "aside",
+];
 
 /// Keys under which people and their tools put a translation, in any letter case.
 const LIKE_MESSAGE: [&str; 6] = ["message", "translation", "translated", "target", "dst", "tl"];
 
 #[derive(Serialize)]
-struct Exported<'a> {
+pub(super) struct Exported<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     name: Option<&'a str>,
     message: &'a str,
     id: &'a str,
     position: String,
+    original: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reached_by: Option<&'a str>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    fuzzy: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    old_original: Option<&'a str>,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    notes: String,
+    /// The column that `message` is, if that is not the first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    column: Option<&'a str>,
+    /// The columns before it.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    drafts: BTreeMap<&'a str, &'a str>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    aside: bool,
+    #[serde(flatten, serialize_with = "as_map")]
+    others: Vec<(Cow<'a, str>, &'a Value)>,
+}
+
+fn as_map<S: serde::Serializer>(
+    pairs: &[(Cow<'_, str>, &Value)],
+    out: S,
+) -> Result<S::Ok, S::Error> {
+    out.collect_map(pairs.iter().map(|(key, value)| (key, value)))
+}
+
+impl<'a> Exported<'a> {
+    pub fn of(Row { entry, work, name, reached_by, is_aside, .. }: &'a Row<'_>) -> Self {
+        // Keys are told apart by their case, so only an exact one is in the way.
+        let other = |(key, value): (&'a String, _)| {
+            (apart_from(key, KEYS.into_iter().filter(|own| own == key)), value)
+        };
+        Self {
+            name: name.as_deref().or(entry.speaker.as_deref()),
+            message: work.text().unwrap_or(&entry.text),
+            id: &entry.id,
+            position: entry.position(),
+            original: &entry.text,
+            reached_by: *reached_by,
+            fuzzy: work.is_fuzzy,
+            old_original: work.old_source.as_deref(),
+            notes: work.notes.join("\n"),
+            column: work.last_column().filter(|&last| last > 0).map(|last| COLUMNS[last]),
+            drafts: work.earlier().collect(),
+            aside: *is_aside,
+            others: work.extras.iter().map(other).collect(),
+        }
+    }
 }
 
 /// Loosely typed, so that one odd entry does not hide the problems of the others.
@@ -27,20 +95,44 @@ struct Imported {
     message: Value,
     id: Value,
     position: Value,
+    original: Value,
     #[serde(flatten)]
-    others: BTreeMap<String, IgnoredAny>,
+    others: Map<String, Value>,
 }
 
-pub(super) fn write<'a>(rows: &'a [Row<'_>]) -> String {
-    let export = |Row { entry, text, name }: &'a Row<'_>| Exported {
-        name: name.as_deref().or(entry.speaker.as_deref()),
-        message: text.unwrap_or(&entry.text),
-        id: &entry.id,
-        position: entry.position(),
-    };
-    serde_json::to_string_pretty(&rows.iter().map(export).collect::<Vec<_>>())
+pub(super) fn write(rows: &[Row<'_>]) -> String {
+    serde_json::to_string_pretty(&Vec::from_iter(rows.iter().map(Exported::of)))
         .expect("every key is a string")
         + "\n"
+}
+
+/// Takes our keys out of an entry's others. One that has a value of the wrong sort is not ours.
+fn work(message: Option<String>, mut others: Map<String, Value>) -> (Work, bool) {
+    fn take<T: for<'de> Deserialize<'de>>(others: &mut Map<String, Value>, key: &str) -> Option<T> {
+        let value = T::deserialize(others.get(key)?).ok()?;
+        others.shift_remove(key);
+        Some(value)
+    }
+    let mut work = Work::default();
+    let column = others.get("column").and_then(Value::as_str).and_then(column_named);
+    if let Some(column) = column {
+        others.shift_remove("column");
+        for (name, text) in
+            take::<BTreeMap<String, String>>(&mut others, "drafts").unwrap_or_default()
+        {
+            match column_named(&name).filter(|&earlier| earlier < column) {
+                Some(earlier) => work.columns[earlier] = Some(text),
+                None => work.note(&format!("{name}: {text}")),
+            }
+        }
+    }
+    work.columns[column.unwrap_or(0)] = message;
+    work.is_fuzzy = take(&mut others, "fuzzy").unwrap_or(false);
+    work.old_source = take(&mut others, "old_original");
+    work.note(&take::<String>(&mut others, "notes").unwrap_or_default());
+    take::<String>(&mut others, "reached_by");
+    let is_aside = take(&mut others, "aside").unwrap_or(false);
+    (Work { extras: others, ..work }, is_aside)
 }
 
 pub(super) fn read(
@@ -61,9 +153,9 @@ pub(super) fn read(
         .map_err(|error| format!("expected a JSON array of entries: {error}"))?;
     problems.extend(disorder(label, &entries));
     problems.extend(other_key(label, &entries));
-    let record = |(entry, number): (Imported, usize)| {
+    let record = |(mut entry, number): (Imported, usize)| {
         let place = format!("{label}: entry {number}");
-        if entry.message == "" {
+        if entry.message == "" && !entry.others.contains_key("aside") {
             problems.push(Problem::warning(
                 "empty",
                 &place,
@@ -93,11 +185,21 @@ pub(super) fn read(
             other => text("names", other),
         };
         let id = text("id", entry.id).map(|id| id.trim().to_owned()).filter(|id| !id.is_empty());
+        let name = joint.or(text("name", entry.name));
+        let exported_source = match entry.original {
+            Value::String(text) => Some(text),
+            Value::Null => None,
+            other => entry.others.insert("original".into(), other).and(None),
+        };
+        let (work, is_aside) = work(text("message", entry.message), entry.others);
         Record {
-            id,
-            name: joint.or(text("name", entry.name)),
-            texts: Vec::from_iter(text("message", entry.message)),
             line: entry.position.as_str().and_then(line_of),
+            is_in_place: true,
+            id,
+            name,
+            exported_source,
+            work,
+            is_aside,
             place,
             ..Record::default()
         }

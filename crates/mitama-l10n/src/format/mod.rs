@@ -5,9 +5,9 @@ mod po;
 #[cfg(feature = "xlsx")]
 mod xlsx;
 
-use crate::record::{Row, Sheet};
-use crate::speakers::Speakers;
-use crate::{Catalog, Problem};
+use crate::export::Part;
+use crate::record::Sheet;
+use crate::{Catalog, Problem, Translation};
 use std::borrow::Cow;
 
 /// A kind of translation file.
@@ -64,13 +64,21 @@ impl Format {
         bytes: &[u8],
         problems: &mut Vec<Problem>,
     ) -> Vec<Sheet> {
-        let sheet = |records| vec![Sheet { place: label.into(), script: stem.into(), records }];
+        let sheet = |(records, header)| {
+            vec![Sheet {
+                place: label.into(),
+                script: stem.into(),
+                records,
+                header,
+                left_out: None,
+            }]
+        };
         let sheets = match self {
             Self::Json => decode(bytes)
                 .and_then(|text| {
                     json::read(label, &text, catalog.range_of(stem).is_some(), problems)
                 })
-                .map(sheet),
+                .map(|records| sheet((records, None))),
             Self::Po => decode(bytes).map(|text| sheet(po::read(label, &text, problems))),
             #[cfg(feature = "xlsx")]
             Self::Xlsx => xlsx::read(catalog, label, bytes, problems),
@@ -79,28 +87,37 @@ impl Format {
         sheets.map_err(report).unwrap_or_default()
     }
 
-    /// `rows` has one for each entry of the catalog.
     pub(crate) fn write(
         self,
-        catalog: &Catalog,
-        rows: &[Row<'_>],
-        speakers: &Speakers,
+        translation: &Translation<'_>,
+        parts: &[Part<'_>],
     ) -> Result<Vec<ExportedFile>, ExportError> {
         let file =
             |stem: &str, text: String| ExportedFile { stem: stem.into(), bytes: text.into_bytes() };
-        let scripts = catalog.scripts.iter().map(|(name, range)| (name, &rows[range.clone()]));
         Ok(match self {
-            Self::Json => scripts.map(|(name, rows)| file(name, json::write(rows))).collect(),
+            Self::Json => {
+                parts.iter().map(|part| file(part.name, json::write(&part.rows))).collect()
+            }
             Self::Po => {
-                let names = po::write_speakers(rows, speakers).map(|text| file("_speakers", text));
-                scripts.map(|(name, rows)| file(name, po::write(rows))).chain(names).collect()
+                let names = po::write_speakers(translation).map(|text| file(po::SPEAKERS, text));
+                let scripts =
+                    parts.iter().map(|part| file(part.name, po::write(translation, part)));
+                scripts.chain(names).collect()
             }
             #[cfg(feature = "xlsx")]
             Self::Xlsx => vec![ExportedFile {
                 stem: "translation".into(),
-                bytes: xlsx::write(catalog, rows).map_err(ExportError)?,
+                bytes: xlsx::write(&translation.catalog, parts).map_err(ExportError)?,
             }],
         })
+    }
+}
+
+/// The name for a key or a column that somebody added, which must not be taken for one of ours.
+fn apart_from<'k>(key: &'k str, mut ours: impl Iterator<Item = &'static str>) -> Cow<'k, str> {
+    match ours.any(|own| own.eq_ignore_ascii_case(key.trim())) {
+        true => format!("{key} (other)").into(),
+        false => key.into(),
     }
 }
 

@@ -121,7 +121,7 @@ impl Alignment<'_> {
         let mut anchor = None;
         for &old in old {
             let has_lost_lines = new_counts.get(&old.key.hash) < old_counts.get(&old.key.hash);
-            let as_patched = || patched.get_mut(&gist(old.record.texts.first()?))?.pop();
+            let as_patched = || patched.get_mut(&gist(old.record.work.text()?))?.pop();
             if is_anchor(old.key.hash) {
                 anchor = self.catalog.by_key.get(&(self.range.start, old.key)).copied();
             } else if let Some(entry) = has_lost_lines.then(as_patched).flatten() {
@@ -165,7 +165,7 @@ impl Alignment<'_> {
         let is_open = |index: usize| from_top[index] != from_bottom[index];
         let mut texts = HashMap::<u64, HashSet<_>>::new();
         for index in (0..old.len()).filter(|&index| is_open(index)) {
-            texts.entry(old_hashes[index]).or_default().insert(old[index].record.texts.first());
+            texts.entry(old_hashes[index]).or_default().insert(old[index].record.work.text());
         }
         let home = |index: usize| match from_bottom[index].map(|position| new[position]) {
             _ if is_open(index) && texts[&old_hashes[index]].len() > 1 => Home::Ambiguous,
@@ -206,7 +206,7 @@ impl Alignment<'_> {
     }
 
     fn is_translated(&self, old: &Old<'_>, entry: usize) -> bool {
-        old.record.texts.first().is_some_and(|text| *text != self.catalog.entries[entry].text)
+        old.record.work.text().is_some_and(|text| text != self.catalog.entries[entry].text)
     }
 
     fn hash(&self, entry: usize) -> u64 {

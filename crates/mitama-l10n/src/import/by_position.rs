@@ -13,7 +13,7 @@ pub(super) fn first_entry(
     sheet: &Sheet,
     problems: &mut Vec<Problem>,
 ) -> Option<usize> {
-    let Sheet { place, script, records } = sheet;
+    let Sheet { place, script, records, .. } = sheet;
     let without_id = records.iter().find(|record| record.id.is_none())?;
     let Some(range) = catalog.range_of(script) else {
         let message = format!(
@@ -59,9 +59,9 @@ fn unchecked<'a>(
 fn shifted_text(records: &[Record], entries: &[Entry]) -> Option<(usize, String)> {
     unchecked(records, entries).find_map(|(index, (record, entry))| {
         // A row of dots could be anybody's translation.
-        let text = record.texts.first().filter(|text| text.contains(char::is_alphabetic))?;
+        let text = record.work.text().filter(|text| text.contains(char::is_alphabetic))?;
         let mut near = entries[index.saturating_sub(REACH)..].iter().take(2 * REACH + 1);
-        let owner = near.find(|other| other.text == *text && *text != entry.text)?;
+        let owner = near.find(|other| other.text == text && text != entry.text)?;
         Some((index, format!("it has the text of {}", owner.position())))
     })
 }

@@ -2,16 +2,20 @@
 
 mod align;
 mod by_position;
+mod names;
 mod review;
 
 use crate::id::{self, Subject};
-use crate::record::{Record, Sheet, Written, unix_lines};
+use crate::lint::is_kana;
+use crate::problem::Place;
+use crate::record::{Record, Sheet, unix_lines};
 use crate::slips::why_not_a_translation;
-use crate::speakers::MARK;
 use crate::translation::Stale;
-use crate::{Entry, Format, Problem, Translation};
+use crate::work::Work;
+use crate::{Entry, EntryKind, Format, Problem, Translation};
 use align::Home;
 use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
 
 const MISPLACED: &str = "this row's Original is another entry's, so cells have moved without their \
                          Id: put them back, and translate in TL";
@@ -27,13 +31,41 @@ impl Translation<'_> {
         if problems.is_empty() && sheets.iter().all(|sheet| sheet.records.is_empty()) {
             problems.push(Problem::warning("empty-file", label, "this file holds no entries"));
         }
-        for sheet in sheets {
-            self.take_sheet(sheet, &mut problems);
+        let records = sheets.iter().flat_map(|sheet| &sheet.records);
+        let is_skipped = |record: &&Record| {
+            record.work.is_fuzzy && record.work.text().is_some() && !record.is_aside
+        };
+        if let count @ 1.. = records.filter(is_skipped).count() {
+            let message = format!("fuzzy translations are skipped: {count}");
+            problems.push(Problem::warning("fuzzy", label, message));
         }
+        let file = Arc::from(label);
+        for sheet in sheets {
+            self.take_sheet(&file, sheet, &mut problems);
+        }
+        problems.iter_mut().for_each(|problem| problem.file = Some(label.into()));
         problems
     }
 
-    fn take_sheet(&mut self, sheet: Sheet, problems: &mut Vec<Problem>) {
+    fn take_sheet(&mut self, file: &Arc<str>, mut sheet: Sheet, problems: &mut Vec<Problem>) {
+        let place_of = |record: &Record| Place {
+            words: record.place.clone(),
+            file: Some(file.clone()),
+            id: record.id.clone(),
+        };
+        self.headers.extend(sheet.header.take().map(|header| (sheet.script.clone(), header)));
+        self.left_out.extend(sheet.left_out.map(|what| {
+            let message = format!("an export has no place for {what}, so keep this file");
+            Problem::warning("not-held", &sheet.place, message)
+        }));
+        for record in sheet.records.extract_if(.., |record| record.is_aside) {
+            let script = match record.id.as_deref().and_then(id::subject) {
+                Some(Subject::Entry { script, .. }) => script.to_owned(),
+                _ => sheet.script.clone(),
+            };
+            self.stale.push(stale(script, place_of(&record), record, None));
+        }
+
         let first_by_position = by_position::first_entry(&self.catalog, &sheet, problems);
         let homes = self.homes(&sheet.records);
         let own_entries = self.catalog.entries_of(&sheet.script);
@@ -41,56 +73,76 @@ impl Translation<'_> {
         let sources: HashSet<String> =
             own_entries.iter().filter(|_| has_originals).map(|entry| entry.text.clone()).collect();
 
+        let mut latest = None;
         for (position, (record, home)) in sheet.records.into_iter().zip(homes).enumerate() {
-            let Some(id) = record.id.clone() else {
-                if let Some(first) = first_by_position {
-                    self.take(first + position, record, problems);
-                }
-                continue;
-            };
-            let script = match id::subject(&id) {
-                Some(Subject::Entry { script, .. }) => script,
-                Some(Subject::Speaker(speaker)) => {
-                    self.take_speaker(speaker, record, problems);
+            let place = place_of(&record);
+            let (script, home) = match record.id.as_deref().map(|id| (id, id::subject(id))) {
+                None => match first_by_position {
+                    Some(first) => (sheet.script.to_lowercase(), Home::Certain(first + position)),
+                    None => {
+                        self.stale.push(Stale {
+                            is_aside: true,
+                            ..stale(sheet.script.clone(), place, record, None)
+                        });
+                        continue;
+                    }
+                },
+                Some((_, Some(Subject::Entry { script, .. }))) => (script.to_owned(), home),
+                Some((_, Some(Subject::Speaker(speaker)))) => {
+                    self.take_speaker(speaker.to_owned(), record.work, place, problems);
                     continue;
                 }
-                None => {
+                Some((id, None)) => {
                     let cause = "is not an id that this release writes: it was edited, or comes \
                                  from a later release";
-                    problems.push(Problem::error(
-                        "bad-id",
-                        record.place,
-                        format!("`{id}` {cause}"),
-                    ));
+                    problems.push(place.error("bad-id", format!("`{id}` {cause}")));
                     continue;
                 }
             };
-            match home {
-                Home::Certain(entry)
-                    if is_misplaced(&record, &self.catalog.entries[entry], &sources) =>
-                {
-                    problems.push(Problem::error("misplaced", record.place, MISPLACED));
+            let entries = &self.catalog.entries;
+            let has_changed = |entry: usize| {
+                record
+                    .source
+                    .clone()
+                    .is_some_and(|source| unix_lines(source) != entries[entry].text)
+            };
+            let (problem, entry) = match home {
+                Home::Certain(entry) if is_misplaced(&record, &entries[entry], &sources) => {
+                    problems.push(place.error("misplaced", MISPLACED));
+                    continue;
                 }
-                Home::Certain(entry) => self.take(entry, record, problems),
-                Home::Likely(entry) => {
-                    let position = self.catalog.entries[entry].position();
+                Home::Certain(entry) if !has_changed(entry) => (None, Some(entry)),
+                Home::Likely(entry) if !has_changed(entry) => {
                     let message = format!(
                         "an equal line was added or removed beside this one; its translation is \
-                         put on {position}, so check that"
+                         put on {}, so check that",
+                        entries[entry].position()
                     );
-                    problems.push(Problem::warning("equal-lines", &record.place, message));
-                    self.take(entry, record, problems);
+                    (Some(place.warning("equal-lines", message)), Some(entry))
                 }
                 Home::Ambiguous => {
                     let message = format!(
                         "not applied: an equal line was added or removed beside this one in \
                          `{script}`, and nothing tells which is which"
                     );
-                    problems.push(Problem::warning("equal-lines", &record.place, message));
-                    self.note_stale(script, record);
+                    (Some(place.warning("equal-lines", message)), None)
                 }
-                Home::Gone => problems.push(self.note_stale(script, record)),
+                _ => {
+                    let message = format!(
+                        "stale, and not applied: its source in `{script}` has changed since the export"
+                    );
+                    (Some(place.warning("stale", message)), None)
+                }
+            };
+            problems.extend(problem);
+            match entry {
+                Some(entry) => self.take(entry, record, place, problems),
+                None => {
+                    let after = latest.filter(|&entry: &usize| entries[entry].script == script);
+                    self.stale.push(stale(script, place, record, after));
+                }
             }
+            latest = entry.or(latest);
         }
     }
 
@@ -113,118 +165,106 @@ impl Translation<'_> {
         homes
     }
 
-    fn take(&mut self, index: usize, record: Record, problems: &mut Vec<Problem>) {
+    fn take(
+        &mut self,
+        index: usize,
+        record: Record,
+        mut place: Place,
+        problems: &mut Vec<Problem>,
+    ) {
         let entry = &self.catalog.entries[index];
-        if record.source.clone().is_some_and(|source| unix_lines(source) != entry.text) {
-            let script = entry.script.clone();
-            return problems.push(self.note_stale(&script, record));
-        }
-        self.matched += 1;
-        let place = || format!("{} ({})", record.place, entry.position());
-        let typed = first_translation(record.texts, &entry.text, place, problems);
-        let text = typed.map(|text| Written { text, place: place() });
-        problems.extend(settle(&mut self.texts[index], text).err());
-
-        let source = entry.speaker.as_deref().unwrap_or_default();
-        let names = record.name.filter(|name| !name.trim().is_empty());
-        let Some(name) = first_translation(names, source, place, problems) else { return };
-        let name = Written { text: name, place: place() };
-        let Some(speaker) = entry.speaker.clone() else {
-            let message = "the name is ignored, as this entry has no speaker";
-            return problems.push(Problem::warning("name-without-speaker", name.place, message));
-        };
-        if let Err(conflict) = settle(&mut self.names[index], Some(name.clone())) {
-            return problems.push(conflict);
-        }
-        let Some(usual) = self.speakers.0.get(&speaker) else {
-            problems.extend(lost_mark(&speaker, &name));
-            self.speakers.0.insert(speaker, name);
-            return;
-        };
-        if usual.text != name.text && self.other_names.insert((speaker.clone(), name.text.clone()))
+        place.words = format!("{} ({})", place.words, entry.position());
+        place.id = Some(entry.id.clone());
+        let mut work = record.work;
+        drop_what_was_not_meant(&mut work, &entry.text, &place, problems);
+        if record.is_in_place && work.text() == Some(&entry.text) && work.earlier().next().is_none()
         {
-            let message = format!(
-                "`{speaker}` is `{}` here, but `{}` wherever a line has no name of its own",
-                name.text, usual.text
-            );
-            problems.push(Problem::warning("two-names", name.place, message));
+            work.set_text(None);
         }
-    }
-
-    fn take_speaker(&mut self, speaker: &str, record: Record, problems: &mut Vec<Problem>) {
-        let place = record.place;
-        let typed = record.texts.into_iter().find(|name| !name.is_empty());
-        let is_untouched = typed.as_deref() == Some(speaker);
-        let name = first_translation(typed, speaker, || place.clone(), problems);
-        let Some(text) = name.or(is_untouched.then(|| speaker.into())) else { return };
-        let name = Written { text, place };
-        problems.extend(lost_mark(speaker, &name));
-        if let Some(old) = self.speakers.0.insert(speaker.into(), name.clone())
-            && old.text.trim() != name.text.trim()
-        {
-            let message = format!(
-                "`{speaker}` is `{}` here, but `{}` in {}; this one is used wherever a line has no \
-                 name of its own",
-                name.text, old.text, old.place
-            );
-            problems.push(Problem::warning("two-names", name.place, message));
+        let slot = &mut self.slots[index];
+        // An entry may be translated in several places, so long as they agree.
+        match (&slot.place, slot.work.translation(&entry.text), work.translation(&entry.text)) {
+            (None, ..) => (slot.work, slot.place) = (work, Some(place.clone())),
+            (Some(first), Some(old), Some(new)) if old != new => {
+                problems.push(conflict(first, &place))
+            }
+            (_, None, Some(_)) => {
+                let other = std::mem::replace(&mut slot.work, work);
+                slot.work.merge_beneath(other);
+                slot.place = Some(place.clone());
+            }
+            _ => slot.work.merge_beneath(work),
         }
-    }
-
-    fn note_stale(&mut self, script: &str, record: Record) -> Problem {
-        let text = record.texts.into_iter().next();
-        self.stale.push(Stale { script: script.into(), text, name: record.name });
-        let message = format!(
-            "stale, and not applied: its source in `{script}` has changed since the export"
-        );
-        Problem::warning("stale", record.place, message)
+        if let Some(name) = record.name {
+            self.take_name(index, name, place, problems);
+        }
     }
 }
 
-/// The first of the texts that is meant as one, unless it only repeats the source.
-fn first_translation(
-    texts: impl IntoIterator<Item = String>,
+impl Work {
+    /// Merges in a way that leaves the translation as it is.
+    fn merge_beneath(&mut self, mut other: Self) {
+        if let Some(counts) = self.last_column().filter(|_| !self.is_fuzzy) {
+            for text in other.columns[counts + 1..].iter_mut().filter_map(Option::take) {
+                other.notes.extend((Some(text.as_str()) != self.text()).then_some(text));
+            }
+            other.is_fuzzy = false;
+        }
+        self.merge(other);
+    }
+}
+
+fn conflict(first: &Place, second: &Place) -> Problem {
+    second.error("conflict", format!("this is translated differently in {}", first.words))
+}
+
+/// Empties the last columns for as long as they hold only blanks, or a tool's mark of failure.
+fn drop_what_was_not_meant(
+    work: &mut Work,
     source: &str,
-    place: impl Fn() -> String,
+    place: &Place,
     problems: &mut Vec<Problem>,
-) -> Option<String> {
-    for text in texts.into_iter().map(unix_lines) {
-        if text == source {
-            return None;
+) {
+    work.columns.iter_mut().for_each(|text| *text = text.take().map(unix_lines));
+    while let Some(text) = work.text().filter(|text| *text != source)
+        && let Some((code, cause)) = why_not_a_translation(text, source)
+    {
+        problems.extend((!work.is_fuzzy).then(|| place.warning(code, cause)));
+        if code == "failed" {
+            work.note(&String::from(text));
         }
-        match why_not_a_translation(&text, source) {
-            Some((code, cause)) => problems.push(Problem::warning(code, place(), cause)),
-            None => return Some(text),
-        }
+        work.set_text(None);
     }
-    None
 }
 
-fn lost_mark(speaker: &str, name: &Written) -> Option<Problem> {
-    (speaker.starts_with(MARK) && !name.text.trim().starts_with(MARK)).then(|| {
-        let message = format!(
-            "`{speaker}` starts with `{MARK}`, which the game may need, and `{}` does not",
-            name.text
-        );
-        Problem::warning("lost-mark", &name.place, message)
-    })
+fn stale(script: String, place: Place, record: Record, after: Option<usize>) -> Stale {
+    let Record { id, line, mut work, name, is_aside, .. } = record;
+    let source = record.source.or(record.beside_id).or(record.exported_source);
+    let mut source = source.map(unix_lines).filter(|source| !source.is_empty());
+    work.columns.iter_mut().for_each(|text| *text = text.take().map(unix_lines));
+    if let Some(text) = work.text().filter(|_| record.is_in_place) {
+        let has_its_hash = |kind: EntryKind| {
+            let hash = id::hash(kind.name(), name.as_deref().unwrap_or_default(), text);
+            matches!(id.as_deref().and_then(id::subject),
+                Some(Subject::Entry { key: Some(key), .. }) if key.hash == hash)
+        };
+        let is_source = source.as_deref() == Some(text);
+        if is_source && text.contains(is_kana)
+            || [EntryKind::Message, EntryKind::Option, EntryKind::Title, EntryKind::Battle]
+                .into_iter()
+                .any(has_its_hash)
+        {
+            work.set_text(None);
+        } else if is_source {
+            // The translation was typed over the source.
+            source = None;
+        }
+    }
+    Stale { script, id, line: line.unwrap_or(0), source, work, name, place, after, is_aside }
 }
 
 /// Sorting only some of a sheet's columns leaves an Original beside another entry's Id.
 fn is_misplaced(record: &Record, entry: &Entry, sources: &HashSet<String>) -> bool {
     let original = record.beside_id.clone().map(unix_lines);
     original.is_some_and(|text| text != entry.text && sources.contains(&text))
-}
-
-/// An entry may be translated in several places, so long as they agree.
-fn settle(slot: &mut Option<Written>, new: Option<Written>) -> Result<(), Problem> {
-    match (&slot, new) {
-        (Some(old), Some(new)) if old.text != new.text => {
-            let message = format!("this is translated differently in {}", old.place);
-            return Err(Problem::error("conflict", new.place, message));
-        }
-        (None, new) => *slot = new,
-        _ => {}
-    }
-    Ok(())
 }

@@ -10,7 +10,8 @@ impl Translation<'_> {
     /// hardly any entry belongs to this game.
     pub fn review(&self) -> Option<Problem> {
         const PLACE: &str = "the game";
-        let stale = self.stale.len();
+        let all_stale = || self.stale.iter().filter(|stale| !stale.is_aside);
+        let stale = all_stale().count();
         if stale == 0 {
             return None;
         }
@@ -24,21 +25,22 @@ impl Translation<'_> {
         });
         // If its text and its name are both there, a stale entry is no longer the original.
         let is_there = |stale: &&crate::translation::Stale| {
-            let text = stale.text.as_deref().map(gist).filter(|text| !text.is_empty());
+            let text = stale.work.text().map(gist).filter(|text| !text.is_empty());
             text.is_some_and(|text| in_game.contains(&(stale.script.as_str(), text)))
                 && stale.name.as_deref().is_none_or(|name| speakers.contains(&gist(name)))
         };
-        let there = self.stale.iter().filter(is_there).count();
+        let there = all_stale().filter(is_there).count();
         if has_new_names || 4 * there >= stale {
             let message = "this copy looks patched already, as it holds this translation's own text: \
                            start from the original game";
             return Some(Problem::warning("looks-patched", PLACE, message));
         }
-        (stale >= 10 * self.matched).then(|| {
+        let matched = self.slots.iter().filter(|slot| slot.place.is_some()).count();
+        (stale >= 10 * matched).then(|| {
             let message = format!(
                 "{stale} of {} entries are stale: they were exported from another game or edition, \
                  from scripts read in another encoding, or this game is patched already",
-                stale + self.matched
+                stale + matched
             );
             Problem::warning("all-stale", PLACE, message)
         })

@@ -3,6 +3,8 @@
 use super::proof::apply;
 use super::{Change, Site};
 use crate::Problem;
+use crate::problem::Place;
+use mitama_cp932::CharacterTable;
 use mitama_script::{Encoding, Script, StatementKind, narrow};
 
 /// Tries a change's name and text each on their own, in a copy of just their statement.
@@ -12,22 +14,25 @@ pub(super) fn blame(script: &Script, change: &Change) -> Vec<Problem> {
     let site = Site { statement: 0, ..change.site };
     let fails = |speaker, pages| {
         alone.statements().len() == 1
-            && apply(&alone, &[Change { site, speaker, pages, place: String::new() }]).is_none()
+            && apply(
+                &alone,
+                &[Change { site, speaker, pages, place: Place::default() }],
+                &CharacterTable::default(),
+            )
+            .is_none()
     };
     let name = change.speaker.as_ref().filter(|&name| fails(Some(name.clone()), None));
     let pages = change.pages.as_ref().filter(|&pages| fails(None, Some(pages.clone())));
     let is_message = matches!(statement.kind, StatementKind::Message(_));
     let name = name.map(|name| {
-        Problem::error(
+        name.place.error(
             "becomes-script",
-            &name.place,
             format!("the name `{}` would not stay a name: {}", name.text, cause(&name.text, false)),
         )
     });
     let text = pages.map(|pages| {
-        Problem::error(
+        change.place.error(
             "becomes-script",
-            &change.place,
             format!("this would not stay text: {}", cause(&pages.join("\n"), is_message)),
         )
     });

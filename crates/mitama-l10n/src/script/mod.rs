@@ -4,6 +4,8 @@ mod blame;
 mod patch;
 mod proof;
 
+use crate::catalog::Medium;
+use crate::problem::Place;
 use crate::record::Written;
 use crate::{Catalog, Entry, EntryKind};
 use mitama_script::{Command, Script, StatementKind};
@@ -20,9 +22,9 @@ struct Site {
 struct Change {
     site: Site,
     speaker: Option<Written>,
-    /// An option or a title is one page.
+    /// An option or a title is one page. A page that became several has `￥` between them.
     pages: Option<Vec<String>>,
-    place: String,
+    place: Place,
 }
 
 impl Catalog {
@@ -38,6 +40,7 @@ impl Catalog {
 
 fn entries(script: &Script) -> Vec<(Site, Entry)> {
     let mut found = Vec::new();
+    let medium = Medium::Script(script.encoding());
     for (index, statement) in script.statements().iter().enumerate() {
         let mut add = |option, entry: Entry| {
             found.extend(
@@ -49,6 +52,7 @@ fn entries(script: &Script) -> Vec<(Site, Entry)> {
                 let pages: Vec<&str> =
                     message.pages.iter().map(|page| page.text.as_str()).collect();
                 let mut entry = Entry::new(
+                    medium,
                     statement.line,
                     EntryKind::Message,
                     pages.join("￥\n").trim_end_matches('\n').into(),
@@ -68,13 +72,19 @@ fn entries(script: &Script) -> Vec<(Site, Entry)> {
                 for (number, option) in menu.options.iter().enumerate() {
                     add(
                         number,
-                        Entry::new(option.line, EntryKind::Option, option.text.text.clone()),
+                        Entry::new(
+                            medium,
+                            option.line,
+                            EntryKind::Option,
+                            option.text.text.clone(),
+                        ),
                     );
                 }
             }
             (_, Some(Command::Title { text })) => add(
                 0,
                 Entry::new(
+                    medium,
                     statement.line,
                     EntryKind::Title,
                     script.text()[text.span.range()].into(),

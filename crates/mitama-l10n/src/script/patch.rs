@@ -3,11 +3,9 @@
 use super::blame::blame;
 use super::proof::apply;
 use super::{Change, Site, entries};
-use crate::record::Written;
-use crate::slips::{PAGE_MARK, Setting, tidy};
-use crate::style::unwritable;
-use crate::wrap::{Letter, text_of};
-use crate::{EntryKind, Patched, Problem, Style, Translation};
+use crate::problem::Place;
+use crate::slips::PAGE_MARK;
+use crate::{Patched, Problem, Style, Translation};
 use mitama_script::{Message, Script, StatementKind};
 
 impl Translation<'_> {
@@ -33,14 +31,16 @@ impl Translation<'_> {
             );
         }
         let mut problems = Vec::new();
-        let planned = found
-            .iter()
-            .zip(range)
-            .filter_map(|(&(site, _), entry)| self.plan(entry, site, script, style, &mut problems));
+        let planned = found.iter().zip(range).filter_map(|(&(site, _), entry)| {
+            self.plan(entry, self.text(entry), site, script, style, &mut problems)
+        });
         let changes: Vec<Change> = planned.collect();
 
-        let result =
-            if changes.is_empty() { Some(script.clone()) } else { apply(script, &changes) };
+        let result = if changes.is_empty() {
+            Some(script.clone())
+        } else {
+            apply(script, &changes, &style.characters)
+        };
         if result.is_none() {
             let culprits: Vec<Problem> =
                 changes.iter().flat_map(|change| blame(script, change)).collect();
@@ -56,79 +56,64 @@ impl Translation<'_> {
         Patched::new(result, problems)
     }
 
-    fn plan(
+    /// What would keep this text from being patched into an entry of a script.
+    pub(crate) fn try_in_script(
         &self,
         entry: usize,
+        text: (&str, &Place),
+        script: &Script,
+        style: &Style,
+    ) -> Vec<Problem> {
+        let first =
+            self.catalog.range_of(&self.catalog.entries[entry].script).unwrap_or_default().start;
+        let mut problems = Vec::new();
+        if let Some(&(site, _)) = entries(script).get(entry - first)
+            && let Some(change) = self.plan(entry, Some(text), site, script, style, &mut problems)
+        {
+            problems.extend(blame(script, &change));
+        }
+        problems
+    }
+
+    fn plan(
+        &self,
+        index: usize,
+        text: Option<(&str, &Place)>,
         site: Site,
         script: &Script,
         style: &Style,
         problems: &mut Vec<Problem>,
     ) -> Option<Change> {
-        let original = &self.catalog.entries[entry];
-        let mut spell = |written: &Written, setting| {
-            let letters = style.spell(&tidy(written, setting, problems)?, script.encoding());
-            let text = text_of(&letters);
-            let fault = unwritable(&text, script.encoding(), &written.place);
-            let is_writable = fault.is_none();
-            problems.extend(fault);
-            is_writable.then(|| (Written { text, place: written.place.clone() }, letters))
-        };
-        let speaker = self.name(entry).and_then(|name| {
-            let name = Written { text: name.text.trim().into(), ..name };
-            Some(spell(&name, Setting::plain(original.speaker.as_deref()?))?.0)
+        let entry = &self.catalog.entries[index];
+        let speaker = without_errors(problems, |problems| {
+            style.name(&self.name(index)?, entry.speaker.as_deref()?, entry, problems)
         });
-        let setting = Setting {
-            source: &original.text,
-            has_lines: original.kind == EntryKind::Message,
-            is_quoted: original.kind != EntryKind::Title,
+        let laid = without_errors(problems, |problems| {
+            let (text, place) = text?;
+            Some((style.lay_out(text, place, entry, problems)?, place.clone()))
+        });
+        let Some((laid, place)) = laid else {
+            let place = Place::default();
+            return speaker.is_some().then_some(Change { site, speaker, pages: None, place });
         };
-        let Some((Written { text, place }, letters)) =
-            self.text(entry).and_then(|text| spell(text, setting))
-        else {
-            return speaker.is_some().then(|| Change {
-                site,
-                speaker,
-                pages: None,
-                place: String::new(),
-            });
-        };
-        let pages = match &script.statements()[site.statement].kind {
-            StatementKind::Message(message) => {
-                let pages: Vec<String> =
-                    pages(&letters, message).map(|page| style.wrapped(page)).collect();
-                problems.extend(page_trouble(message, &text, pages.len(), &place));
-                pages
-            }
-            _ => vec![text],
-        };
+        if let StatementKind::Message(message) = &script.statements()[site.statement].kind {
+            problems.extend(page_trouble(message, &laid.spelt, laid.pages.len(), &place));
+        }
+        let pages = laid.pages.iter().map(|parts| parts.join("￥")).collect();
         Some(Change { site, speaker, pages: Some(pages), place })
     }
 }
 
-/// Splits at each page mark, and drops the blanks that were typed around it.
-fn pages<'l>(letters: &'l [Letter], original: &Message) -> impl Iterator<Item = &'l [Letter]> {
-    let is_indented = original.pages.iter().any(|page| page.text.starts_with('\u{3000}'));
-    let last = letters.iter().filter(|letter| letter.character == PAGE_MARK).count();
-    let trim = move |(number, mut page): (usize, &'l [Letter])| {
-        let is_blank = |letter: &Letter, by_a_mark: bool| {
-            letter.character == '\n' || by_a_mark && letter.character.is_whitespace()
-        };
-        while let [first, rest @ ..] = page
-            && is_blank(first, number > 0 && !(is_indented && first.character == '\u{3000}'))
-        {
-            page = rest;
-        }
-        while let [rest @ .., final_one] = page
-            && is_blank(final_one, number < last)
-        {
-            page = rest;
-        }
-        page
-    };
-    letters.split(|letter| letter.character == PAGE_MARK).enumerate().map(trim)
+/// What cannot be written is left out, so that the rest can still be checked.
+fn without_errors<T>(
+    problems: &mut Vec<Problem>,
+    job: impl FnOnce(&mut Vec<Problem>) -> Option<T>,
+) -> Option<T> {
+    let before = problems.len();
+    job(problems).filter(|_| problems[before..].iter().all(|problem| !problem.is_error))
 }
 
-fn page_trouble(message: &Message, text: &str, pages: usize, place: &str) -> Option<Problem> {
+fn page_trouble(message: &Message, text: &str, pages: usize, place: &Place) -> Option<Problem> {
     let is_price = |(at, mark): (usize, &str)| {
         let (before, after) = (&text[..at], &text[at + mark.len()..]);
         after.starts_with(char::is_numeric)
@@ -139,17 +124,16 @@ fn page_trouble(message: &Message, text: &str, pages: usize, place: &str) -> Opt
     if text.match_indices(PAGE_MARK).any(is_price) {
         let advice = "`￥` is a page break, not a yen sign: write `yen` or `円`, or put a line \
                       break after it if you mean a new page";
-        return Some(Problem::error("yen-sign", place, advice));
+        return Some(place.error("yen-sign", advice));
     }
     let merged = message.pages.get(pages - 1..).unwrap_or_default();
     let moved = merged.iter().skip(1).flat_map(|page| &page.cues).next()?;
     let cause =
         format!("a page break (`￥`) is gone, and the cue {} was on the page after it", moved.text);
     Some(match merged.iter().filter(|page| !page.cues.is_empty()).count() {
-        1 => Problem::warning("lost-page", place, format!("{cause}; it now plays earlier")),
-        _ => Problem::error(
+        1 => place.warning("lost-page", format!("{cause}; it now plays earlier")),
+        _ => place.error(
             "lost-page",
-            place,
             format!("{cause}; it would cut off the voice before it, so put the break back"),
         ),
     })

@@ -1,15 +1,21 @@
 //! Makes changes to a script, and proves that nothing else changed.
 
 use super::Change;
-use crate::slips::quotes_balance;
+use crate::slips::{PAGE_MARK, quotes_balance};
+use mitama_cp932::CharacterTable;
 use mitama_script::{
     Command, DiagnosticKind, EditError, Message, Script, Statement, StatementKind, Word, narrow,
 };
 
 /// The patched script, if it means just what it should.
-pub(super) fn apply(script: &Script, changes: &[Change]) -> Option<Script> {
+pub(super) fn apply(
+    script: &Script,
+    changes: &[Change],
+    characters: &CharacterTable,
+) -> Option<Script> {
     let edit = || -> Result<Script, EditError> {
-        let mut edit = script.edit();
+        let mut edit =
+            if characters.is_empty() { script.edit() } else { script.edit_through(characters) };
         for Change { site, speaker, pages, .. } in changes {
             let statement = &script.statements()[site.statement];
             let pages: Option<Vec<&str>> =
@@ -93,6 +99,10 @@ fn meaning<'a>(script: &'a Script, statement: &'a Statement, changes: &'a [Chang
                 let last = pages.len() - 1;
                 pages[number.min(last)].1.extend(page.cues.iter().map(|cue| cue.text.as_str()));
             }
+            let split = |(text, mut cues): (&'a str, Vec<&'a str>)| {
+                text.split(PAGE_MARK).map(move |part| (part, std::mem::take(&mut cues)))
+            };
+            let mut pages = Vec::from_iter(pages.into_iter().flat_map(split));
             pages.retain(|(text, cues)| !text.is_empty() || !cues.is_empty());
             let new_speaker = changes
                 .first()

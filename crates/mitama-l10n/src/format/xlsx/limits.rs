@@ -16,13 +16,15 @@ const MAX_CELL_MEMORY: usize = 768 << 20;
 /// How often over the file may be read. Many sheets can name one and the same part.
 const MAX_READINGS: u64 = 8;
 
-/// Unpacks every part once, to nowhere, since the sizes that a zip states may be false.
-pub(super) fn check_parts(bytes: &[u8]) -> Result<(), String> {
+/// Unpacks every part once, to nowhere, since the sizes that a zip states may be false. Gives
+/// their names.
+pub(super) fn check_parts(bytes: &[u8]) -> Result<Vec<String>, String> {
     // What is no zip at all gets its message from the reader of workbooks.
-    let Ok(mut zip) = ZipArchive::new(Cursor::new(bytes)) else { return Ok(()) };
-    let mut tally = Tally::default();
+    let Ok(mut zip) = ZipArchive::new(Cursor::new(bytes)) else { return Ok(Vec::new()) };
+    let (mut tally, mut names) = (Tally::default(), Vec::new());
     for index in 0..zip.len() {
         let Ok(part) = zip.by_index(index) else { continue };
+        names.push(String::from_utf8_lossy(part.name_raw()).into());
         tally.start.clear();
         let room = MAX_UNPACKED + 1 - tally.bytes;
         _ = io::copy(&mut part.take(room), &mut tally);
@@ -38,7 +40,7 @@ pub(super) fn check_parts(bytes: &[u8]) -> Result<(), String> {
             ));
         }
     }
-    Ok(())
+    Ok(names)
 }
 
 #[derive(Default)]

@@ -3,6 +3,7 @@
 use super::limits::{CellBudget, Metered, check_parts};
 use super::rows::{Cell, Row, records};
 use super::sheet_names;
+use crate::export::ASIDE;
 use crate::record::Sheet;
 use crate::{Catalog, Problem};
 use calamine::{DataRef, Reader, Xlsx};
@@ -16,7 +17,8 @@ pub(crate) fn read(
 ) -> Result<Vec<Sheet>, String> {
     let damaged =
         |error: calamine::XlsxError| format!("cannot be read as an .xlsx workbook: {error}");
-    check_parts(bytes)?;
+    let has_comments =
+        check_parts(bytes)?.iter().any(|part| part.to_lowercase().contains("comment"));
     let mut workbook = Xlsx::new(Metered::new(bytes)).map_err(damaged)?;
     let scripts: HashMap<String, &String> =
         sheet_names(catalog).zip(catalog.scripts.iter().map(|(name, _)| name)).collect();
@@ -48,8 +50,17 @@ pub(crate) fn read(
         let place = format!("{label}: sheet {name}");
         let script =
             scripts.get(&name.trim().to_lowercase()).map_or(name, |&script| script.clone());
-        sheets.push(Sheet { records: records(&place, rows, problems), place, script });
+        let has_cells = rows.len() > 1;
+        let mut records = records(&place, rows, problems);
+        records.iter_mut().for_each(|record| record.is_aside = script == ASIDE);
+        let left_out = (has_cells && records.is_empty()).then_some("a sheet without entries");
+        sheets.push(Sheet { records, place, script, left_out, header: None });
     }
+    sheets.extend(has_comments.then(|| Sheet {
+        place: label.into(),
+        left_out: Some("the comments on cells, unlike the Notes column"),
+        ..Sheet::default()
+    }));
     Ok(sheets)
 }
 

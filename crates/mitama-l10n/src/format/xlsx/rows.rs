@@ -1,10 +1,14 @@
 //! Makes records of a sheet's rows, wherever people have moved its columns.
 
-use super::{COLUMNS, EDIT, EMPTY, ID, NAME, ORIGINAL, POSITION, SPEAKER, TL, TLC};
+use super::{
+    COLUMNS, EDIT, EMPTY, FUZZY, ID, NAME, NOT_FUZZY, NOTES, OLD_ORIGINAL, ORIGINAL, POSITION,
+    SPEAKER, TL, TLC,
+};
 use crate::Problem;
 use crate::id::subject;
 use crate::record::{Record, line_of};
 use crate::slips::why_not_a_translation;
+use crate::work::Work;
 use std::collections::BTreeMap;
 
 pub(super) enum Cell {
@@ -15,10 +19,19 @@ pub(super) enum Cell {
     Lost(&'static str),
 }
 
+impl Cell {
+    fn shown(&self) -> &str {
+        match self {
+            Self::Text(text) | Self::Value(text) => text,
+            Self::Lost(what) => what,
+        }
+    }
+}
+
 pub(super) type Row = BTreeMap<u32, Cell>;
 
 /// Where each of [`COLUMNS`] is.
-type Columns = [Option<u32>; COLUMNS.len()];
+pub(super) type Columns = [Option<u32>; COLUMNS.len()];
 
 fn column_of(row: &Row, matches: impl Fn(&str) -> bool) -> Option<u32> {
     let is_match = |cell: &Cell| matches!(cell, Cell::Text(text) if matches(text.trim()));
@@ -31,7 +44,11 @@ fn headings(row: &Row) -> Columns {
 
 /// The first row of entries, and the columns. People add titles above the headings, and rename,
 /// insert and move columns.
-fn layout(place: &str, rows: &BTreeMap<u32, Row>, problems: &mut Vec<Problem>) -> (u32, Columns) {
+pub(super) fn layout(
+    place: &str,
+    rows: &BTreeMap<u32, Row>,
+    problems: &mut Vec<Problem>,
+) -> (u32, Columns) {
     let first_id = rows
         .iter()
         .find_map(|(&number, row)| Some((number, column_of(row, |text| subject(text).is_some())?)));
@@ -46,8 +63,9 @@ fn layout(place: &str, rows: &BTreeMap<u32, Row>, problems: &mut Vec<Problem>) -
     let in_place = |usual: usize| named[usual].map(|column| column as usize == usual);
     let columns: Columns = std::array::from_fn(|usual| {
         let neighbours =
-            [(0..usual).rev().find_map(in_place), (usual..named.len()).find_map(in_place)];
+            [(0..usual).rev().find_map(in_place), (usual..=POSITION).find_map(in_place)];
         let is_free = usual != ID
+            && usual <= POSITION
             && !neighbours.contains(&Some(false))
             && !named.contains(&Some(usual as u32));
         named[usual].or(is_free.then_some(usual as u32))
@@ -80,10 +98,29 @@ pub(super) fn records(
     problems: &mut Vec<Problem>,
 ) -> Vec<Record> {
     let (first_row, columns) = layout(place, &rows, problems);
-    let record = |(number, row): (u32, Row)| {
-        record(format!("{place}, row {}", u64::from(number) + 1), &row, &columns, problems)
-    };
-    rows.split_off(&first_row).into_iter().filter_map(record).collect()
+    let entries = rows.split_off(&first_row);
+    let header = rows.pop_last().map(|(_, row)| row).unwrap_or_default();
+    let mut records = Vec::<Record>::new();
+    let mut remarks = Vec::new();
+    for (number, row) in entries {
+        let place = format!("{place}, row {}", u64::from(number) + 1);
+        let Some(mut record) = record(place, &row, &columns, problems) else {
+            remarks.push(Vec::from_iter(row.values().map(Cell::shown)).join(" "));
+            continue;
+        };
+        record.work.note(&std::mem::take(&mut remarks).join("\n"));
+        for (&column, cell) in row.iter().filter(|(column, _)| !columns.contains(&Some(**column))) {
+            let heading = header.get(&column).map(|heading| heading.shown().to_owned());
+            let key = heading.filter(|key| !record.work.extras.contains_key(key));
+            let key = key.unwrap_or_else(|| format!("column {}", column + 1));
+            record.work.extras.insert(key, cell.shown().into());
+        }
+        records.push(record);
+    }
+    if let Some(last) = records.last_mut() {
+        last.work.note(&remarks.join("\n"));
+    }
+    records
 }
 
 fn record(
@@ -123,28 +160,44 @@ fn record(
     let name = text(NAME).filter(|name| !name.trim().is_empty());
     let speaker = text(SPEAKER);
     let line = text(POSITION).as_deref().and_then(line_of);
-    // A column is looked at only while those that count more hold nothing usable.
-    let mut texts = Vec::<String>::new();
+    let shown = |usual: usize| cell(usual).map(Cell::shown);
+    let mut work = Work::default();
+    // What became of a cell matters only while the columns that count more hold nothing usable.
+    let mut is_overruled = false;
     for column in [EDIT, TLC, TL] {
-        if texts.last().is_none_or(|last| why_not_a_translation(last, "").is_some()) {
-            texts.extend(
-                text(column).map(|text| if text.trim() == EMPTY { String::new() } else { text }),
-            );
-        }
+        let typed = match is_overruled {
+            true => shown(column).filter(|text| column == TL || text.trim() != ".").map(Into::into),
+            false => text(column),
+        };
+        let typed = typed.map(|text| if text.trim() == EMPTY { String::new() } else { text });
+        is_overruled |=
+            typed.as_ref().is_some_and(|text| why_not_a_translation(text, "").is_none());
+        work.columns[column - TL] = typed;
     }
-    let is_translated = texts.iter().any(|text| text.is_empty() || !text.trim().is_empty());
+    work.is_fuzzy =
+        shown(FUZZY).is_some_and(|mark| !NOT_FUZZY.contains(&mark.trim().to_lowercase().as_str()));
+    work.old_source = shown(OLD_ORIGINAL).map(Into::into);
+    work.note(shown(NOTES).unwrap_or_default());
+    let is_translated =
+        work.columns.iter().flatten().any(|text| text.is_empty() || !text.trim().is_empty());
     let is_remark = columns[ID].is_some() || cell(ORIGINAL).is_none();
     if id.is_none() && !is_translated && name.is_none() && is_remark {
         return None;
     }
-    texts.extend(original.clone().filter(|_| !is_translated));
+    if let Some(original) = original.clone().filter(|_| !is_translated) {
+        // A blank that was typed stays above it, to be warned of.
+        work.columns[1] = work.columns.iter_mut().filter_map(Option::take).last();
+        work.columns[0] = Some(original);
+    }
     Some(Record {
         name: name.or(speaker),
         source: original.clone().filter(|_| id.is_none() && is_translated),
         beside_id: original.filter(|_| id.is_some()),
-        texts,
+        is_in_place: !is_translated,
+        work,
         line,
         id,
         place,
+        ..Record::default()
     })
 }

@@ -1,13 +1,12 @@
 //! Scenarios of Tropical Kiss: their entries, and patching them.
 
-use crate::record::Written;
-use crate::slips::{Setting, tidy};
-use crate::style::unwritable;
-use crate::wrap::text_of;
+mod proof;
+
+use crate::catalog::Medium;
 use crate::{Catalog, Entry, EntryKind, Patched, Problem, Style, Translation};
-use mitama_script::Encoding;
-use std::collections::{BTreeMap, HashMap};
-use tssystem::scenario::{Opcode, Scenario, Scene};
+use proof::{Changes, New, apply, is_proved};
+use std::collections::HashMap;
+use tssystem::scenario::{Message, Opcode, Scenario, Scene};
 
 /// An entry, and the instructions that make it up.
 struct Piece {
@@ -18,6 +17,8 @@ struct Piece {
     merged: Vec<usize>,
     /// The `speaker` instruction in force.
     speaker: Option<usize>,
+    /// The `begin` and the `return` around it, if it has its page to itself.
+    frame: Option<[usize; 2]>,
 }
 
 impl Catalog {
@@ -37,18 +38,26 @@ impl Catalog {
 fn pieces(scenario: &Scenario, scene: &Scene) -> Vec<Piece> {
     let at = |index: usize| scenario.instruction(index).expect("an index of this scenario");
     let single = |holder: usize, kind, text| Piece {
-        entry: Entry::new((holder - scene.instructions.start + 1) as u32, kind, text),
+        entry: Entry::new(
+            Medium::Scenario { can_add_pages: false },
+            (holder - scene.instructions.start + 1) as u32,
+            kind,
+            text,
+        ),
         holder,
         merged: Vec::new(),
         speaker: None,
+        frame: None,
     };
 
     let mut found = Vec::new();
     for message in scenario.messages(scene) {
+        let frame = own_frame(scenario, scene, &message);
         let mut piece = single(message.first, EntryKind::Message, message.text);
+        piece.entry.medium = Medium::Scenario { can_add_pages: frame.is_some() };
         piece.entry.speaker = message.speaker.map(|speaker| at(speaker).text().into());
         piece.entry.voices = message.voices.iter().map(|&voice| at(voice).text().into()).collect();
-        found.push(Piece { merged: message.others, speaker: message.speaker, ..piece });
+        found.push(Piece { merged: message.others, speaker: message.speaker, frame, ..piece });
     }
     for index in scene.instructions.clone() {
         if at(index).opcode == Opcode::TITLE {
@@ -62,6 +71,19 @@ fn pieces(scenario: &Scenario, scene: &Scene) -> Vec<Piece> {
     found.retain(|piece| !piece.entry.text.is_empty());
     found.sort_by_key(|piece| piece.holder);
     found
+}
+
+/// A page can be added only where it is certain what the box holds, and who speaks.
+fn own_frame(scenario: &Scenario, scene: &Scene, message: &Message) -> Option<[usize; 2]> {
+    const DOUBTFUL: [Opcode; 6] =
+        [Opcode::IF, Opcode::CALL, Opcode::JUMP, Opcode::TEXT, Opcode::RETURN, Opcode::BEGIN];
+    let opcode = |index: usize| scenario.instruction(index).map(|instruction| instruction.opcode);
+    let is_doubtful = |&index: &usize| opcode(index).is_some_and(|found| DOUBTFUL.contains(&found));
+    let begin = (scene.instructions.start..message.first).rev().find(is_doubtful)?;
+    let is_guarded = begin.checked_sub(1).and_then(opcode) == Some(Opcode::IF);
+    let is_framed = [begin, message.end].map(opcode) == [Some(Opcode::BEGIN), Some(Opcode::RETURN)];
+    (is_framed && !is_guarded && message.end < scene.instructions.end)
+        .then_some([begin, message.end])
 }
 
 impl Translation<'_> {
@@ -83,23 +105,10 @@ impl Translation<'_> {
             return failure("this is not the scenario that the catalog was made from".into());
         }
 
-        // New text by instruction, where `None` removes it.
-        let mut changes = Changes::new();
         let mut problems = Vec::new();
-        let mut spell = |written: &Written, setting: Setting<'_>| {
-            let letters = style.spell(&tidy(written, setting, &mut problems)?, Encoding::CP932);
-            let text = text_of(&letters);
-            problems.extend(unwritable(&text, Encoding::CP932, &written.place));
-            Some(if setting.has_lines { style.wrapped(&letters) } else { text })
-        };
+        let mut changes = Changes::default();
         let mut names = HashMap::new();
         for (entry, piece) in found.iter().enumerate() {
-            let has_lines = piece.entry.kind == EntryKind::Message;
-            let setting = Setting { has_lines, ..Setting::plain(&piece.entry.text) };
-            if let Some(text) = self.text(entry).and_then(|written| spell(written, setting)) {
-                changes.insert(piece.holder, Some(text));
-                changes.extend(piece.merged.iter().map(|&index| (index, None)));
-            }
             if let Some((speaker, name)) = piece.speaker.zip(self.name(entry)) {
                 names.entry(speaker).or_insert(name);
             }
@@ -108,16 +117,24 @@ impl Translation<'_> {
             if instruction.opcode == Opcode::SPEAKER
                 && let Some(name) =
                     names.remove(&index).or_else(|| self.speakers.name(&instruction.text()))
-                && let name = (Written { text: name.text.trim().into(), ..name })
-                && let Some(text) = spell(&name, Setting::plain(&instruction.text()))
+                && let Some(first) = found.first()
+                && let Some(name) =
+                    style.name(&name, &instruction.text(), &first.entry, &mut problems)
             {
-                changes.insert(index, Some(text));
+                changes.replaced.insert(index, Some(name.text));
+            }
+        }
+        for (entry, piece) in found.iter().enumerate() {
+            if let Some((text, place)) = self.text(entry)
+                && let Some(laid) = style.lay_out(text, place, &piece.entry, &mut problems)
+            {
+                piece.change(laid.pages.concat(), &mut changes);
             }
         }
         if problems.iter().any(|problem| problem.is_error) {
             return Patched::new(None, problems);
         }
-        match apply(scenario, &changes) {
+        match apply(scenario, &changes, &style.characters) {
             Ok(patched) if is_proved(scenario, &patched, &changes) => {
                 Patched::new(Some(patched), problems)
             }
@@ -130,56 +147,15 @@ impl Translation<'_> {
     }
 }
 
-type Changes = BTreeMap<usize, Option<String>>;
-
-fn apply(scenario: &Scenario, changes: &Changes) -> Result<Scenario, Box<dyn std::error::Error>> {
-    let mut edit = scenario.edit();
-    for (&index, change) in changes {
-        match change.as_ref().zip(scenario.instruction(index)) {
-            Some((text, old)) => edit.replace(
-                index,
-                old.opcode,
-                Encoding::CP932.encode(text).map_err(tssystem::Unencodable)?,
-            ),
-            None => edit.remove(index),
+impl Piece {
+    fn change(&self, pages: Vec<String>, changes: &mut Changes) {
+        let mut pages = pages.into_iter();
+        changes.replaced.insert(self.holder, pages.next());
+        changes.replaced.extend(self.merged.iter().map(|&index| (index, None)));
+        let Some([begin, end]) = self.frame else { return };
+        for page in pages {
+            let opening = [end, begin].into_iter().chain(self.speaker).map(New::CopyOf);
+            changes.inserted.entry(end).or_default().extend(opening.chain([New::Text(page)]));
         }
     }
-    Ok(Scenario::parse(&edit.finish()?.to_bytes())?)
-}
-
-/// Whether only text differs, and every scene and frame still starts before the same instruction.
-fn is_proved(old: &Scenario, new: &Scenario, changes: &Changes) -> bool {
-    let kept: Vec<_> = old
-        .instructions()
-        .enumerate()
-        .filter(|(index, _)| changes.get(index) != Some(&None))
-        .collect();
-    let reads_back = kept.len() == new.instructions().len()
-        && kept.iter().zip(new.instructions()).all(|((index, before), after)| {
-            before.opcode == after.opcode
-                && changes.get(index).map_or(before.argument == after.argument, |text| {
-                    text.as_deref() == Some(&after.text())
-                })
-        });
-
-    let (old_starts, new_starts): (Vec<u32>, Vec<u32>) = kept
-        .iter()
-        .map(|(_, before)| before.offset)
-        .zip(new.instructions().map(|after| after.offset))
-        .unzip();
-    let table = |scenario: &Scenario, starts: &[u32]| {
-        let row = |entry: &tssystem::scenario::SceneEntry| {
-            let offsets = [entry.offset()].into_iter().chain(entry.frames().iter().copied());
-            (
-                entry.name().into_owned(),
-                offsets
-                    .map(|offset| starts.partition_point(|&start| start < offset))
-                    .collect::<Vec<_>>(),
-            )
-        };
-        scenario.scene_table().iter().map(row).collect::<Vec<_>>()
-    };
-    reads_back
-        && table(old, &old_starts) == table(new, &new_starts)
-        && old.variables().eq(new.variables())
 }

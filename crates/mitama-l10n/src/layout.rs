@@ -1,0 +1,183 @@
+//! What a translator's text becomes on the screen, in either engine.
+
+use crate::catalog::Medium;
+use crate::problem::Place;
+use crate::record::Written;
+use crate::slips::{PAGE_MARK, Setting, compose, tidy};
+use crate::style::unwritable;
+use crate::wrap::{Letter, text_of};
+use crate::{Entry, EntryKind, Problem, Style, Translation, paging};
+use mitama_cp932::Census;
+use std::num::NonZeroUsize;
+
+/// An entry as a patch shows it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Layout {
+    /// The speaker's name, if it is translated.
+    pub name: Option<String>,
+    /// For each page that was typed, the pages that it becomes. Untranslated text has none.
+    pub pages: Vec<Vec<String>>,
+}
+
+/// Some text that has been laid out.
+pub(crate) struct Laid {
+    /// All of it, before any line was broken.
+    pub spelt: String,
+    pub pages: Vec<Vec<String>>,
+}
+
+impl Translation<'_> {
+    /// The entry with this id as a patch shows it, even if that patch would be refused.
+    pub fn lay_out(&self, id: &str, style: &Style) -> Option<Layout> {
+        let index = self.catalog.index_of(id)?;
+        Some(self.layout_of(index, self.text(index), style, &mut Vec::new()))
+    }
+
+    pub(crate) fn layout_of(
+        &self,
+        index: usize,
+        text: Option<(&str, &Place)>,
+        style: &Style,
+        problems: &mut Vec<Problem>,
+    ) -> Layout {
+        let entry = &self.catalog.entries[index];
+        let name = self.name(index).zip(entry.speaker.as_deref());
+        let name = name.and_then(|(name, speaker)| style.name(&name, speaker, entry, problems));
+        let laid = text.and_then(|(text, place)| style.lay_out(text, place, entry, problems));
+        Layout {
+            name: name.map(|name| name.text),
+            pages: laid.map(|laid| laid.pages).unwrap_or_default(),
+        }
+    }
+
+    /// Counts every character that a patch in this style would write.
+    pub fn take_census(&self, style: &Style, census: &mut Census) {
+        let mut unwrapped = style.clone();
+        unwrapped.wrap = None;
+        let mut add = |text: &str| {
+            let letters = unwrapped.spell(&compose(text), mitama_script::Encoding::CP932);
+            census.add_translation(letters.iter().map(|letter| letter.character));
+        };
+        (0..self.slots.len()).filter_map(|entry| self.text(entry)).for_each(|(text, _)| add(text));
+        if !style.keep_speakers {
+            let own = self.slots.iter().filter_map(|slot| slot.name.as_ref());
+            let mut names =
+                Vec::from_iter(own.chain(self.speakers.0.values()).map(|name| &name.text));
+            // Each counts once, so that the table is the same whichever format holds the names.
+            names.sort_unstable();
+            names.dedup();
+            names.into_iter().for_each(|name| add(name));
+            add(crate::speakers::JOINER);
+        }
+    }
+}
+
+impl Style {
+    /// `None` if the text was not meant as a translation.
+    pub(crate) fn lay_out(
+        &self,
+        typed: &str,
+        place: &Place,
+        entry: &Entry,
+        problems: &mut Vec<Problem>,
+    ) -> Option<Laid> {
+        let in_script = matches!(entry.medium, Medium::Script(_));
+        let setting = Setting {
+            source: &entry.text,
+            has_lines: entry.kind == EntryKind::Message,
+            is_quoted: in_script && entry.kind != EntryKind::Title,
+        };
+        let letters = self.spell(&tidy(typed, place, setting, problems)?, entry.encoding());
+        let spelt = text_of(&letters);
+        problems.extend(unwritable(&spelt, self, entry.encoding(), place));
+        if entry.kind != EntryKind::Message {
+            let what =
+                if entry.kind == EntryKind::Battle { "battle text" } else { entry.kind.name() };
+            problems.extend(self.too_long(what, &spelt, &entry.text, self.wrap, place));
+            return Some(Laid { pages: vec![vec![spelt.clone()]], spelt });
+        }
+
+        let [cells, mut lines] = [self.wrap, self.lines].map(|n| n.map_or(usize::MAX, usize::from));
+        let pages = if in_script { typed_pages(&letters, entry) } else { vec![&letters[..]] };
+        if entry.medium == (Medium::Scenario { can_add_pages: false }) {
+            if paging::pages(&letters, cells, lines).len() > 1 {
+                let message = format!(
+                    "this has over {lines} lines, and shares its page with a condition or with \
+                     other text, so no page can be added: shorten it"
+                );
+                problems.push(place.warning("overflow", message));
+            }
+            lines = usize::MAX;
+        }
+        let pages = pages.into_iter().map(|page| paging::pages(page, cells, lines)).collect();
+        Some(Laid { spelt, pages })
+    }
+
+    /// A speaker's name as it is written into the game, unless it is to stay as it is.
+    pub(crate) fn name(
+        &self,
+        name: &Written,
+        speaker: &str,
+        entry: &Entry,
+        problems: &mut Vec<Problem>,
+    ) -> Option<Written> {
+        if self.keep_speakers {
+            return None;
+        }
+        let place = &name.place;
+        let tidied = tidy(name.text.trim(), place, Setting::plain(speaker), problems)?;
+        let text = text_of(&self.spell(&tidied, entry.encoding()));
+        problems.extend(unwritable(&text, self, entry.encoding(), place));
+        problems.extend(self.too_long("name", &text, speaker, self.wrap, place));
+        Some(Written { text, place: place.clone() })
+    }
+
+    /// Warns of a single line that is wider than the box, and than the game's own text there.
+    pub(crate) fn too_long(
+        &self,
+        what: &str,
+        text: &str,
+        source: &str,
+        cells: Option<NonZeroUsize>,
+        place: &Place,
+    ) -> Option<Problem> {
+        let (limit, width) = (cells?.get().max(self.width(source)), self.width(text));
+        (width > limit).then(|| {
+            let message = format!(
+                "the {what} `{text}` is {width} cells wide and cannot wrap, and only {limit} fit: \
+                 shorten it"
+            );
+            place.warning("too-long", message)
+        })
+    }
+
+    /// The cells of the widest line.
+    pub(crate) fn width(&self, text: &str) -> usize {
+        let width = |line: &str| line.chars().map(|c| self.characters.cells(c)).sum();
+        text.lines().map(width).max().unwrap_or(0)
+    }
+}
+
+/// Splits at each page mark, and drops the blanks that were typed around it.
+fn typed_pages<'l>(letters: &'l [Letter], original: &Entry) -> Vec<&'l [Letter]> {
+    let is_indented = original.pages().any(|page| page.starts_with('\u{3000}'));
+    let last = letters.iter().filter(|letter| letter.character == PAGE_MARK).count();
+    let trim = |(number, mut page): (usize, &'l [Letter])| {
+        let is_blank = |letter: &Letter, by_a_mark: bool| {
+            letter.character == '\n' || by_a_mark && letter.character.is_whitespace()
+        };
+        while let [first, rest @ ..] = page
+            && is_blank(first, number > 0 && !(is_indented && first.character == '\u{3000}'))
+        {
+            page = rest;
+        }
+        while let [rest @ .., final_one] = page
+            && is_blank(final_one, number < last)
+        {
+            page = rest;
+        }
+        page
+    };
+    letters.split(|letter| letter.character == PAGE_MARK).enumerate().map(trim).collect()
+}

@@ -1,0 +1,59 @@
+//! Tells the size of the text box from the text that the game's makers put in it.
+
+use crate::{Catalog, EntryKind, Style};
+use std::num::NonZeroUsize;
+
+/// How much text fits on a page.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
+pub struct TextBox {
+    /// The width. A half-width letter takes 1 cell, and any other 2.
+    pub cells: NonZeroUsize,
+    /// The height.
+    pub lines: NonZeroUsize,
+    /// How many of the game's pages were measured.
+    pub pages: usize,
+}
+
+impl TextBox {
+    /// With fewer pages than this, a game may never have filled its box.
+    const ENOUGH_PAGES: usize = 200;
+    const USUAL_CELLS: NonZeroUsize = NonZeroUsize::new(60).unwrap();
+    const USUAL_LINES: NonZeroUsize = NonZeroUsize::new(3).unwrap();
+
+    /// The box that text is held to: what the style says, or else what was measured.
+    pub fn under(self, style: &Style) -> Self {
+        let floor = |usual| if self.pages < Self::ENOUGH_PAGES { usual } else { NonZeroUsize::MIN };
+        Self {
+            cells: style.wrap.unwrap_or(self.cells.max(floor(Self::USUAL_CELLS))),
+            lines: style.lines.unwrap_or(self.lines.max(floor(Self::USUAL_LINES))),
+            ..self
+        }
+    }
+}
+
+impl Catalog {
+    /// The widest line and the tallest page of the game's messages, rare outliers aside.
+    pub fn measure(&self) -> TextBox {
+        let plain = Style::default();
+        let messages = self.entries.iter().filter(|entry| entry.kind == EntryKind::Message);
+        let pages = messages.flat_map(|entry| entry.pages()).filter(|page| !page.is_empty());
+        let (widths, heights): (Vec<_>, Vec<_>) =
+            pages.map(|page| (plain.width(page), page.lines().count())).unzip();
+        TextBox {
+            pages: widths.len(),
+            cells: largest_usual(widths).unwrap_or(TextBox::USUAL_CELLS),
+            lines: largest_usual(heights).unwrap_or(TextBox::USUAL_LINES),
+        }
+    }
+}
+
+/// Leaves out the largest 1 in 100, and up to 1 in 20 if they are half as large again as the rest.
+fn largest_usual(mut sizes: Vec<usize>) -> Option<NonZeroUsize> {
+    sizes.sort_unstable();
+    let count = sizes.len();
+    let may_stand_out = (count / 20).max(usize::from(count >= 8));
+    let usual = sizes[count.checked_sub(1 + may_stand_out)?];
+    let mut largest_first = sizes[..count - count / 100].iter().rev();
+    NonZeroUsize::new(*largest_first.find(|&&size| size <= usual + usual / 2 + 1)?)
+}
