@@ -1,3 +1,5 @@
+//! Character tables, against the measured examples of both schemes.
+
 use mitama_cp932::{Census, CharacterTable, Scheme, encode, merge_uif_config};
 
 fn table(scheme: Scheme, game: &str, text: &str) -> Result<CharacterTable, mitama_cp932::NoRoom> {

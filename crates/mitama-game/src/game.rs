@@ -1,6 +1,7 @@
 use crate::scripts::{Candidates, script_name};
 use crate::size::{Tally, check_len, scenario_parts};
-use crate::{Assets, Error, ScriptFile};
+use crate::{Assets, Error, ScriptFile, characters};
+use mitama_cp932::CharacterTable;
 use mitama_cp932::names::NameMap;
 use mitama_files::{File, Source, extension};
 use mitama_script::Encoding;
@@ -17,6 +18,9 @@ pub struct Game {
     archive: Option<File>,
     demo_script: Option<String>,
     litter: Vec<PathBuf>,
+    characters: CharacterTable,
+    /// It was opened as a whole folder, and not by one of its files.
+    pub(crate) is_folder: bool,
 }
 
 /// What holds a game's text and logic.
@@ -52,14 +56,22 @@ impl Game {
             return Self::salvage_from(Source::folder(path), encoding);
         }
         let file = File::on_disk(path);
-        let mut candidates =
-            Candidates { path, archive: None, loose: Vec::new(), opening: None, encoding };
         let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty());
         let source = Source::folder(folder.unwrap_or(Path::new(".")));
+        // A file can be read even where its folder cannot be listed.
+        let characters = characters::beside(&source.list().unwrap_or_default())?;
+        let mut candidates = Candidates {
+            path,
+            archive: None,
+            loose: Vec::new(),
+            opening: None,
+            encoding,
+            characters,
+        };
         match extension(path).as_str() {
             "arc" => candidates.archive = Some(&file),
             "txt" => candidates.loose.push(&file),
-            _ => return Self::of_scenario(source, &file),
+            _ => return Self::of_scenario(source, &file, candidates.characters),
         }
         Self::of_scripts(source, &candidates)
     }
@@ -93,16 +105,23 @@ impl Game {
     ) -> Result<(Self, Vec<Error>), Error> {
         let files = source.list()?;
         let archive = files.get("text.arc");
+        let characters = characters::beside(&files)?;
         if let (None, Some(scenario)) = (archive, files.get("scenario.dat")) {
-            return Self::of_scenario(source, scenario);
+            return Self::of_scenario(source, scenario, characters);
         }
         let opening = files.get("mitama.ini").map(demo_script).transpose()?;
         let loose = files.iter().filter(|file| extension(file.path()) == "txt").collect();
         let path = source.home().unwrap_or(Path::new("(memory)")).to_owned();
-        let candidates =
-            Candidates { path: &path, archive, loose, opening: opening.as_deref(), encoding };
+        let candidates = Candidates {
+            path: &path,
+            archive,
+            loose,
+            opening: opening.as_deref(),
+            encoding,
+            characters,
+        };
         let (game, damage) = Self::of_scripts(source, &candidates)?;
-        Ok((Self { litter: files.litter().into(), ..game }, damage))
+        Ok((Self { litter: files.litter().into(), is_folder: true, ..game }, damage))
     }
 
     fn of_scripts(
@@ -119,15 +138,32 @@ impl Game {
             names.get(opening).map(|&name| name.clone())
         });
         let archive = candidates.archive.cloned();
-        let content = Content::Scripts(scripts);
-        Ok((Self { source, content, archive, demo_script, litter: Vec::new() }, damage))
+        let game = Self::new(source, Content::Scripts(scripts), candidates.characters.clone());
+        Ok((Self { archive, demo_script, ..game }, damage))
     }
 
-    fn of_scenario(source: Source, file: &File) -> Result<(Self, Vec<Error>), Error> {
+    fn new(source: Source, content: Content, characters: CharacterTable) -> Self {
+        Self {
+            source,
+            content,
+            characters,
+            archive: None,
+            demo_script: None,
+            litter: Vec::new(),
+            is_folder: false,
+        }
+    }
+
+    fn of_scenario(
+        source: Source,
+        file: &File,
+        characters: CharacterTable,
+    ) -> Result<(Self, Vec<Error>), Error> {
         let path = file.path();
         let bytes = file.read()?;
         let (content, damage) = match Scenario::parse(&bytes) {
-            Ok(scenario) => {
+            Ok(mut scenario) => {
+                scenario.read_through(&characters);
                 check_len(bytes.len() as u64, path)?;
                 Tally::default().add(scenario_parts(&scenario), path)?;
                 (Content::Scenario(scenario, path.into()), Vec::new())
@@ -136,7 +172,7 @@ impl Game {
                 (Content::Scripts(Vec::new()), vec![Error::Scenario { path: path.into(), error }])
             }
         };
-        Ok((Self { source, content, archive: None, demo_script: None, litter: Vec::new() }, damage))
+        Ok((Self::new(source, content, characters), damage))
     }
 
     /// The folder that the game's files are in. It is empty for a game that is all in memory.
@@ -157,6 +193,11 @@ impl Game {
     /// What was passed over as [litter](mitama_files::is_litter) in looking for scripts.
     pub fn litter(&self) -> &[PathBuf] {
         &self.litter
+    }
+
+    /// What the text is read through: the `uif_config.json` or `sjis_ext.bin` beside the game.
+    pub fn characters(&self) -> &CharacterTable {
+        &self.characters
     }
 
     /// The scripts or the scenario.

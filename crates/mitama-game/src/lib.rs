@@ -2,12 +2,15 @@
 
 mod archive;
 mod assets;
+mod battle;
+mod characters;
 mod error;
 mod game;
 mod scripts;
 mod size;
 
 pub use assets::Assets;
+pub use battle::BattleFile;
 pub use error::Error;
 pub use game::{Content, Game};
 pub use scripts::{Origin, ScriptFile};

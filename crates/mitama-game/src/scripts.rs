@@ -1,6 +1,7 @@
 use crate::Error;
 use crate::archive::ArchiveFile;
 use crate::size::{Tally, check_len, script_parts};
+use mitama_cp932::CharacterTable;
 use mitama_cp932::names::{self, NameMap};
 use mitama_files::File;
 use mitama_script::{Command, DiagnosticKind, Encoding, MAX_SCRIPT_LEN, Script, StatementKind};
@@ -77,6 +78,7 @@ pub(crate) struct Candidates<'a> {
     /// The script that the shop demo starts with.
     pub opening: Option<&'a str>,
     pub encoding: Option<Encoding>,
+    pub characters: CharacterTable,
 }
 
 /// A script that has not been read yet.
@@ -149,8 +151,10 @@ impl Candidates<'_> {
             tally.add(0, self.path)?;
             let (origin, bytes) = stored.read()?;
             let script = match self.encoding {
-                Some(encoding) => Script::parse_as(bytes, encoding),
-                None => Script::parse(bytes),
+                Some(encoding) if encoding != Encoding::CP932 || self.characters.is_empty() => {
+                    Script::parse_as(bytes, encoding)
+                }
+                _ => Script::parse_through(bytes, &self.characters),
             };
             tally.add(script_parts(&stored.name, &script), self.path)?;
             Ok(ScriptFile { name: stored.name.clone(), origin, script })

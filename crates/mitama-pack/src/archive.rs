@@ -75,6 +75,11 @@ impl Archive {
         self.read_entry(self.entry(index)?).at(self.file.path().display())
     }
 
+    /// The path of each entry from the archive's root, with `/` between its parts.
+    pub fn paths(&self) -> impl Iterator<Item = String> {
+        self.entries.iter().map(|entry| self.path_in_archive(&entry.name))
+    }
+
     pub(crate) fn entry(&self, index: usize) -> Result<&Entry, Error> {
         let missing = || Error::Refused(format!("there is no entry number {index}"));
         self.entries.get(index).ok_or_else(missing).at(self.file.path().display())

@@ -3,7 +3,7 @@
 //!     cargo run --example translate_one_line -- docs/sample/game/text.arc
 #![allow(clippy::print_stdout, reason = "an example prints")]
 
-use mitama_project::{Options, Project, Source, Style};
+use mitama_project::{Options, Project, Source};
 use std::error::Error;
 use std::path::Path;
 
@@ -23,7 +23,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         println!("{}:{}: {}", finding.script, finding.line, finding.message);
     }
 
-    let patch = project.patch(&Style::default())?;
+    let patch = project.patch()?;
     let archive: &[u8] = &patch.files[Path::new("text.arc")];
     println!("the patched text.arc has {} bytes", archive.len());
     Ok(())

@@ -44,6 +44,9 @@ pub enum Error {
     /// A `global.sav` cannot hold a variable.
     #[error("{}: {error}", path.display())]
     BadVariable { path: PathBuf, error: tssystem::Error },
+    /// A file of settings, or one that they name, cannot be used.
+    #[error("{}: {message}", path.display())]
+    Settings { path: PathBuf, message: String },
     /// No entry has an id.
     #[error(transparent)]
     Id(#[from] UnknownId),

@@ -18,11 +18,12 @@ pub use guide::{Guide, Missed, Run};
 pub use play::{Asked, Event, Happening, Playthrough, Reading, Start, State, Stop};
 pub use project::{Options, Project};
 pub use solve::{Drawing, Solution, Step, Way};
-pub use translate::{Entry, Export, Patch};
+pub use translate::{Entry, Export, Patch, Settings, Size, Status, Tally};
 
 // What the calls above take and give, so that one dependency is enough.
+pub use mitama_cp932::Scheme;
 pub use mitama_files::{Output, Source};
-pub use mitama_l10n::{Format, Problem, Progress, Style};
+pub use mitama_l10n::{Format, Problem, Progress, TextBox};
 pub use mitama_routes::{Cover, Verdict};
 pub use mitama_script::Encoding;
 pub use mitama_stage::Picture;

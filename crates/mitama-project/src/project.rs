@@ -1,11 +1,13 @@
-use crate::Error;
 use crate::saves::GlobalSave;
+use crate::translate::Styled;
+use crate::{Error, Settings};
 use mitama_files::{Output, Source};
-use mitama_game::{Assets, Content, Game, Origin};
-use mitama_l10n::{Catalog, Problem, Translation};
+use mitama_game::{Assets, BattleFile, Content, Game, Origin};
+use mitama_l10n::{Catalog, Problem, Story, Style, Translation};
 use mitama_routes::{Analysis, TargetError, entry_points, nearest};
 use mitama_script::Encoding;
 use mitama_vm::{Machine, Program};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use tssystem::scenario::Scene;
@@ -54,6 +56,16 @@ pub struct Project {
     assets: OnceLock<Option<Assets>>,
     solver: Mutex<Option<Solver>>,
     translation: OnceLock<Translation<'static>>,
+    battle: OnceLock<Result<Vec<BattleFile>, mitama_game::Error>>,
+    pub(crate) story: OnceLock<Story>,
+    /// The id of the first title with each text.
+    pub(crate) titles: OnceLock<HashMap<String, String>>,
+    /// A translation has been read, or an entry set.
+    pub(crate) is_translated: bool,
+    pub(crate) settings: Settings,
+    /// A style with nothing in it but the settings' map.
+    pub(crate) mapping: Style,
+    pub(crate) styled: OnceLock<Styled>,
     /// What was wrong with the translation's files.
     pub(crate) problems: Vec<Problem>,
 }
@@ -91,6 +103,13 @@ impl Project {
             assets: OnceLock::new(),
             solver: Mutex::new(None),
             translation: OnceLock::new(),
+            battle: OnceLock::new(),
+            story: OnceLock::new(),
+            titles: OnceLock::new(),
+            is_translated: false,
+            settings: Settings::default(),
+            mapping: Style::default(),
+            styled: OnceLock::new(),
             problems: Vec::new(),
         })
     }
@@ -168,17 +187,30 @@ impl Project {
 
     pub(crate) fn translation(&self) -> &Translation<'static> {
         self.translation.get_or_init(|| {
-            Translation::owning(match self.game.content() {
+            let mut catalog = match self.game.content() {
                 Content::Scripts(files) => {
                     Catalog::of_scripts(files.iter().map(|file| (file.name.as_str(), &file.script)))
                 }
                 Content::Scenario(scenario, _) => Catalog::of_scenario(scenario),
-            })
+            };
+            for file in self.battle_files() {
+                catalog.add_battle_file(&file.name, &file.bytes, self.game.characters());
+            }
+            Translation::owning(catalog)
         })
+    }
+
+    pub(crate) fn battle(&self) -> &Result<Vec<BattleFile>, mitama_game::Error> {
+        self.battle.get_or_init(|| self.game.battle_files())
+    }
+
+    pub(crate) fn battle_files(&self) -> &[BattleFile] {
+        self.battle().as_deref().unwrap_or_default()
     }
 
     pub(crate) fn translation_mut(&mut self) -> &mut Translation<'static> {
         self.translation();
+        (self.is_translated, self.styled) = (true, OnceLock::new());
         self.translation.get_mut().expect("it was just made")
     }
 
@@ -254,7 +286,7 @@ impl Project {
         kept.filter_map(|(variable, name)| Some((variable, globals.get(name)?)))
     }
 
-    fn starts(&self) -> Result<Vec<usize>, Error> {
+    pub(crate) fn starts(&self) -> Result<Vec<usize>, Error> {
         if !self.options.starts.is_empty() {
             return self.options.starts.iter().map(|name| self.script(name)).collect();
         }

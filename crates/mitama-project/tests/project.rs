@@ -2,7 +2,6 @@
 
 use mitama_project::{
     Asked, Decision, Encoding, Error, Format, Happening, Options, Project, Source, Start, Stop,
-    Style,
 };
 use std::sync::Arc;
 
@@ -48,7 +47,7 @@ fn check_play_and_export_count_the_same_messages() {
         tropical("scene 'a'; text ''; return; text 'あ'; voice 'v'; text 'い'; return; exit"),
     ] {
         assert_eq!(project.check().unwrap().summary.messages, 1);
-        assert_eq!(project.export(Format::Po).unwrap().entries, 1);
+        assert_eq!(project.export(Format::Po, &[]).unwrap().entries, 1);
         assert_eq!(sources_said(&project), ["あい"]);
     }
 }
@@ -68,14 +67,14 @@ fn an_entry_is_set_by_id_and_patched() {
     let mut project = mitama("澪「あ」;澪「い」");
     let id = project.entries().nth(1).unwrap().id;
     project.set_entry(&id, Some("café")).unwrap();
-    assert!(matches!(project.patch(&Style::default()), Err(Error::Translation(_))));
+    assert!(matches!(project.patch(), Err(Error::Translation(_))));
     project.set_entry(&id, Some("coffee")).unwrap();
     project.set_entry("v1-speaker:澪", Some("Mio")).unwrap();
     assert!(matches!(project.set_entry("v1-speaker:楓", None), Err(Error::Id(_))));
 
     let entry = project.entry(&id).unwrap();
     assert_eq!((entry.name.unwrap(), entry.text.unwrap()), ("Mio".into(), "coffee".into()));
-    let files = project.patch(&Style::default()).unwrap().files;
+    let files = project.patch().unwrap().files;
     let expected = Encoding::CP932.encode("Mio「あ」\r\nMio「coffee」").unwrap();
     assert_eq!(Vec::from_iter(files), [("yr1_00.txt".into(), expected)]);
 }

@@ -5,6 +5,7 @@ mod codecs;
 mod extraction;
 mod hard;
 mod story;
+mod team;
 mod whole_game;
 
 use crate::commands::Commands;

@@ -2,7 +2,7 @@
 
 use super::{Cost, bit_diagrams, cost, fastest, speeds, story, times};
 use crate::commands::Commands;
-use crate::conformance::pseudo_translate;
+use crate::conformance::{latin, pseudo_translate};
 use crate::reference;
 use anyhow::{Context, Result, bail, ensure};
 use mitama_game::{Content, Game};
@@ -45,7 +45,8 @@ pub(super) fn run(commands: &Commands, scratch: &Path, given: Option<&Path>) -> 
         check(&generated)?,
     );
     ask(commands, path, check(path)?)?;
-    translate(commands, scratch, path)
+    translate(commands, scratch, path)?;
+    super::team::run(commands, scratch, path)
 }
 
 fn ask(commands: &Commands, game: &Path, checking: Cost) -> Result<()> {
@@ -142,7 +143,7 @@ fn translate(commands: &Commands, scratch: &Path, game: &Path) -> Result<()> {
             commands.command("mitama", &[&"export", &game, work, &"--format", &format]);
         let exporting = cost(&mut export, || drop(std::fs::remove_dir_all(work)))?;
         if format == "json" {
-            pseudo_translate(work)?;
+            pseudo_translate(work, latin)?;
         } else {
             std::fs::remove_dir_all(work)?;
             ensure!(export.arg("--from").arg(&json).status()?.success(), "the export failed");

@@ -4,12 +4,14 @@ mod archives;
 mod asking;
 mod audio;
 mod hard;
+mod languages;
 mod play;
 mod routes;
 mod scripts;
 mod translation;
 
-pub use translation::pseudo_translate;
+pub use languages::french;
+pub use translation::{latin, pseudo_translate};
 
 use crate::commands::Commands;
 use anyhow::{Context, Result, ensure};
@@ -58,6 +60,7 @@ pub fn run(data: &Path) -> Result<()> {
         hard::CHECKS,
         asking::CHECKS,
         translation::CHECKS,
+        languages::CHECKS,
     ]
     .concat();
     let mut failed = 0;

@@ -28,7 +28,7 @@ fn untouched(case: &Case<'_>) -> Result<()> {
 }
 
 /// Every entry of a folder of JSON, as name and message.
-fn texts(folder: &Path) -> Result<Vec<(Value, Value)>> {
+pub(super) fn texts(folder: &Path) -> Result<Vec<(Value, Value)>> {
     let files = tree(folder)?
         .into_iter()
         .map(|file| Ok(serde_json::from_slice(&read(folder.join(file))?)?))
@@ -40,17 +40,20 @@ fn texts(folder: &Path) -> Result<Vec<(Value, Value)>> {
         .collect())
 }
 
-/// Turns every kana and kanji in a folder of JSON into a Latin letter.
-pub fn pseudo_translate(folder: &Path) -> Result<()> {
-    let latin =
-        |c: char| if c.is_alphabetic() { char::from(b'a' + (u32::from(c) % 26) as u8) } else { c };
+pub fn latin(number: u32) -> char {
+    char::from(b'a' + (number % 26) as u8)
+}
+
+/// Turns every kana and kanji in a folder of JSON into the letter that `alphabet` has for its number.
+pub fn pseudo_translate(folder: &Path, alphabet: impl Fn(u32) -> char) -> Result<()> {
+    let letter = |c: char| if c.is_alphabetic() { alphabet(c.into()) } else { c };
     for file in tree(folder)? {
         let mut entries: Vec<serde_json::Map<String, Value>> =
             serde_json::from_slice(&read(folder.join(&file))?)?;
         for (_, value) in
             entries.iter_mut().flatten().filter(|(key, _)| *key == "name" || *key == "message")
         {
-            *value = text(value)?.chars().map(latin).collect::<String>().into();
+            *value = text(value)?.chars().map(letter).collect::<String>().into();
         }
         std::fs::write(folder.join(file), serde_json::to_vec(&entries)?)?;
     }
@@ -61,7 +64,7 @@ fn pseudo_translation(case: &Case<'_>) -> Result<()> {
     let (work, patched, again) =
         (case.scratch("work"), case.scratch("patched"), case.scratch("again"));
     case.commands.run("mitama", &[&"export", &case.data("full"), &work, &"--format=json"])?;
-    pseudo_translate(&work)?;
+    pseudo_translate(&work, latin)?;
     let progress =
         case.commands.run("mitama", &[&"patch", &case.data("full"), &work, &"-o", &patched])?;
     same(progress.lines().last().and_then(|total| total.split_whitespace().nth(1)), Some("0"))

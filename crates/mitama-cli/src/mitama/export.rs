@@ -1,4 +1,5 @@
-use super::project::{GameOptions, reported};
+use super::project::GameOptions;
+use super::translation::reported;
 use crate::console::{Console, count};
 use anyhow::{Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -9,7 +10,7 @@ use std::path::PathBuf;
 #[derive(clap::Args, Debug)]
 #[command(after_help = "Examples:
   mitama export game/ work/ --format po
-  mitama export game/ work2/ --format xlsx --from work/")]
+  mitama export game/ work2/ --format xlsx --from one/ --from two/")]
 pub(super) struct Export {
     #[command(flatten)]
     game: GameOptions,
@@ -18,9 +19,9 @@ pub(super) struct Export {
     /// The kind of files
     #[arg(long, value_parser = formats())]
     format: Format,
-    /// Fill in the translations from an earlier folder, of any format
+    /// Merge in the work in a folder, of any format; may be repeated, and the first wins
     #[arg(long, value_name = "DIR")]
-    from: Option<PathBuf>,
+    from: Vec<PathBuf>,
 }
 
 fn formats() -> impl TypedValueParser<Value = Format> {
@@ -30,11 +31,11 @@ fn formats() -> impl TypedValueParser<Value = Format> {
 
 impl Export {
     pub fn run(self, console: &Console) -> Result<()> {
-        let mut project = self.game.open(console)?;
-        if let Some(folder) = self.from {
-            console.litter(&project.read_translation(&Source::folder(folder), &[])?);
-        }
-        let export = reported(console, project.export(self.format), |export| &export.problems)?;
+        let project = self.game.open(console)?;
+        let from = Vec::from_iter(self.from.into_iter().map(Source::folder));
+        let export =
+            reported(console, project.export(self.format, &from), |export| &export.problems)?;
+        console.litter(&export.litter);
         let folder = self.dir.display();
         match export.write(&self.dir) {
             Err(error @ Error::WouldReplace { .. }) => {

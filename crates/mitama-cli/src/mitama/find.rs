@@ -1,4 +1,5 @@
 use super::project::GameOptions;
+use super::translation::Shown;
 use crate::console::{self, Console, printable};
 use anyhow::Result;
 use mitama_project::{Hit, Query};
@@ -32,6 +33,8 @@ pub(super) struct Find {
     /// Assets that no script names, and variables that are only written or only read
     #[arg(long, group = "query")]
     unused: bool,
+    #[command(flatten)]
+    translation: Shown,
     /// Print one JSON object per hit
     #[arg(long)]
     json: bool,
@@ -39,7 +42,7 @@ pub(super) struct Find {
 
 impl Find {
     pub fn run(self, console: &Console) -> Result<()> {
-        let project = self.game.salvage(console)?;
+        let project = self.translation.apply(console, self.game.salvage(console)?)?;
         console.errors(project.damaged_text());
         let (text, speaker) = (self.text.as_deref(), self.speaker.as_deref());
         let queries = [

@@ -11,7 +11,9 @@ mod play;
 mod project;
 mod sav;
 mod solve;
+mod status;
 mod survey;
+mod translation;
 mod walkthrough;
 
 use crate::Command;
@@ -29,6 +31,7 @@ use crate::console::Console;
   mitama find game/ --variable 9
   mitama walkthrough game/ > guide.md
   mitama export game/ work/ --format po
+  mitama status game/ work/
   mitama patch game/ work/ -o patched/"
 )]
 pub struct Mitama {
@@ -46,6 +49,7 @@ enum Subcommand {
     Walkthrough(walkthrough::Walkthrough),
     Survey(survey::Survey),
     Export(export::Export),
+    Status(status::Status),
     Patch(patch::Patch),
     Sav(sav::Sav),
     Expr(expr::ExprCommand),
@@ -63,6 +67,7 @@ impl Command for Mitama {
             Subcommand::Walkthrough(command) => command.run(console),
             Subcommand::Survey(command) => command.run(console),
             Subcommand::Export(command) => command.run(console),
+            Subcommand::Status(command) => command.run(console),
             Subcommand::Patch(command) => command.run(console),
             Subcommand::Sav(command) => command.run(console),
             Subcommand::Expr(command) => command.run(console),

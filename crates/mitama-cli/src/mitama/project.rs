@@ -1,8 +1,8 @@
-//! Opening the game that a subcommand is about, and reporting on its translation.
+//! Opening the game that a subcommand is about.
 
-use crate::console::{Console, Level, printable};
-use anyhow::{Result, anyhow, bail};
-use mitama_project::{Encoding, Error, Options, Problem, Project, Way};
+use crate::console::{Console, printable};
+use anyhow::{Result, anyhow};
+use mitama_project::{Encoding, Error, Options, Project, Way};
 use std::path::PathBuf;
 
 #[derive(clap::Args, Debug)]
@@ -71,36 +71,4 @@ pub(super) fn play_arguments(Way { start, route, max_steps, .. }: &Way) -> Strin
         route.unwrap_or_default(),
         steps.unwrap_or_default()
     )
-}
-
-/// Gives a job's result, after printing its problems.
-pub(super) fn reported<T>(
-    console: &Console,
-    outcome: Result<T, Error>,
-    problems: fn(&T) -> &[Problem],
-) -> Result<T> {
-    let found = match &outcome {
-        Ok(result) => problems(result),
-        Err(Error::Translation(problems)) => problems,
-        Err(_) => &[],
-    };
-    let describe = |problem: Problem| {
-        let level = if problem.is_error { Level::Error } else { Level::Warning };
-        ((problem.code, problem.is_error), level, problem)
-    };
-    console.report(Problem::sum_up(found).into_iter().map(describe));
-    let has = |code| found.iter().any(|problem| problem.code == code);
-    if has("missing-character") {
-        console.note("change the text, or give replacements with `--map`, such as {\"é\": \"e\"}");
-    }
-    if has("invalid-bytes") {
-        console.note("if the scripts are in another encoding, name it with `--encoding`");
-    }
-    if has("wrong-encoding") {
-        console.note("leave `--encoding` out, or give the one that the export had");
-    }
-    match outcome {
-        Err(Error::Translation(_)) => bail!("nothing was written"),
-        outcome => Ok(outcome?),
-    }
 }

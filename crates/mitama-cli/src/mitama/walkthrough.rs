@@ -1,4 +1,5 @@
 use super::project::AnalysisOptions;
+use super::translation::Shown;
 use crate::console::{self, Console};
 use anyhow::Result;
 use mitama_project::{Cover, saves};
@@ -15,17 +16,19 @@ pub(super) struct Walkthrough {
     analysis: AnalysisOptions,
     /// What the runs are to show between them
     #[arg(long, value_enum, default_value = "endings")]
-    cover: Shown,
+    cover: Covered,
     /// Start from the g_ variables of this save, which is only read
     #[arg(long, value_name = "global.sav")]
     globals: Option<PathBuf>,
+    #[command(flatten)]
+    translation: Shown,
     /// Print JSON instead of Markdown
     #[arg(long)]
     json: bool,
 }
 
 #[derive(clap::ValueEnum, Clone, Copy, Debug)]
-enum Shown {
+enum Covered {
     Endings,
     Pictures,
     Messages,
@@ -33,12 +36,12 @@ enum Shown {
 
 impl Walkthrough {
     pub fn run(self, console: &Console) -> Result<()> {
-        let project = self.analysis.open(console)?;
+        let project = self.translation.apply(console, self.analysis.open(console)?)?;
         let globals = self.globals.as_deref().map(saves::read_globals).transpose()?;
         let cover = match self.cover {
-            Shown::Endings => Cover::Endings,
-            Shown::Pictures => Cover::Pictures,
-            Shown::Messages => Cover::Messages,
+            Covered::Endings => Cover::Endings,
+            Covered::Pictures => Cover::Pictures,
+            Covered::Messages => Cover::Messages,
         };
         let guide = project.walkthrough(cover, &globals.unwrap_or_default())?;
         if self.json {

@@ -10,6 +10,7 @@ mod messy_folders;
 mod released;
 mod replacements;
 mod small_files;
+mod teams;
 mod writing;
 
 use std::fs;
@@ -66,6 +67,10 @@ impl Desk {
 
     fn read(&self, relative: &str) -> Vec<u8> {
         fs::read(self.path(relative)).unwrap()
+    }
+
+    fn text(&self, relative: &str) -> String {
+        String::from_utf8(self.read(relative)).unwrap()
     }
 
     fn list(&self, relative: &str) -> Vec<String> {

@@ -2,16 +2,17 @@
 
 mod change;
 mod compare;
+mod edits;
 mod scan;
 mod write;
 
 use crate::archive::{Archive, Tables};
 use crate::error::{At, Error};
 use crate::{Progress, Warning};
-use change::{Change, Changes, Role};
+use change::{Changes, Role};
+pub use edits::Edits;
 use mitama_files::{File, Keep, Output};
 use std::collections::HashMap;
-use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use write::Format;
 
@@ -79,61 +80,20 @@ pub fn pack(
 /// Whether the file at `path` holds anything that has no namesake in the archive that replaces it.
 fn loses_entries(path: &Path, base: Option<&Archive>, changes: &Changes<'_>) -> bool {
     let Ok(old) = Archive::open(File::on_disk(mitama_files::resolve(path))) else { return true };
-    let paths = |archive: &Archive| -> Vec<String> {
-        archive.entries.iter().map(|entry| archive.path_in_archive(&entry.name)).collect()
-    };
     let added = changes.files.iter().filter_map(|change| match &change.role {
         Role::New { path, .. } => Some(path.clone()),
         Role::Existing { .. } => None,
     });
     // Counted, since an archive may hold one name twice.
     let mut surplus = HashMap::<String, isize>::new();
-    let new = base.into_iter().flat_map(paths).chain(added);
-    for (name, step) in
-        paths(&old).into_iter().map(|name| (name, 1)).chain(new.map(|name| (name, -1)))
-    {
+    let new = base.into_iter().flat_map(Archive::paths).chain(added);
+    for (name, step) in old.paths().map(|name| (name, 1)).chain(new.map(|name| (name, -1))) {
         *surplus.entry(name.to_lowercase()).or_default() += step;
     }
     surplus.values().any(|&count| count > 0)
 }
 
 impl Archive {
-    /// The bytes of this archive with new data in some entries, each given by its number. The new
-    /// entries have been read back and compared.
-    ///
-    /// # Errors
-    /// If there is no such entry, or one that stays is damaged.
-    pub fn repack(
-        &self,
-        changes: impl IntoIterator<Item = (usize, Vec<u8>)>,
-    ) -> Result<Vec<u8>, Error> {
-        let change = |(index, data): (usize, Vec<u8>)| {
-            let entry = self.entry(index)?;
-            Ok(Change {
-                size: data.len() as u64,
-                file: File::in_memory(&entry.name.on_disk, data),
-                role: Role::Existing { entry, is_for_editors: false },
-            })
-        };
-        let files = changes.into_iter().map(change).collect::<Result<Vec<_>, Error>>()?;
-        let mut out = Cursor::new(Vec::new());
-        let changes = Changes { files: files.clone(), folders: Vec::new(), as_they_are: true };
-        write::write(self.format(), Some(self), changes, Vec::new(), &mut out, &|_, _| {})
-            .at(self.file.path().display())?;
-
-        let repacked = Self::open(File::in_memory(self.file.path(), out.get_ref().as_slice()))?;
-        for change in &files {
-            if let Role::Existing { entry, .. } = change.role
-                && repacked.read(entry.index)? != change.file.read()?
-            {
-                let fault =
-                    Error::Malformed("the new archive would not read back as it should".into());
-                return Err(fault).at(self.file.path().display());
-            }
-        }
-        Ok(out.into_inner())
-    }
-
     fn format(&self) -> Format {
         match self.tables {
             Tables::Arc(_) => Format::Arc,

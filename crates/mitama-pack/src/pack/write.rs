@@ -24,6 +24,16 @@ pub(super) enum Format {
     Pak,
 }
 
+impl Format {
+    /// Whether an entry can have this CP932 name.
+    pub fn check_name(self, name: &[u8]) -> Result<(), Error> {
+        match self {
+            Self::Arc => mitama_arc::Name::from_bytes(name).map(drop).map_err(Error::of_arc),
+            Self::Pak => pak::Name::from_bytes(name).map(drop).map_err(Error::of_pak),
+        }
+    }
+}
+
 /// `errors` are those found so far. The job goes on a little, to report all that it can at once.
 pub(super) fn write(
     format: Format,

@@ -50,10 +50,13 @@ pub struct Hit {
     pub script: Option<String>,
     /// The statement's first line.
     pub line: Option<u32>,
-    /// `message`, `option`, `title`, `read`, `write` or `asset`.
+    /// `message`, `option`, `title`, `battle`, `read`, `write` or `asset`.
     pub kind: &'static str,
     /// The text, the statement that uses the variable, or the asset's name.
     pub text: String,
+    /// The game's own text, where `text` is its translation.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
     /// Who says it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub speaker: Option<String>,
@@ -94,6 +97,7 @@ impl Hit {
             line: place.map(|(_, line)| line),
             kind,
             text: text.into(),
+            source: None,
             speaker: None,
             id: None,
             variable: None,

@@ -10,19 +10,29 @@ impl Project {
     pub(super) fn find_text(&self, text: &str, speaker: Option<&str>) -> Found {
         let entries = self.translation().catalog().entries();
         let (wanted, wanted_speaker) = (fold(text), speaker.map(fold));
+        let translation = self.is_translated.then(|| self.translation());
         let is_said_right = |entry: &&Entry| {
             wanted_speaker.as_ref().is_none_or(|wanted| {
-                entry.speaker.as_ref().is_some_and(|speaker| includes(&fold(speaker), wanted))
+                let translated = translation.and_then(|all| all.speaker_of(&entry.id));
+                entry.speaker.iter().chain(&translated).any(|name| includes(&fold(name), wanted))
             })
         };
         let has_text = |entry: &&Entry| {
             let contains = |text: &str| fold(text).contains(&wanted);
-            contains(&entry.text) || self.without_ruby(entry).is_some_and(|text| contains(&text))
+            contains(&entry.text)
+                || translation.and_then(|all| all.get(&entry.id)).is_some_and(contains)
+                || self.without_ruby(entry).is_some_and(|text| contains(&text))
         };
-        let hit = |entry: &Entry| Hit {
-            speaker: entry.speaker.clone(),
-            id: Some(entry.id.clone()),
-            ..Hit::new(Some((&entry.script, entry.line)), entry.kind.name(), &entry.text)
+        let hit = |entry: &Entry| {
+            let layout = self.layout(&entry.id).unwrap_or_default();
+            let shown = (!layout.pages.is_empty()).then(|| layout.pages.concat().join("￥\n"));
+            let text = shown.as_ref().unwrap_or(&entry.text);
+            Hit {
+                speaker: layout.name.or_else(|| entry.speaker.clone()),
+                id: Some(entry.id.clone()),
+                source: shown.is_some().then(|| entry.text.clone()),
+                ..Hit::new(Some((&entry.script, entry.line)), entry.kind.name(), text)
+            }
         };
         let hits = entries.par_iter().filter(is_said_right).filter(has_text).map(hit).collect();
         let speakers = entries.iter().filter_map(|entry| entry.speaker.as_deref());

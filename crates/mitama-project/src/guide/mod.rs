@@ -6,7 +6,7 @@ use crate::saves::GlobalSave;
 use crate::solve::NOT_REPLAYED;
 use crate::{Error, Project, Way};
 use mitama_routes::{Analysis, Cover, Turn};
-use mitama_vm::{Decision, Effect, Machine, Op, Program};
+use mitama_vm::{Decision, Effect, Machine, Op};
 use serde::Serialize;
 use std::ops::RangeInclusive;
 
@@ -91,12 +91,11 @@ impl Project {
     /// # Errors
     /// If a start names no script.
     pub fn walkthrough(&self, cover: Cover, globals: &GlobalSave) -> Result<Guide, Error> {
-        let program = self.program();
         self.with_analysis_from(globals, |analysis, real_start| {
             let tour = analysis.tour(cover);
             let describe = |mut run: mitama_routes::Run| {
                 run.walkthrough.start = real_start(run.walkthrough.start);
-                describe(program, self.machine(run.walkthrough.start, globals), &run, cover)
+                describe(self, self.machine(run.walkthrough.start, globals), &run, cover)
             };
             Guide {
                 runs: tour.runs.into_iter().map(describe).collect(),
@@ -110,17 +109,17 @@ impl Project {
 }
 
 fn describe(
-    program: &Program,
+    project: &Project,
     mut machine: Machine<'_>,
     run: &mitama_routes::Run,
     cover: Cover,
 ) -> Run {
-    let turns = &run.walkthrough.turns;
+    let (program, turns) = (project.program(), &run.walkthrough.turns);
     let (mut steps, mut sights) = (Vec::new(), Vec::new());
     let mut ahead = run.sights.iter().filter(|_| cover != Cover::Messages).peekable();
     run.walkthrough.watch(&mut machine, |taken, machine| {
         let (address, place) = (machine.address(), program.place(machine.address()));
-        let chapter = || machine.title().map(String::from);
+        let chapter = || machine.title().map(|title| project.title(title));
         let asks = machine.question().is_some() || machine.is_at_end();
         if ahead
             .next_if(|&&sight| sight == (taken, address) && (asks || cover != Cover::Endings))
@@ -137,7 +136,9 @@ fn describe(
         };
         let question = match (&program.ops()[address], decision) {
             (Op::Menu(choices), Decision::Choose(index)) => {
-                Question::Menu { chosen: choices[index].text.clone() }
+                let ids = project.is_translated.then(|| project.option_ids(choices, place));
+                let id = ids.as_ref().and_then(|ids| ids[index].as_deref());
+                Question::Menu { chosen: project.label(id, &choices[index].text) }
             }
             (&Op::Roll { sides, .. }, _) => Question::Roll {
                 sides,

@@ -12,7 +12,9 @@ use crate::saves::GlobalSave;
 use crate::{Error, Project};
 use event::letter;
 use mitama_stage::Picture;
-use mitama_vm::{Decision, ErrorKind, EventKind, Limit, Machine, Question, Route, Snapshot};
+use mitama_vm::{
+    Decision, ErrorKind, EventKind, Limit, Machine, Op, Question, Route, Snapshot, TextOp,
+};
 use props::Props;
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
@@ -42,6 +44,10 @@ pub struct Playthrough<'p> {
     limits_met: HashSet<Limit>,
     /// A decision led nowhere. That is told after the decision itself.
     failure: Option<String>,
+    /// The ops that have filled the page.
+    pieces: Vec<usize>,
+    /// The further pages that a translation has made of one.
+    queued: VecDeque<Event>,
 }
 
 /// Where play stands.
@@ -96,6 +102,8 @@ impl<'p> Playthrough<'p> {
             globals: start.globals,
             limits_met: HashSet::new(),
             failure: None,
+            pieces: Vec::new(),
+            queued: VecDeque::new(),
         })
     }
 
@@ -109,12 +117,19 @@ impl<'p> Playthrough<'p> {
             return self.stop(Stop::Error { message });
         }
         loop {
+            if let Some(page) = self.queued.pop_front() {
+                return page;
+            }
             if self.until.take_if(|&mut address| address == self.machine.address()).is_some() {
                 return self.stop(Stop::Target);
             }
+            let address = self.machine.address();
             let (place, kind) = match self.machine.step() {
                 Ok(Some(event)) => (event.place, event.kind),
-                Ok(None) => continue,
+                Ok(None) => {
+                    self.note_piece(address);
+                    continue;
+                }
                 Err(error) => {
                     let message = error.to_string();
                     let is_budget = error.kind == ErrorKind::OutOfSteps;
@@ -127,12 +142,22 @@ impl<'p> Playthrough<'p> {
             };
             let event = match kind {
                 EventKind::Say(page) => {
-                    self.project.say(page, place).map(|what| Event::new("say", place, what))
+                    let is_whole = matches!(self.project.program().ops()[address], Op::Say { .. });
+                    let pieces = if is_whole { &[address][..] } else { &self.pieces };
+                    let said = self.project.say(page, place).into_iter();
+                    let pages = said.flat_map(|said| self.project.reworded(said, pieces));
+                    self.queued.extend(pages.map(|what| Event::new("say", place, what)));
+                    self.pieces.clear();
+                    self.queued.pop_front()
                 }
                 EventKind::Effect(effect) => {
                     self.props.look_for(effect.asset(), place);
                     let id = || self.project.id_within(place, place.line);
-                    Some(Event::new(effect.name(), place, Happening::of(effect, id)))
+                    let mut what = Happening::of(effect, id);
+                    if let Happening::Title { text, id } = &mut what {
+                        *text = self.project.label(id.as_deref(), text);
+                    }
+                    Some(Event::new(effect.name(), place, what))
                 }
                 _ => Some(self.answer()),
             };
@@ -203,7 +228,7 @@ impl<'p> Playthrough<'p> {
             stands: stands.map(|(slot, stand)| (letter(slot), stand.image().into())).collect(),
             music: self.machine.music().map(Into::into),
             party: owned(self.machine.party()),
-            title: self.machine.title().map(Into::into),
+            title: self.machine.title().map(|title| self.project.title(title)),
         }
     }
 
@@ -222,6 +247,14 @@ impl<'p> Playthrough<'p> {
             })
             .map(|(_, (name, &value))| (name.clone(), value))
             .collect()
+    }
+
+    fn note_piece(&mut self, address: usize) {
+        match self.project.program().ops()[address] {
+            Op::Text(TextOp::Append(_)) => self.pieces.push(address),
+            Op::Text(TextOp::Clear) => self.pieces.clear(),
+            _ => {}
+        }
     }
 
     /// Takes the next decision at a question or an ending, or stops there.

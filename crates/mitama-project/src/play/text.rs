@@ -2,7 +2,8 @@
 
 use super::{Asked, Happening, Reading};
 use crate::Project;
-use mitama_vm::{Page, Place, Question};
+use mitama_l10n::Entry;
+use mitama_vm::{Choice, Page, Place, Question};
 
 impl Project {
     /// `None` for a page with nothing but a voice, which belongs to no message.
@@ -31,16 +32,11 @@ impl Project {
     pub(super) fn asked(&self, question: Question<'_>, place: Place<'_>) -> Option<Asked> {
         Some(match question {
             Question::Menu(choices) => {
-                // In Tropical Kiss an option's text is on the line before its target.
-                let lines =
-                    std::iter::once(place.line).chain(choices.iter().map(|choice| choice.line));
-                let id = |(before, choice): (u32, &mitama_vm::Choice)| {
-                    self.id_within(Place { line: before + 1, ..place }, choice.line)
+                let ids = self.option_ids(choices, place);
+                let label = |(choice, id): (&Choice, &Option<String>)| {
+                    self.label(id.as_deref(), &choice.text)
                 };
-                Asked::Menu {
-                    options: choices.iter().map(|choice| choice.text.clone()).collect(),
-                    ids: lines.zip(choices).map(id).collect(),
-                }
+                Asked::Menu { options: choices.iter().zip(&ids).map(label).collect(), ids }
             }
             Question::Roll { sides } => Asked::Roll { sides },
             Question::Battle { background, party } => {
@@ -50,10 +46,40 @@ impl Project {
         })
     }
 
-    /// The id of the entry that starts between `first` and the line `last` of the same script.
+    /// The same page as a player of the patched game reads it, which may be as several or none.
+    pub(super) fn reworded(&self, said: Happening, pieces: &[usize]) -> Vec<Happening> {
+        let Happening::Say { speaker, text, ruby, id } = said else { return vec![said] };
+        let speaker = id.as_deref().and_then(|id| self.layout(id)?.name).or(speaker);
+        let Some(pages) = self.is_translated.then(|| self.pages_for(pieces)).flatten() else {
+            return vec![Happening::Say { speaker, text, ruby, id }];
+        };
+        let say = |text| Happening::Say {
+            speaker: speaker.clone(),
+            text,
+            ruby: Vec::new(),
+            id: id.clone(),
+        };
+        pages.into_iter().map(say).collect()
+    }
+
+    /// The id of each option of the menu at `place`.
+    pub(crate) fn option_ids(&self, choices: &[Choice], place: Place<'_>) -> Vec<Option<String>> {
+        // In Tropical Kiss an option's text is on the line before its target.
+        let lines = std::iter::once(place.line).chain(choices.iter().map(|choice| choice.line));
+        let id = |(before, choice): (u32, &Choice)| {
+            self.id_within(Place { line: before + 1, ..place }, choice.line)
+        };
+        lines.zip(choices).map(id).collect()
+    }
+
     pub(super) fn id_within(&self, first: Place<'_>, last: u32) -> Option<String> {
+        self.entry_within(first, last).map(|entry| entry.id.clone())
+    }
+
+    /// The entry that starts between `first` and the line `last` of the same script.
+    pub(crate) fn entry_within(&self, first: Place<'_>, last: u32) -> Option<&Entry> {
         let entries = self.translation().catalog().entries_of(first.script);
         let entry = entries.get(entries.partition_point(|entry| entry.line < first.line))?;
-        (entry.script == first.script && entry.line <= last).then(|| entry.id.clone())
+        (entry.script == first.script && entry.line <= last).then_some(entry)
     }
 }

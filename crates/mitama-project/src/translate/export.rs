@@ -1,7 +1,9 @@
+use super::read::{Reading, read};
+use super::settings::{self, Settings};
 use crate::{Error, Project};
 use mitama_files::safe_name::{Namer, escape_text};
-use mitama_files::{Keep, Output, resolve};
-use mitama_l10n::{Format, Problem};
+use mitama_files::{Keep, Output, Source, resolve};
+use mitama_l10n::{Format, Problem, Translation};
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -16,29 +18,63 @@ pub struct Export {
     pub entries: usize,
     /// The warnings about the translation that fills them in.
     pub problems: Vec<Problem>,
+    /// What was passed over as [litter](mitama_files::is_litter).
+    pub litter: Vec<PathBuf>,
 }
 
 impl Project {
-    /// Writes every entry out, with whatever is translated so far filled in.
+    /// Writes every entry out in story order, with what is translated so far filled in, and then
+    /// the work in each of `from`.
+    ///
+    /// Work is merged column by column. Where two differ, the earlier wins, and the other is kept
+    /// as a note. A translation whose source has changed a little is carried over as fuzzy, and one
+    /// whose line is gone is kept aside.
     ///
     /// # Errors
     /// If the game has no text, or the translation's files have errors.
-    pub fn export(&self, format: Format) -> Result<Export, Error> {
-        let entries = self.translation().catalog().entries().len();
+    pub fn export(&self, format: Format, from: &[Source]) -> Result<Export, Error> {
+        let catalog = self.translation().catalog();
+        let entries = catalog.entries().len();
         if entries == 0 {
             return Err(Error::NoText);
         }
-        let problems = self.reading_problems();
+        let (mut problems, mut litter) = (self.reading_problems(), Vec::new());
+        let mut merged = self.is_translated.then(|| self.translation().clone());
+        for source in from {
+            let mut other = Translation::new(catalog);
+            let Reading { problems: found, litter: passed, settings } =
+                read(source, Settings::default(), &mut other)?;
+            // Carrying over tells what becomes of these, and an export skips nothing.
+            problems.extend(
+                found.into_iter().filter(|problem| !matches!(problem.code, "stale" | "fuzzy")),
+            );
+            problems.extend(self.common_cause(&other));
+            problems.extend(other.carry_over());
+            problems.extend((settings != Settings::default()).then(|| {
+                let place = source.home().unwrap_or(Path::new("")).join(settings::FILE_NAME);
+                let message =
+                    "an export holds no settings, so copy this file, and any that it names";
+                Problem::warning("not-held", place.display().to_string(), message)
+            }));
+            litter.extend(passed);
+            match &mut merged {
+                Some(merged) => problems.extend(merged.merge(other)),
+                None => merged = Some(other),
+            }
+        }
         if problems.iter().any(|problem| problem.is_error) {
             return Err(Error::Translation(problems));
         }
+        let (exported, unheld) =
+            merged.as_ref().unwrap_or(self.translation()).export_story(format, self.story())?;
+        problems.extend(unheld);
         let mut namer = Namer::default();
         let mut files = BTreeMap::new();
-        for file in self.translation().export(format)? {
+        for file in exported {
             let name = format!("{}.{}", escape_text(&file.stem), format.extension());
             files.insert(namer.unique(0, name).into(), file.bytes);
         }
-        Ok(Export { files, entries, problems })
+        Ok(Export { files, entries, problems, litter })
     }
 }
 

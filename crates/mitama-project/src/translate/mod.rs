@@ -1,16 +1,26 @@
 //! The translation: its files, its entries one by one, and the way out and back in.
 
+mod assets;
 mod export;
 mod patch;
+mod plan;
 mod read;
+mod settings;
+mod status;
+mod story;
+mod style;
+mod wording;
 
 pub use export::Export;
 pub use patch::Patch;
+pub use settings::{Settings, Size};
+pub use status::{Status, Tally};
+pub(crate) use style::Styled;
 
 use crate::{Error, Project};
 use serde::Serialize;
 
-/// One whole message, option or title, and what has been made of it.
+/// One whole message, option, title or piece of battle text, and what has been made of it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Entry {
@@ -20,7 +30,7 @@ pub struct Entry {
     pub script: String,
     /// The line there.
     pub line: u32,
-    /// `message`, `option` or `title`.
+    /// `message`, `option`, `title` or `battle`.
     pub kind: &'static str,
     /// Who speaks.
     pub speaker: Option<String>,

@@ -1,100 +1,135 @@
 use super::export::in_folder;
+use super::plan::Plan;
 use crate::{Error, Project};
-use mitama_files::{Keep, Output, resolve};
-use mitama_game::{Content, Origin, ScriptFile};
-use mitama_l10n::{Problem, Progress, Style};
+use mitama_cp932::Scheme;
+use mitama_files::{File, Keep, Listing, Output, Source, resolve, same_content};
+use mitama_l10n::{Problem, Progress};
 use mitama_pack::Archive;
-use rayon::prelude::*;
-use serde::Serialize;
 use std::collections::{BTreeMap, HashSet};
-use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
-/// The game's text with the translation in it, and its logic proved unchanged.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+/// The game with the translation in it, and its logic proved unchanged.
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Patch {
-    /// The new `text.arc`, loose scripts or `Scenario.dat`, by the names that the game has for them.
+    /// The new `text.arc`, loose scripts or `Scenario.dat`, and any character table, by the names
+    /// that the game has for them. Other archives can be large, so they are packed only as they are
+    /// [written](Project::write_patch).
     pub files: BTreeMap<PathBuf, Vec<u8>>,
     /// How far each script has come.
     pub progress: BTreeMap<String, Progress>,
     /// The warnings.
     pub problems: Vec<Problem>,
+    /// What `auto` chose.
+    pub notes: Vec<String>,
+    pub(crate) plan: Plan,
+}
+
+impl Patch {
+    /// The names of all the files that it writes.
+    pub fn names(&self) -> impl Iterator<Item = &Path> {
+        self.files.keys().chain(self.unpacked().map(|(name, _)| name)).map(PathBuf::as_path)
+    }
+
+    fn unpacked(&self) -> impl Iterator<Item = (&PathBuf, &(File, mitama_pack::Edits))> {
+        self.plan.archives.iter().filter(|(name, _)| !self.files.contains_key(*name))
+    }
 }
 
 impl Project {
-    /// Puts the translation into a copy of the game's text.
+    /// Puts the translation into a copy of the game.
     ///
     /// # Errors
     /// [`Error::Translation`] has every problem at once, if any is an error.
-    pub fn patch(&self, style: &Style) -> Result<Patch, Error> {
-        let translation = self.translation();
-        let mut problems = self.reading_problems();
-        let mut files = BTreeMap::new();
-        let mut in_archive = Vec::new();
-        match self.game.content() {
-            Content::Scenario(scenario, path) => {
-                let patched = translation.patch_scenario(scenario, style);
-                problems.extend(patched.problems);
-                files.extend(patched.result.map(|scenario| (name_of(path), scenario.to_bytes())));
-            }
-            Content::Scripts(scripts) => {
-                let patch = |file: &ScriptFile| {
-                    let patched = translation.patch_script(&file.name, &file.script, style);
-                    (patched.result.map(|script| script.as_bytes().to_vec()), patched.problems)
-                };
-                let results: Vec<_> = scripts.par_iter().map(patch).collect();
-                for (file, (bytes, found)) in scripts.iter().zip(results) {
-                    problems.extend(found);
-                    match &file.origin {
-                        Origin::Loose(path) => {
-                            files.extend(bytes.map(|bytes| (name_of(path), bytes)))
-                        }
-                        Origin::Archived { index, .. } => {
-                            in_archive.extend(bytes.map(|bytes| (*index, bytes)))
-                        }
-                    }
-                }
-            }
-        }
-        // A bad name is a problem in every line that it speaks, and is reported once.
-        let mut seen = HashSet::new();
-        problems.retain(|problem| seen.insert((problem.place.clone(), problem.message.clone())));
+    pub fn patch(&self) -> Result<Patch, Error> {
+        let styled = self.make_style();
+        let (plan, problems) = self.plan(&styled)?;
         if problems.iter().any(|problem| problem.is_error) {
             return Err(Error::Translation(problems));
         }
-
-        if let Some(file) = self.game.script_archive().filter(|_| !in_archive.is_empty()) {
-            files.insert(name_of(file.path()), Archive::open(file.clone())?.repack(in_archive)?);
+        let mut files = plan.files.clone();
+        for (name, (file, edits)) in &plan.archives {
+            if self.game.script_archive().is_some_and(|scripts| scripts.path() == file.path()) {
+                files.insert(name.clone(), Archive::open(file.clone())?.repack(edits)?);
+            }
         }
-        let progress =
-            translation.progress().into_iter().map(|(script, progress)| (script.into(), progress));
-        Ok(Patch { files, progress: progress.collect(), problems })
+        let beside = self.game.source().list().unwrap_or_default();
+        files.extend(plan.table_file(|name| beside.get(name))?);
+        let progress = self.translation().progress().into_iter();
+        let progress = progress.map(|(script, progress)| (script.into(), progress)).collect();
+        Ok(Patch { files, progress, problems, notes: styled.notes, plan })
     }
 
-    /// Writes a patch into a folder, all of it or nothing. The first time that it replaces a file,
-    /// `output` keeps that as a backup, and so it does whenever an archive would lose entries.
+    /// Writes a patch into a folder, all of it or nothing, and warns of what an earlier one left
+    /// there. The first time that it replaces a file, `output` keeps that as a backup, and so it
+    /// does whenever an archive would lose entries.
     ///
     /// # Errors
     /// If it would replace the game's own files, or the system refuses.
-    pub fn write_patch(&self, patch: &Patch, folder: &Path, output: &Output) -> Result<(), Error> {
+    pub fn write_patch(
+        &self,
+        patch: &Patch,
+        folder: &Path,
+        output: &Output,
+    ) -> Result<Vec<Problem>, Error> {
         self.protect(output);
-        let files = in_folder(folder, &patch.files);
-        let loses_work = files.iter().any(|(path, bytes)| has_more_entries(path, bytes));
-        Ok(output.write_all(&files, if loses_work { Keep::Every } else { Keep::First })?)
+        self.settings.map.iter().for_each(|map| output.protect(map));
+        for (file, _) in patch.plan.archives.values() {
+            file.disk_path().inspect(|path| output.protect(path));
+        }
+        patch.names().try_for_each(|name| output.check(&folder.join(name)))?;
+
+        let there = Source::folder(resolve(folder)).list().unwrap_or_default();
+        let mut files = patch.files.clone();
+        if let Some((scheme, _)) =
+            patch.plan.table.as_ref().filter(|(scheme, _)| there.get(scheme.file_name()).is_some())
+        {
+            files.retain(|name, _| !name.as_os_str().eq_ignore_ascii_case(scheme.file_name()));
+            files.extend(patch.plan.table_file(|name| there.get(name))?);
+        }
+        let mut keep = Keep::First;
+        for (name, (file, edits)) in &patch.plan.archives {
+            let added = edits.added.iter().map(|(path, _)| path.clone());
+            if has_others(&folder.join(name), Archive::open(file.clone())?.paths().chain(added)) {
+                keep = Keep::Every;
+            }
+        }
+        let mut drafts = Vec::new();
+        for (name, (file, edits)) in patch.unpacked() {
+            let mut draft = output.draft(&folder.join(name))?;
+            Archive::open(file.clone())?.write_edited(edits, draft.file())?;
+            draft.sync()?;
+            drafts.push(draft);
+        }
+        output.write_all(&in_folder(folder, &files), keep)?;
+        drafts.into_iter().try_for_each(|draft| output.commit(draft, keep))?;
+        Ok(self.left_over(patch, folder, &there))
+    }
+
+    /// Battle text and tables that this patch does not have would be read along with it.
+    fn left_over(&self, patch: &Patch, folder: &Path, there: &Listing) -> Vec<Problem> {
+        let game = self.game.source().list().unwrap_or_default();
+        let is_the_games = |file: &File| {
+            let readers =
+                game.get(&file.name()).and_then(|own| own.open().ok().zip(file.open().ok()));
+            readers.is_some_and(|(a, b)| same_content(a, b).unwrap_or(false))
+        };
+        let names = ["battle.arc", Scheme::Substitute.file_name(), Scheme::Tunnel.file_name()];
+        let unwritten =
+            |name: &&str| !patch.names().any(|own| own.as_os_str().eq_ignore_ascii_case(name));
+        let files = names.into_iter().filter(unwritten).filter_map(|name| there.get(name));
+        let warning = |file: &File| {
+            let place = folder.join(&*file.name()).display().to_string();
+            let message = "this is no part of the patch; if an earlier one left it, remove it";
+            Problem::warning("left-over", place, message)
+        };
+        files.filter(|file| !is_the_games(file)).map(warning).collect()
     }
 }
 
-/// Whether an archive on disk has entries that its replacement lacks, as after packing a mod into it.
-fn has_more_entries(path: &Path, replacement: &[u8]) -> bool {
-    let old = std::fs::File::open(resolve(path)).ok().map(mitama_arc::Archive::open);
-    let (Some(Ok(old)), Ok(new)) = (old, mitama_arc::Archive::open(Cursor::new(replacement)))
-    else {
-        return false;
-    };
-    old.entries().iter().any(|entry| new.find(&entry.name().to_string()).is_none())
-}
-
-fn name_of(path: &Path) -> PathBuf {
-    path.file_name().unwrap_or_default().into()
+/// Whether an archive on disk has entries besides these, as after packing a mod into it.
+fn has_others(path: &Path, entries: impl Iterator<Item = String>) -> bool {
+    let Ok(old) = Archive::open(File::on_disk(resolve(path))) else { return false };
+    let entries: HashSet<String> = entries.map(|name| name.to_lowercase()).collect();
+    old.paths().any(|name| !entries.contains(&name.to_lowercase()))
 }

@@ -1,11 +1,12 @@
 //! Reads a folder of translation files.
 
+use super::settings::{self, Settings};
 use crate::{Error, Project};
-use mitama_files::{File, Source, children, extension, resolve, safe_name};
+use mitama_cp932::Scheme;
+use mitama_files::{File, Listing, Source, children, extension, resolve, safe_name};
 use mitama_game::{Content, ScriptFile};
-use mitama_l10n::{Format, Problem};
+use mitama_l10n::{Format, Problem, Style, Translation};
 use mitama_script::{DiagnosticKind, Encoding};
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 /// Files that hold no translation of their own: Poedit's compiled copies, notes, and settings.
@@ -15,79 +16,57 @@ const NO_WORK: [&str; 3] = ["mo", "md", "toml"];
 const OTHER_WORK: [&str; 10] =
     ["ods", "xls", "xlsm", "xlsb", "csv", "tsv", "pot", "xliff", "xlf", "numbers"];
 
+/// What reading one folder gave, besides its entries.
+#[derive(Default)]
+pub(super) struct Reading {
+    pub settings: Settings,
+    pub problems: Vec<Problem>,
+    pub litter: Vec<PathBuf>,
+}
+
 impl Project {
-    /// Takes in every `.json`, `.po` and `.xlsx` file of a source, except for those in `others`,
-    /// which are known to be something else. Gives what was passed over as
-    /// [litter](mitama_files::is_litter).
+    /// Takes the `.json`, `.po` and `.xlsx` files of a source for the translation, and its
+    /// `mitama.toml` for what `settings` leave open. From then on, play and search show the
+    /// translation. Gives what was passed over as [litter](mitama_files::is_litter).
     ///
-    /// What is wrong with them is reported by [`patch`](Self::patch) and [`export`](Self::export).
+    /// What is wrong with the entries is reported by [`status`](Self::status) and [`patch`](Self::patch).
     ///
     /// # Errors
-    /// If the source cannot be listed.
+    /// If the source cannot be listed, or the settings or their map cannot be used.
     pub fn read_translation(
         &mut self,
         source: &Source,
-        others: &[&Path],
+        settings: Settings,
     ) -> Result<Vec<PathBuf>, Error> {
-        let place = source.home().unwrap_or(Path::new("the translation"));
-        let refusal =
-            |message| Problem::error("no-translation", place.display().to_string(), message);
-        if source.home().is_some_and(Path::is_file) {
-            self.problems
-                .push(refusal("expected the folder that holds the translation, not a file"));
-            return Ok(Vec::new());
+        let mut translation = Translation::owning(self.translation().catalog().clone());
+        let Reading { settings, problems, litter } = read(source, settings, &mut translation)?;
+        let mut mapping = Style::default();
+        if let Some(path) = &settings.map {
+            let bad = |error: mitama_l10n::BadMap| Error::Settings {
+                path: path.clone(),
+                message: error.to_string(),
+            };
+            mapping.set_map(&mitama_files::read(path)?).map_err(bad)?;
         }
-        let listing = source.list()?;
-        let others: HashSet<_> = others.iter().map(|path| resolve(path)).collect();
-        let is_other = |file: &File| {
-            !others.is_empty()
-                && file.disk_path().is_some_and(|path| others.contains(&resolve(path)))
-        };
-
-        let mut found = false;
-        for file in listing.iter().filter(|file| !is_other(file)) {
-            let extension = extension(file.path());
-            if let Some(format) = Format::from_extension(&extension) {
-                found = true;
-                self.read_file(file, format);
-            } else if !NO_WORK.contains(&extension.as_str()) {
-                self.not_read(
-                    file.path(),
-                    "only .json, .po and .xlsx files are; save it as one of those",
-                );
-            }
-        }
-        for folder in listing.folders().iter().filter(|folder| may_hold_work(folder)) {
-            self.not_read(folder, "only the files directly in the translation's folder are");
-        }
-        if !found {
-            self.problems.push(refusal("there is no .json, .po or .xlsx file here"));
-        }
-        Ok(listing.litter().into())
+        *self.translation_mut() = translation;
+        (self.settings, self.mapping, self.problems) = (settings, mapping, problems);
+        Ok(litter)
     }
 
-    fn read_file(&mut self, file: &File, format: Format) {
-        let label = file.path().display().to_string();
-        let stem = file.path().file_stem().unwrap_or_default().to_string_lossy();
-        let stem = mitama_cp932::names::respell(&stem);
-        let script =
-            safe_name::unescape(&stem).map_or(stem, |name| mitama_cp932::decode(&name).into());
-        let problems = match file.read() {
-            Ok(bytes) => self.translation_mut().read(&label, &script, format, &bytes),
-            Err(error) => vec![Problem::error("unreadable", "cannot read", error.to_string())],
-        };
-        self.problems.extend(problems);
-    }
-
-    fn not_read(&mut self, path: &Path, rule: &str) {
-        let message = format!("this is not read, as {rule}");
-        self.problems.push(Problem::warning("not-read", path.display().to_string(), message));
+    /// What keeps the translation's files from being read whole.
+    pub fn reading_errors(&self) -> impl Iterator<Item = &Problem> {
+        self.problems.iter().filter(|problem| problem.is_error)
     }
 
     /// The problems of the files, with their common cause where there is one.
     pub(super) fn reading_problems(&self) -> Vec<Problem> {
+        let cause = self.common_cause(self.translation());
+        self.game_problems().into_iter().chain(self.problems.clone()).chain(cause).collect()
+    }
+
+    pub(super) fn common_cause(&self, translation: &Translation<'_>) -> Option<Problem> {
         let encoding = self.options.encoding.filter(|&encoding| encoding != Encoding::CP932);
-        let cause = match (self.translation().review(), encoding) {
+        match (translation.review(), encoding) {
             (Some(cause), Some(encoding)) if cause.code == "all-stale" => {
                 let message = format!(
                     "read as {encoding}, it has hardly any of the translation's entries: the encoding \
@@ -96,12 +75,11 @@ impl Project {
                 Some(Problem::error("wrong-encoding", cause.place, message))
             }
             (cause, _) => cause,
-        };
-        self.misread_scripts().into_iter().chain(self.problems.clone()).chain(cause).collect()
+        }
     }
 
     /// A script that is not read as its author meant gives a translator garbled entries.
-    fn misread_scripts(&self) -> Vec<Problem> {
+    pub(super) fn game_problems(&self) -> Vec<Problem> {
         let Content::Scripts(files) = self.game.content() else { return Vec::new() };
         let first_sign = |file: &ScriptFile| {
             let found = file.script.diagnostics().iter().find(|diagnostic| {
@@ -110,7 +88,87 @@ impl Project {
             let place = format!("{}:{}", file.name, found.line);
             Some(Problem::warning(found.kind.code(), place, &found.message))
         };
-        files.iter().filter_map(first_sign).collect()
+        let battle = self.battle().as_ref().err().map(|error| {
+            Problem::warning(
+                "not-read",
+                "the battle text",
+                format!("it is left out, since {error}"),
+            )
+        });
+        files.iter().filter_map(first_sign).chain(battle).collect()
+    }
+}
+
+pub(super) fn read(
+    source: &Source,
+    settings: Settings,
+    translation: &mut Translation<'_>,
+) -> Result<Reading, Error> {
+    let place = source.home().unwrap_or(Path::new("the translation"));
+    let refusal = |message| Problem::error("no-translation", place.display().to_string(), message);
+    if source.home().is_some_and(Path::is_file) {
+        let problems = vec![refusal("expected the folder that holds the translation, not a file")];
+        return Ok(Reading { problems, ..Reading::default() });
+    }
+    let listing = source.list()?;
+    let (settings, others) = settings_and_their_files(&listing, settings)?;
+    let is_other = |path: &Path| !others.is_empty() && others.contains(&resolve(path));
+    let not_read = |path: &Path, rule: &str| {
+        Problem::warning(
+            "not-read",
+            path.display().to_string(),
+            format!("this is not read, as {rule}"),
+        )
+    };
+
+    let (mut problems, mut found) = (Vec::new(), false);
+    for file in listing.iter().filter(|file| !file.disk_path().is_some_and(is_other)) {
+        let extension = extension(file.path());
+        if let Some(format) = Format::from_extension(&extension) {
+            found = true;
+            problems.extend(read_file(file, format, translation));
+        } else if !NO_WORK.contains(&extension.as_str()) {
+            problems.push(not_read(
+                file.path(),
+                "only .json, .po and .xlsx files are; save it as one of those",
+            ));
+        }
+    }
+    for folder in
+        listing.folders().iter().filter(|folder| !is_other(folder) && may_hold_work(folder))
+    {
+        problems.push(not_read(folder, "only the files directly in the translation's folder are"));
+    }
+    problems.extend((!found).then(|| refusal("there is no .json, .po or .xlsx file here")));
+    Ok(Reading { settings, problems, litter: listing.litter().into() })
+}
+
+/// The settings in force, and the paths of what is known to be no translation.
+fn settings_and_their_files(
+    listing: &Listing,
+    flags: Settings,
+) -> Result<(Settings, Vec<PathBuf>), Error> {
+    let file = listing.get(settings::FILE_NAME);
+    let stored = file.map(Settings::read).transpose()?.unwrap_or_default();
+    let tables = [Scheme::Substitute, Scheme::Tunnel]
+        .map(|scheme| listing.get(scheme.file_name()).map(File::path));
+    let named = [&flags.map, &flags.assets, &stored.map, &stored.assets].map(Option::as_deref);
+    let others = named.into_iter().chain(tables).flatten().map(resolve).collect();
+    Ok((flags.over(stored), others))
+}
+
+/// The script that a file is named after.
+pub(crate) fn script_of(path: &Path) -> String {
+    let stem =
+        mitama_cp932::names::respell(&path.file_stem().unwrap_or_default().to_string_lossy());
+    safe_name::unescape(&stem).map_or(stem, |name| mitama_cp932::decode(&name).into())
+}
+
+fn read_file(file: &File, format: Format, translation: &mut Translation<'_>) -> Vec<Problem> {
+    let label = file.path().display().to_string();
+    match file.read() {
+        Ok(bytes) => translation.read(&label, &script_of(file.path()), format, &bytes),
+        Err(error) => vec![Problem::error("unreadable", "cannot read", error.to_string())],
     }
 }
 

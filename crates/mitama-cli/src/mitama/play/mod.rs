@@ -3,6 +3,7 @@ mod terminal;
 mod view;
 
 use super::project::GameOptions;
+use super::translation::Shown;
 use crate::console::{Console, Level};
 use crate::options::InFile;
 use anyhow::{Result, bail};
@@ -44,6 +45,8 @@ pub(super) struct Play {
     /// Decide at random, repeatably, once the route runs out
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    #[command(flatten)]
+    translation: Shown,
     /// Print one JSON object per event
     #[arg(long)]
     json: bool,
@@ -69,7 +72,7 @@ impl Play {
     pub fn run(self, console: &Console) -> Result<()> {
         let mut options = Options::default();
         options.starts.extend(self.start.clone().filter(|_| self.load.is_none()));
-        let project = self.game.open_with(console, options)?;
+        let project = self.translation.apply(console, self.game.open_with(console, options)?)?;
         for damage in project.damaged_archives()? {
             console.warn(damage);
         }

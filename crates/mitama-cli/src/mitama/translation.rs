@@ -1,0 +1,118 @@
+//! The arguments that name a translation, and reporting on it.
+
+use super::project::GameOptions;
+use crate::console::{Console, Level};
+use anyhow::{Result, bail};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use mitama_project::{Error, Problem, Project, Scheme, Settings, Size, Source};
+use std::path::PathBuf;
+
+/// A game, its translation, and how to patch that in.
+#[derive(clap::Args, Debug)]
+pub(super) struct Work {
+    #[command(flatten)]
+    game: GameOptions,
+    /// The translated .json, .po or .xlsx files, and any mitama.toml
+    dir: PathBuf,
+    #[command(flatten)]
+    flags: Flags,
+}
+
+#[derive(clap::Args, Debug)]
+#[command(next_help_heading = "Settings, which override DIR/mitama.toml")]
+struct Flags {
+    /// Break lines between words at this width; half-width letters take 1 cell, and others 2
+    #[arg(long, value_name = "CELLS|auto")]
+    wrap: Option<Size>,
+    /// Turn a page with more lines than this into several
+    #[arg(long, value_name = "N|auto")]
+    lines: Option<Size>,
+    /// Write characters that CP932 lacks, and the table that a DLL draws them from
+    #[arg(long, value_name = "SCHEME", value_parser = schemes())]
+    characters: Option<Scheme>,
+    /// A JSON table of replacements, such as {"é": "e"}; the longest match wins
+    #[arg(long, value_name = "FILE")]
+    map: Option<PathBuf>,
+    /// Write Latin text in full-width
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true", hide_possible_values = true)]
+    full_width: Option<bool>,
+    /// Leave the speakers' names as they are, in case the engine looks them up
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true", hide_possible_values = true)]
+    keep_speakers: Option<bool>,
+    /// Edited pictures and sounds, in a subfolder for each archive, as in mitama.arc/BG001.png
+    #[arg(long, value_name = "FOLDER")]
+    assets: Option<PathBuf>,
+}
+
+fn schemes() -> impl TypedValueParser<Value = Scheme> {
+    PossibleValuesParser::new(["substitute", "tunnel"])
+        .try_map(|name| Scheme::from_name(&name).ok_or("unknown"))
+}
+
+impl Work {
+    pub fn open(self, console: &Console) -> Result<Project> {
+        let mut settings = Settings::default();
+        Flags {
+            wrap: settings.wrap,
+            lines: settings.lines,
+            characters: settings.characters,
+            map: settings.map,
+            full_width: settings.full_width,
+            keep_speakers: settings.keep_speakers,
+            assets: settings.assets,
+        } = self.flags;
+        let mut project = self.game.open(console)?;
+        console.litter(&project.read_translation(&Source::folder(self.dir), settings)?);
+        Ok(project)
+    }
+}
+
+#[derive(clap::Args, Debug)]
+pub(super) struct Shown {
+    /// Show this translation in place of the game's text, laid out as `patch` would
+    #[arg(long, value_name = "DIR")]
+    translation: Option<PathBuf>,
+}
+
+impl Shown {
+    pub fn apply(&self, console: &Console, mut project: Project) -> Result<Project> {
+        if let Some(folder) = &self.translation {
+            console
+                .litter(&project.read_translation(&Source::folder(folder), Settings::default())?);
+            console.errors(project.reading_errors());
+        }
+        Ok(project)
+    }
+}
+
+pub(super) fn report(console: &Console, problems: &[Problem]) {
+    let describe = |problem: Problem| {
+        let level = if problem.is_error { Level::Error } else { Level::Warning };
+        ((problem.code, problem.is_error), level, problem)
+    };
+    console.report(Problem::sum_up(problems).into_iter().map(describe));
+    let hints = [
+        (
+            "missing-character",
+            "`--characters substitute` can show most characters; or change the text, or give replacements with `--map`, such as {\"é\": \"e\"}",
+        ),
+        ("no-room", "try the other scheme, or replace the rarest characters with `--map`"),
+        ("invalid-bytes", "if the scripts are in another encoding, name it with `--encoding`"),
+        ("wrong-encoding", "leave `--encoding` out, or give the one that the export had"),
+    ];
+    let applies = |code: &str| problems.iter().any(|problem| problem.code == code);
+    hints.into_iter().filter(|(code, _)| applies(code)).for_each(|(_, hint)| console.note(hint));
+}
+
+/// Gives a job's result, after printing its problems.
+pub(super) fn reported<T>(
+    console: &Console,
+    outcome: Result<T, Error>,
+    problems: fn(&T) -> &[Problem],
+) -> Result<T> {
+    if let Err(Error::Translation(problems)) = &outcome {
+        report(console, problems);
+        bail!("nothing was written");
+    }
+    Ok(outcome.inspect(|result| report(console, problems(result)))?)
+}

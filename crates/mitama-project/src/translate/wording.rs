@@ -1,0 +1,75 @@
+//! What a player of the patched game reads in place of the game's own words.
+
+use crate::Project;
+use mitama_l10n::{Entry, EntryKind, Layout};
+use mitama_vm::{Op, TextOp};
+
+impl Project {
+    /// `None` unless something is translated.
+    pub(crate) fn layout(&self, id: &str) -> Option<Layout> {
+        self.is_translated.then(|| self.translation().lay_out(id, &self.styled().style))?
+    }
+
+    /// The translation of an option or a title, or else its own `text`.
+    pub(crate) fn label(&self, id: Option<&str>, text: &str) -> String {
+        let layout = id.and_then(|id| self.layout(id)).unwrap_or_default();
+        layout.pages.concat().pop().unwrap_or_else(|| text.into())
+    }
+
+    /// The same for a title that is known only by its text.
+    pub(crate) fn title(&self, text: &str) -> String {
+        if !self.is_translated {
+            return text.into();
+        }
+        let titles = self.titles.get_or_init(|| {
+            let from_the_end = self.translation().catalog().entries().iter().rev();
+            let titles = from_the_end.filter(|entry| entry.kind == EntryKind::Title);
+            titles.map(|entry| (entry.text.clone(), entry.id.clone())).collect()
+        });
+        self.label(titles.get(text).map(String::as_str), text)
+    }
+
+    /// The entry of the message that an op is part of.
+    pub(crate) fn message_of(&self, address: usize) -> Option<&Entry> {
+        let program = self.program();
+        let first =
+            program.place(program.messages()[program.message_at(program.place(address))?].start);
+        self.entry_within(first, first.line)
+    }
+
+    /// The pages that take the place of one, which these ops have filled. `None` if it stays.
+    pub(crate) fn pages_for(&self, pieces: &[usize]) -> Option<Vec<String>> {
+        let (mut pages, mut is_changed) = (vec![String::new()], false);
+        let mut latest = None;
+        for &address in pieces {
+            let entry = self.message_of(address);
+            let layout = entry
+                .and_then(|entry| self.layout(&entry.id))
+                .filter(|layout| !layout.pages.is_empty());
+            is_changed |= layout.is_some();
+            let goes_on = std::mem::replace(&mut latest, entry) == entry;
+            let added = match (&self.program().ops()[address], layout) {
+                (Op::Say { .. }, layout) => return Some(self.share_of(address, layout?.pages)),
+                (Op::Text(TextOp::Append(text)), None) => vec![text.clone()],
+                (_, Some(layout)) if !goes_on => layout.pages.concat(),
+                _ => continue,
+            };
+            let mut added = added.into_iter();
+            pages.last_mut()?.extend(added.next());
+            pages.extend(added);
+        }
+        is_changed.then_some(pages)
+    }
+
+    /// Each page of a message gets the typed page of its number, and the last gets any others too.
+    fn share_of(&self, address: usize, typed: Vec<Vec<String>>) -> Vec<String> {
+        let program = self.program();
+        let message =
+            program.message_at(program.place(address)).map(|index| &program.messages()[index]);
+        let message = message.cloned().unwrap_or(address..address + 1);
+        let pages_in = |ops: &[Op]| ops.iter().filter(|op| matches!(op, Op::Say { .. })).count();
+        let is_last = pages_in(&program.ops()[address..message.end]) == 1;
+        let own = typed.into_iter().skip(pages_in(&program.ops()[message.start..address]));
+        own.take(if is_last { usize::MAX } else { 1 }).flatten().collect()
+    }
+}
