@@ -89,6 +89,11 @@ impl Entry {
         }
     }
 
+    /// The id that stands for its speaker's name.
+    pub fn speaker_id(&self) -> Option<String> {
+        self.speaker.as_deref().map(id::of_speaker)
+    }
+
     pub(crate) fn encoding(&self) -> Encoding {
         match self.medium {
             Medium::Script(encoding) => encoding,
@@ -152,6 +157,12 @@ impl Catalog {
     /// The indices of a script's entries.
     pub(crate) fn range_of(&self, script: &str) -> Option<Range<usize>> {
         self.script_by_name.get(script).map(|&index| self.scripts[index].1.clone())
+    }
+
+    /// The index of the first entry of the speaker that an id stands for.
+    pub(crate) fn first_spoken_by(&self, id: &str) -> Option<usize> {
+        let Subject::Speaker(speaker) = id::subject(id)? else { return None };
+        self.entries.iter().position(|entry| entry.speaker.as_deref() == Some(speaker))
     }
 
     pub(crate) fn index_of(&self, id: &str) -> Option<usize> {

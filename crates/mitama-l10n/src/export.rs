@@ -80,14 +80,18 @@ impl Translation<'_> {
         Ok((format.write(self, &parts)?, problems))
     }
 
-    pub(crate) fn row<'a>(&'a self, index: usize, story: &'a Story) -> Row<'a> {
-        let entry = &self.catalog.entries[index];
+    fn row<'a>(&'a self, index: usize, story: &'a Story) -> Row<'a> {
+        let reached_by = story.reached_by.get(&self.catalog.entries[index].id);
+        Row { reached_by: reached_by.map(String::as_str), ..self.bare_row(index) }
+    }
+
+    pub(crate) fn bare_row(&self, index: usize) -> Row<'_> {
         Row {
-            entry: Cow::Borrowed(entry),
+            entry: Cow::Borrowed(&self.catalog.entries[index]),
             work: Cow::Borrowed(&self.slots[index].work),
             name: self.name(index).map(|written| written.text),
             has_own_name: self.own_name(index).is_some(),
-            reached_by: story.reached_by.get(&entry.id).map(String::as_str),
+            reached_by: None,
             is_aside: false,
         }
     }

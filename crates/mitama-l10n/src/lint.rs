@@ -2,8 +2,10 @@
 
 use crate::catalog::Medium;
 use crate::problem::Place;
+use crate::record::Written;
 use crate::{Entry, EntryKind, Layout, Problem, Style, TextBox, Translation};
 use std::collections::HashMap;
+use std::num::NonZeroUsize;
 
 /// Marks that come in pairs, in their half-width forms.
 const PAIRS: [[char; 2]; 6] =
@@ -32,11 +34,7 @@ impl Translation<'_> {
             let (text, place) = self.text(index)?;
             let source = &self.catalog.entries[index].text;
             let (first, position) = first_ways.entry(source).or_insert((text, entry.position()));
-            (first.trim() != text.trim()).then(|| {
-                let message =
-                    format!("the option `{source}` is `{text}` here, but `{first}` at {position}");
-                place.warning("two-ways", message)
-            })
+            two_ways(source, (text, place), (first, position))
         };
         entries.filter(|(_, entry)| entry.kind == EntryKind::Option).filter_map(differs).collect()
     }
@@ -55,11 +53,9 @@ impl Translation<'_> {
         // With a width to wrap to, laying out has reported what is too long.
         let label_cells = Some(text_box.cells).filter(|_| style.wrap.is_none());
         if let (Some(shown), Some(speaker)) = (&layout.name, &entry.speaker)
-            && let Some(name) = self.name(index).filter(|name| name.text != *speaker)
+            && let Some(name) = self.name(index)
         {
-            problems.extend(style.too_long("name", shown, speaker, label_cells, &name.place));
-            let left = japanese_left(&name.text, speaker);
-            problems.extend(left.map(|message| name.place.warning("japanese-left", message)));
+            problems.extend(lint_name(&name, shown, speaker, style, label_cells));
         }
         let Some((text, place)) = text.filter(|_| !layout.pages.is_empty()) else { return };
         let overflow = match entry.kind {
@@ -86,6 +82,30 @@ impl Translation<'_> {
         let found = findings.into_iter().filter_map(|(code, message)| Some((code, message?)));
         problems.extend(found.map(|(code, message)| place.warning(code, message)));
     }
+}
+
+pub(crate) fn two_ways(
+    source: &str,
+    (text, place): (&str, &Place),
+    (other, position): (&str, &str),
+) -> Option<Problem> {
+    (other.trim() != text.trim()).then(|| {
+        let message =
+            format!("the option `{source}` is `{text}` here, but `{other}` at {position}");
+        place.warning("two-ways", message)
+    })
+}
+
+pub(crate) fn lint_name(
+    name: &Written,
+    shown: &str,
+    speaker: &str,
+    style: &Style,
+    cells: Option<NonZeroUsize>,
+) -> impl Iterator<Item = Problem> + use<> {
+    let left = japanese_left(&name.text, speaker).filter(|_| name.text != speaker);
+    let left = left.map(|message| name.place.warning("japanese-left", message));
+    style.too_long("name", shown, speaker, cells, &name.place).into_iter().chain(left)
 }
 
 pub(crate) fn is_kana(character: char) -> bool {

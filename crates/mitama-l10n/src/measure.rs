@@ -5,6 +5,7 @@ use std::num::NonZeroUsize;
 
 /// How much text fits on a page.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[cfg_attr(feature = "_typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct TextBox {
     /// The width. A half-width letter takes 1 cell, and any other 2.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 /// Something wrong with a translation. It displays as file, entry and cause.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[cfg_attr(feature = "_typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Problem {
     /// Whether it is an error rather than a warning.

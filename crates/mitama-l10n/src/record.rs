@@ -21,6 +21,8 @@ pub(crate) struct Row<'a> {
 pub(crate) struct Sheet {
     pub place: String,
     pub script: String,
+    /// Its name in a workbook.
+    pub tab: String,
     pub records: Vec<Record>,
     /// The header of a PO file, as it stands.
     pub header: Option<String>,
@@ -32,6 +34,8 @@ pub(crate) struct Sheet {
 #[derive(Default)]
 pub(crate) struct Record {
     pub place: String,
+    /// Its index in the array or among the messages, or its row, from 0.
+    pub index: usize,
     pub id: Option<String>,
     /// The line that it was exported from.
     pub line: Option<u32>,

@@ -1,6 +1,7 @@
 use crate::id::{self, Subject};
 use crate::problem::Place;
 use crate::record::{Written, unix_lines};
+use crate::revise::{Shelf, Spot};
 use crate::speakers::Speakers;
 use crate::work::{Draft, Work};
 use crate::{Catalog, Problem};
@@ -23,6 +24,7 @@ pub struct Translation<'c> {
     pub(crate) headers: HashMap<String, String>,
     /// Warnings about what the files hold that no export can.
     pub(crate) left_out: Vec<Problem>,
+    pub(crate) shelf: Shelf,
 }
 
 /// What there is for one entry.
@@ -33,6 +35,8 @@ pub(crate) struct Slot {
     pub place: Option<Place>,
     /// The name on this very line.
     pub name: Option<Written>,
+    /// Everywhere that the files have the entry.
+    pub spots: Vec<Spot>,
 }
 
 /// An entry of a file whose source has changed or gone.
@@ -91,6 +95,7 @@ impl<'c> Translation<'c> {
             stale: Vec::new(),
             headers: HashMap::new(),
             left_out: Vec::new(),
+            shelf: Shelf::default(),
         }
     }
 
@@ -104,9 +109,12 @@ impl<'c> Translation<'c> {
         self.text(self.catalog.index_of(id)?).map(|(text, _)| text)
     }
 
-    /// The state of the entry with this id, whether or not its text counts.
+    /// The state of the entry or the speaker with this id, whether or not its text counts.
     pub fn draft(&self, id: &str) -> Option<Draft> {
-        Some(self.slots[self.catalog.index_of(id)?].work.draft())
+        let Subject::Speaker(speaker) = id::subject(id)? else {
+            return Some(self.slots[self.catalog.index_of(id)?].work.draft());
+        };
+        Some(Draft { text: self.speakers.name(speaker).map(|name| name.text), ..Draft::default() })
     }
 
     /// The label of the file that holds the entry with this id.

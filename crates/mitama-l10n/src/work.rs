@@ -7,6 +7,7 @@ pub(crate) const COLUMNS: [&str; 3] = ["TL", "TLC", "Edit"];
 
 /// The state of one entry, as an editor shows it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(feature = "_typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Draft {
     /// The text in the last column that is filled.

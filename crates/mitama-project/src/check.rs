@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 
 /// What [`Project::check`] found.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "_typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Report {
     /// In order of script and line.
@@ -22,6 +23,7 @@ pub struct Report {
 
 /// A place where a play-through can end.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "_typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Ending {
     /// The script or scene.
@@ -32,6 +34,7 @@ pub struct Ending {
 
 /// One thing that is wrong.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "_typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Finding {
     /// A stable name, such as `undefined-label`.
@@ -52,6 +55,7 @@ pub struct Finding {
     pub suggestion: Option<String>,
     /// How a player runs into it.
     #[serde(flatten)]
+    #[cfg_attr(feature = "_typescript", ts(skip))]
     pub way: Option<Way>,
     /// For what is unreachable or undecided, a sentence that says why.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -63,6 +67,7 @@ pub struct Finding {
 
 /// How bad a [`Finding`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "_typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Severity {
@@ -74,6 +79,7 @@ pub enum Severity {
 
 /// A game in numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "_typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Summary {
     /// Scripts, or scenes.

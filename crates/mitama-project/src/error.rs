@@ -1,4 +1,4 @@
-use mitama_l10n::{ExportError, Problem, UnknownId};
+use mitama_l10n::{Draft, ExportError, Problem, UnknownId};
 use mitama_routes::{TargetError, TooTangled, Verdict};
 use mitama_vm::{BadDecision, SnapshotError};
 use std::path::PathBuf;
@@ -32,6 +32,9 @@ pub enum Error {
     /// A file that should hold a route has something else for one of its decisions, counted from 1.
     #[error("{}: decision {number}: {error}", path.display())]
     Route { path: PathBuf, number: usize, error: BadDecision },
+    /// A decision does not fit, or leads nowhere.
+    #[error(transparent)]
+    Play(#[from] mitama_vm::Error),
     /// A saved state is damaged, or does not fit the game.
     #[error(transparent)]
     State(#[from] SnapshotError),
@@ -62,6 +65,15 @@ pub enum Error {
     /// An export would replace a file that differs from it.
     #[error("{} already exists and may hold work, so nothing was written", path.display())]
     WouldReplace { path: PathBuf },
+    /// Somebody else has changed the same part of an entry, which is now `theirs`.
+    #[error("somebody else has changed this entry")]
+    Conflict { theirs: Draft },
+    /// An entry cannot be saved into the translation's files for now.
+    #[error("{message}")]
+    NotSaved { message: String },
+    /// A picture or a sound is absent, damaged, or of an unknown format.
+    #[error("{name}: {message}")]
+    Media { name: String, message: String },
 }
 
 fn first_error(problems: &[Problem]) -> String {

@@ -1,9 +1,11 @@
+use crate::library::Library;
 use crate::saves::GlobalSave;
-use crate::translate::Styled;
+use crate::stamps::Stamps;
+use crate::translate::{Shelved, Styled};
 use crate::{Error, Settings};
 use mitama_files::{Output, Source};
 use mitama_game::{Assets, BattleFile, Content, Game, Origin};
-use mitama_l10n::{Catalog, Problem, Story, Style, Translation};
+use mitama_l10n::{Catalog, Outdated, Problem, Story, Style, Translation};
 use mitama_routes::{Analysis, TargetError, entry_points, nearest};
 use mitama_script::Encoding;
 use mitama_vm::{Machine, Program};
@@ -55,7 +57,7 @@ pub struct Project {
     scenes: OnceLock<Vec<Scene>>,
     assets: OnceLock<Option<Assets>>,
     solver: Mutex<Option<Solver>>,
-    translation: OnceLock<Translation<'static>>,
+    pub(crate) translation: OnceLock<Translation<'static>>,
     battle: OnceLock<Result<Vec<BattleFile>, mitama_game::Error>>,
     pub(crate) story: OnceLock<Story>,
     /// The id of the first title with each text.
@@ -68,6 +70,12 @@ pub struct Project {
     pub(crate) styled: OnceLock<Styled>,
     /// What was wrong with the translation's files.
     pub(crate) problems: Vec<Problem>,
+    /// Where the translation was read from.
+    pub(crate) shelved: Option<Shelved>,
+    pub(crate) outdated: OnceLock<HashMap<String, Outdated>>,
+    pub(crate) library: OnceLock<Library>,
+    /// The game's files as they were when it was opened.
+    pub(crate) stamps: Stamps,
 }
 
 impl Project {
@@ -95,6 +103,7 @@ impl Project {
             return Err(damage.remove(0).into());
         }
         Ok(Self {
+            stamps: Stamps::of_game(&game),
             game,
             damage,
             options,
@@ -111,6 +120,9 @@ impl Project {
             mapping: Style::default(),
             styled: OnceLock::new(),
             problems: Vec::new(),
+            shelved: None,
+            outdated: OnceLock::new(),
+            library: OnceLock::new(),
         })
     }
 

@@ -45,6 +45,7 @@ pub struct Way {
 
 /// One thing for a player to do.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "_typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Step {
     /// The script or scene.
@@ -86,7 +87,9 @@ impl Project {
             self.find_way(self.locate(target)?, &GlobalSave::default())?;
         let turns = walkthrough.iter().flat_map(|walkthrough| &walkthrough.turns);
         let turns: Vec<&Turn> = turns.filter(|turn| turn.matters).collect();
-        let steps = turns.chunk_by(|a, b| a == b).map(|same| step(program, same[0], same.len()));
+        let steps = turns
+            .chunk_by(|a, b| a == b)
+            .map(|same| step(program, same[0].address, same[0].decision, same.len()));
         Ok(Solution {
             target: target.into(),
             verdict,
@@ -140,7 +143,7 @@ impl Project {
     }
 }
 
-fn step(program: &Program, &Turn { address, decision, .. }: &Turn, times: usize) -> Step {
+pub(crate) fn step(program: &Program, address: usize, decision: Decision, times: usize) -> Step {
     let action = match (decision, &program.ops()[address]) {
         (Decision::Choose(index), Op::Menu(choices)) => {
             format!("choose {decision}: {}", choices[index].text)

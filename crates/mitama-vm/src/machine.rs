@@ -143,6 +143,12 @@ impl<'p> Machine<'p> {
         self.address
     }
 
+    /// Goes on at an address, as no player could. It is for showing lines that none can reach.
+    #[doc(hidden)]
+    pub fn jump(&mut self, address: usize) {
+        self.address = address;
+    }
+
     /// The addresses of the calls that have not returned, outermost first.
     pub fn calls(&self) -> &[usize] {
         &self.calls

@@ -12,6 +12,7 @@ mod project;
 mod sav;
 mod solve;
 mod status;
+mod studio;
 mod survey;
 mod translation;
 mod walkthrough;
@@ -25,6 +26,7 @@ use crate::console::Console;
     name = "mitama",
     version,
     after_help = "Examples:
+  mitama studio game/
   mitama play game/
   mitama check game/
   mitama solve game/ yr1_01:29
@@ -41,6 +43,7 @@ pub struct Mitama {
 
 #[derive(clap::Subcommand, Debug)]
 enum Subcommand {
+    Studio(studio::OpenStudio),
     Play(play::Play),
     Check(check::Check),
     Solve(solve::Solve),
@@ -59,6 +62,7 @@ enum Subcommand {
 impl Command for Mitama {
     fn run(self, console: &Console) -> anyhow::Result<()> {
         match self.command {
+            Subcommand::Studio(command) => command.run(console),
             Subcommand::Play(command) => command.run(console),
             Subcommand::Check(command) => command.run(console),
             Subcommand::Solve(command) => command.run(console),

@@ -8,10 +8,10 @@ use std::path::PathBuf;
 #[derive(clap::Args, Debug)]
 pub(super) struct GameOptions {
     /// A game folder, a text.arc, a folder of scripts, one script, or a Scenario.dat
-    game: PathBuf,
+    pub game: PathBuf,
     /// The scripts' encoding, if they have no byte-order mark [default: cp932]
     #[arg(long, value_name = "NAME")]
-    encoding: Option<Encoding>,
+    pub encoding: Option<Encoding>,
 }
 
 #[derive(clap::Args, Debug)]
@@ -41,14 +41,18 @@ impl GameOptions {
 
     pub fn open_with(&self, console: &Console, mut options: Options) -> Result<Project> {
         options.encoding = self.encoding;
-        let project = Project::open(&self.game, options).map_err(|error| match error {
+        let project = Project::open(&self.game, options).map_err(|error| self.with_hint(error))?;
+        console.litter(project.litter());
+        Ok(project)
+    }
+
+    pub fn with_hint(&self, error: Error) -> anyhow::Error {
+        match error {
             Error::Game(mitama_game::Error::Script { .. }) => {
                 anyhow!("{error}{}", crate::options::encoding_hint(self.encoding))
             }
             other => other.into(),
-        })?;
-        console.litter(project.litter());
-        Ok(project)
+        }
     }
 }
 

@@ -7,8 +7,12 @@ mod xlsx;
 
 use crate::export::Part;
 use crate::record::Sheet;
+use crate::revise::Edit;
 use crate::{Catalog, Problem, Translation};
+use encoding_rs::{Encoding, UTF_8, UTF_16LE};
 use std::borrow::Cow;
+
+pub(crate) use po::SPEAKERS;
 
 /// A kind of translation file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,7 +43,7 @@ pub struct ExportedFile {
 pub struct ExportError(String);
 
 impl Format {
-    const ALL: &[Self] = &[
+    pub(crate) const ALL: &[Self] = &[
         Self::Json,
         Self::Po,
         #[cfg(feature = "xlsx")]
@@ -70,7 +74,7 @@ impl Format {
                 script: stem.into(),
                 records,
                 header,
-                left_out: None,
+                ..Sheet::default()
             }]
         };
         let sheets = match self {
@@ -111,6 +115,33 @@ impl Format {
             }],
         })
     }
+
+    /// Makes edits in a file that has been read, and leaves the rest of it as it is.
+    pub(crate) fn edit(self, bytes: &[u8], edits: &[Edit<'_>]) -> Result<Vec<u8>, String> {
+        match self {
+            Self::Json => edit_text(bytes, |text, newline| json::edit(text, newline, edits)),
+            Self::Po => edit_text(bytes, |text, newline| Ok(po::edit(text, newline, edits))),
+            #[cfg(feature = "xlsx")]
+            Self::Xlsx => xlsx::edit(bytes, edits),
+        }
+    }
+}
+
+/// Keeps the file's encoding and its byte-order mark. `job` also gets the file's line break.
+fn edit_text(
+    bytes: &[u8],
+    job: impl FnOnce(&str, &str) -> Result<String, String>,
+) -> Result<Vec<u8>, String> {
+    let text = decode(bytes)?;
+    let edited = job(&text, if text.contains("\r\n") { "\r\n" } else { "\n" })?;
+    let (encoding, mark_len) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
+    let mut out = bytes[..mark_len].to_vec();
+    match encoding {
+        _ if encoding == UTF_8 => out.extend(edited.bytes()),
+        _ if encoding == UTF_16LE => out.extend(edited.encode_utf16().flat_map(u16::to_le_bytes)),
+        _ => out.extend(edited.encode_utf16().flat_map(u16::to_be_bytes)),
+    }
+    Ok(out)
 }
 
 /// The name for a key or a column that somebody added, which must not be taken for one of ours.
@@ -123,7 +154,7 @@ fn apart_from<'k>(key: &'k str, mut ours: impl Iterator<Item = &'static str>) ->
 
 /// UTF-8, or whatever a byte-order mark says.
 pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    let (text, _, malformed) = UTF_8.decode(bytes);
     match text.lines().position(|line| malformed && line.contains('\u{FFFD}')) {
         Some(index) => Err(format!("line {} is not UTF-8: save the file as UTF-8", index + 1)),
         None => Ok(text),

@@ -9,6 +9,7 @@ use crate::id::{self, Subject};
 use crate::lint::is_kana;
 use crate::problem::Place;
 use crate::record::{Record, Sheet, unix_lines};
+use crate::revise::Spot;
 use crate::slips::why_not_a_translation;
 use crate::translation::Stale;
 use crate::work::Work;
@@ -40,14 +41,22 @@ impl Translation<'_> {
             problems.push(Problem::warning("fuzzy", label, message));
         }
         let file = Arc::from(label);
-        for sheet in sheets {
-            self.take_sheet(&file, sheet, &mut problems);
+        let first_sheet = self.shelf.add(label, stem, format, bytes, &sheets);
+        for (number, sheet) in (first_sheet..).zip(sheets) {
+            self.take_sheet(&file, number, sheet, &mut problems);
         }
+        self.shelf.note_errors(&problems);
         problems.iter_mut().for_each(|problem| problem.file = Some(label.into()));
         problems
     }
 
-    fn take_sheet(&mut self, file: &Arc<str>, mut sheet: Sheet, problems: &mut Vec<Problem>) {
+    fn take_sheet(
+        &mut self,
+        file: &Arc<str>,
+        number: usize,
+        mut sheet: Sheet,
+        problems: &mut Vec<Problem>,
+    ) {
         let place_of = |record: &Record| Place {
             words: record.place.clone(),
             file: Some(file.clone()),
@@ -76,6 +85,7 @@ impl Translation<'_> {
         let mut latest = None;
         for (position, (record, home)) in sheet.records.into_iter().zip(homes).enumerate() {
             let place = place_of(&record);
+            let spot = Spot { sheet: number, index: Some(record.index) };
             let (script, home) = match record.id.as_deref().map(|id| (id, id::subject(id))) {
                 None => match first_by_position {
                     Some(first) => (sheet.script.to_lowercase(), Home::Certain(first + position)),
@@ -89,6 +99,7 @@ impl Translation<'_> {
                 },
                 Some((_, Some(Subject::Entry { script, .. }))) => (script.to_owned(), home),
                 Some((_, Some(Subject::Speaker(speaker)))) => {
+                    self.shelf.speakers.entry(speaker.into()).or_default().push(spot);
                     self.take_speaker(speaker.to_owned(), record.work, place, problems);
                     continue;
                 }
@@ -136,7 +147,10 @@ impl Translation<'_> {
             };
             problems.extend(problem);
             match entry {
-                Some(entry) => self.take(entry, record, place, problems),
+                Some(entry) => {
+                    self.slots[entry].spots.push(spot);
+                    self.take(entry, record, place, problems);
+                }
                 None => {
                     let after = latest.filter(|&entry: &usize| entries[entry].script == script);
                     self.stale.push(stale(script, place, record, after));

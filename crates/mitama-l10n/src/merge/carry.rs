@@ -2,6 +2,7 @@
 
 use crate::record::Written;
 use crate::translation::{Slot, Stale};
+use crate::work::Work;
 use crate::{Problem, Translation};
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -14,7 +15,34 @@ const REACH: usize = 16;
 /// Comparing takes the product of the lengths, so only the start of a long text is compared.
 const COMPARED_CHARACTERS: usize = 200;
 
+/// A translation that was made for an earlier wording of a line.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[cfg_attr(feature = "_typescript", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Outdated {
+    /// That wording, if the file had it.
+    pub source: Option<String>,
+    /// The translation.
+    pub text: String,
+}
+
 impl Translation<'_> {
+    /// By id, the entries whose source has changed since they were translated.
+    pub fn outdated(&self) -> HashMap<String, Outdated> {
+        let stale = self.heirs().into_iter().map(|(stale, heir)| {
+            let Stale { source, work, .. } = &self.stale[stale];
+            (heir, source, work)
+        });
+        let works = self.slots.iter().map(|slot| &slot.work).enumerate();
+        let carried = works.filter(|(_, work)| work.is_fuzzy && work.old_source.is_some());
+        let carried = carried.map(|(entry, work)| (entry, &work.old_source, work));
+        let describe = |(entry, source, work): (usize, &Option<String>, &Work)| {
+            let outdated = Outdated { source: source.clone(), text: work.text()?.into() };
+            Some((self.catalog.entries[entry].id.clone(), outdated))
+        };
+        stale.chain(carried).filter_map(describe).collect()
+    }
+
     /// Moves each stale translation to the new line that is most like its old source, as fuzzy. One
     /// that has no such line is set aside, and is exported apart. Gives a warning for each.
     pub fn carry_over(&mut self) -> Vec<Problem> {
@@ -52,13 +80,13 @@ impl Translation<'_> {
                     }
                 }
             }
-            self.slots[heir] = Slot { work, place: Some(place), name: None };
+            self.slots[heir] = Slot { work, place: Some(place), ..Slot::default() };
         }
         problems
     }
 
     /// For each stale translation that has one, the entry that took its line's place.
-    pub(crate) fn heirs(&self) -> HashMap<usize, usize> {
+    fn heirs(&self) -> HashMap<usize, usize> {
         let mut pairs = Pairs::default();
         if self.stale.iter().all(|stale| stale.work.is_empty()) {
             return pairs.heirs;

@@ -2,6 +2,8 @@
 
 mod carry;
 
+pub use carry::Outdated;
+
 use crate::record::Written;
 use crate::translation::Slot;
 use crate::work::{COLUMNS, Work, as_text};
@@ -76,7 +78,7 @@ impl Translation<'_> {
         other.forget_usual_names();
 
         let mut problems = Vec::new();
-        for (ours, Slot { work, place, name }) in self.slots.iter_mut().zip(other.slots) {
+        for (ours, Slot { work, place, name, .. }) in self.slots.iter_mut().zip(other.slots) {
             let Some(place) = place else { continue };
             let clashes = ours.work.merge(work);
             problems.extend(clashes.iter().map(|clash| place.warning("merged", clash.message())));

@@ -9,6 +9,7 @@ use crate::problem::Place;
 use crate::record::Written;
 use crate::{Catalog, Entry, EntryKind};
 use mitama_script::{Command, Script, StatementKind};
+use std::ops::Range;
 
 /// Where an entry is in its script.
 #[derive(Clone, Copy)]
@@ -39,9 +40,13 @@ impl Catalog {
 }
 
 fn entries(script: &Script) -> Vec<(Site, Entry)> {
+    entries_among(script, 0..script.statements().len())
+}
+
+fn entries_among(script: &Script, statements: Range<usize>) -> Vec<(Site, Entry)> {
     let mut found = Vec::new();
     let medium = Medium::Script(script.encoding());
-    for (index, statement) in script.statements().iter().enumerate() {
+    for (index, statement) in statements.clone().zip(&script.statements()[statements]) {
         let mut add = |option, entry: Entry| {
             found.extend(
                 (!entry.text.is_empty()).then_some((Site { statement: index, option }, entry)),

@@ -2,7 +2,7 @@
 
 use super::blame::blame;
 use super::proof::apply;
-use super::{Change, Site, entries};
+use super::{Change, Site, entries, entries_among};
 use crate::problem::Place;
 use crate::slips::PAGE_MARK;
 use crate::{Patched, Problem, Style, Translation};
@@ -64,10 +64,11 @@ impl Translation<'_> {
         script: &Script,
         style: &Style,
     ) -> Vec<Problem> {
-        let first =
-            self.catalog.range_of(&self.catalog.entries[entry].script).unwrap_or_default().start;
+        let line = self.catalog.entries[entry].line;
+        let end = script.statements().partition_point(|statement| statement.line <= line);
+        let own = entries_among(script, end.saturating_sub(1)..end);
         let mut problems = Vec::new();
-        if let Some(&(site, _)) = entries(script).get(entry - first)
+        if let Some(&(site, _)) = own.iter().find(|(_, entry)| entry.line == line)
             && let Some(change) = self.plan(entry, Some(text), site, script, style, &mut problems)
         {
             problems.extend(blame(script, &change));

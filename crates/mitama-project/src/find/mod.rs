@@ -32,6 +32,7 @@ pub enum Query<'a> {
 
 /// What a search found.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "_typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Found {
     /// In order of script and line. Unused assets come last.
@@ -44,6 +45,7 @@ pub struct Found {
 
 /// One place that a search found. `script:line` is a target to [solve](Project::solve) or to play from.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "_typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Hit {
     /// The script or scene. An unused asset has none.

@@ -97,6 +97,7 @@ pub enum Happening {
 
 /// A reading above some text.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "_typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Reading {
     /// The text that it stands above.

@@ -7,13 +7,14 @@ mod text;
 
 pub use event::{Asked, Event, Happening, Reading, Stop};
 pub use start::Start;
+pub(crate) use text::Said;
 
 use crate::saves::GlobalSave;
 use crate::{Error, Project};
 use event::letter;
 use mitama_stage::Picture;
 use mitama_vm::{
-    Decision, ErrorKind, EventKind, Limit, Machine, Op, Question, Route, Snapshot, TextOp,
+    Decision, ErrorKind, EventKind, Limit, Machine, Op, Program, Question, Route, Snapshot, TextOp,
 };
 use props::Props;
 use rand_pcg::Pcg32;
@@ -52,6 +53,7 @@ pub struct Playthrough<'p> {
 
 /// Where play stands.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "_typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct State {
     /// The script or scene of the next statement.
@@ -127,7 +129,7 @@ impl<'p> Playthrough<'p> {
             let (place, kind) = match self.machine.step() {
                 Ok(Some(event)) => (event.place, event.kind),
                 Ok(None) => {
-                    self.note_piece(address);
+                    note_piece(&mut self.pieces, self.project.program(), address);
                     continue;
                 }
                 Err(error) => {
@@ -214,22 +216,7 @@ impl<'p> Playthrough<'p> {
 
     /// Where play stands.
     pub fn state(&self) -> State {
-        let program = self.project.program();
-        let place = program.place(self.machine.address());
-        let owned = |names: &[&str]| names.iter().map(|&name| name.into()).collect();
-        let variables =
-            program.variables().iter().cloned().zip(self.machine.variables().iter().copied());
-        let stands = self.machine.stage().stands();
-        State {
-            script: place.script.into(),
-            line: place.line,
-            variables: variables.filter(|&(_, value)| value != 0).collect(),
-            backgrounds: owned(self.machine.stage().backgrounds()),
-            stands: stands.map(|(slot, stand)| (letter(slot), stand.image().into())).collect(),
-            music: self.machine.music().map(Into::into),
-            party: owned(self.machine.party()),
-            title: self.machine.title().map(|title| self.project.title(title)),
-        }
+        self.project.state_of(&self.machine)
     }
 
     /// The whole state, to [save](crate::saves::write_state) or to [start](Start::state) from.
@@ -247,14 +234,6 @@ impl<'p> Playthrough<'p> {
             })
             .map(|(_, (name, &value))| (name.clone(), value))
             .collect()
-    }
-
-    fn note_piece(&mut self, address: usize) {
-        match self.project.program().ops()[address] {
-            Op::Text(TextOp::Append(_)) => self.pieces.push(address),
-            Op::Text(TextOp::Clear) => self.pieces.clear(),
-            _ => {}
-        }
     }
 
     /// Takes the next decision at a question or an ending, or stops there.
@@ -284,6 +263,36 @@ impl<'p> Playthrough<'p> {
             place,
             Happening::Decided { asked, decision },
         )
+    }
+}
+
+impl Project {
+    pub(crate) fn state_of(&self, machine: &Machine<'_>) -> State {
+        let program = self.program();
+        let place = program.place(machine.address());
+        let owned = |names: &[&str]| names.iter().map(|&name| name.into()).collect();
+        let variables =
+            program.variables().iter().cloned().zip(machine.variables().iter().copied());
+        let stands = machine.stage().stands();
+        State {
+            script: place.script.into(),
+            line: place.line,
+            variables: variables.filter(|&(_, value)| value != 0).collect(),
+            backgrounds: owned(machine.stage().backgrounds()),
+            stands: stands.map(|(slot, stand)| (letter(slot), stand.image().into())).collect(),
+            music: machine.music().map(Into::into),
+            party: owned(machine.party()),
+            title: machine.title().map(|title| self.title(title)),
+        }
+    }
+}
+
+/// Keeps track of the ops that have filled the page, after a step without an event.
+pub(crate) fn note_piece(pieces: &mut Vec<usize>, program: &Program, address: usize) {
+    match program.ops()[address] {
+        Op::Text(TextOp::Append(_)) => pieces.push(address),
+        Op::Text(TextOp::Clear) => pieces.clear(),
+        _ => {}
     }
 }
 

@@ -5,9 +5,18 @@ use crate::Project;
 use mitama_l10n::Entry;
 use mitama_vm::{Choice, Page, Place, Question};
 
+/// A page in the game's own words.
+#[derive(Clone, Debug)]
+pub(crate) struct Said {
+    pub speaker: Option<String>,
+    pub text: String,
+    pub ruby: Vec<Reading>,
+    pub id: Option<String>,
+}
+
 impl Project {
     /// `None` for a page with nothing but a voice, which belongs to no message.
-    pub(super) fn say(&self, page: Page<'_>, place: Place<'_>) -> Option<Happening> {
+    pub(crate) fn say(&self, page: Page<'_>, place: Place<'_>) -> Option<Said> {
         let program = self.program();
         let message = program.message_at(place).map(|index| program.messages()[index].start);
         // A state that was saved in the middle of a page may come from a game with other lines.
@@ -19,7 +28,7 @@ impl Project {
             reading: ruby.reading.clone(),
             start: ruby.base.start,
         };
-        Some(Happening::Say {
+        Some(Said {
             speaker: page.speaker.map(Into::into),
             text: page.text.into(),
             ruby: page.ruby.iter().map(reading).collect(),
@@ -47,8 +56,8 @@ impl Project {
     }
 
     /// The same page as a player of the patched game reads it, which may be as several or none.
-    pub(super) fn reworded(&self, said: Happening, pieces: &[usize]) -> Vec<Happening> {
-        let Happening::Say { speaker, text, ruby, id } = said else { return vec![said] };
+    pub(super) fn reworded(&self, said: Said, pieces: &[usize]) -> Vec<Happening> {
+        let Said { speaker, text, ruby, id } = said;
         let speaker = id.as_deref().and_then(|id| self.layout(id)?.name).or(speaker);
         let Some(pages) = self.is_translated.then(|| self.pages_for(pieces)).flatten() else {
             return vec![Happening::Say { speaker, text, ruby, id }];

@@ -1,6 +1,6 @@
 use super::read::{Reading, read};
 use super::settings::{self, Settings};
-use crate::{Error, Project};
+use crate::{Error, Project, Scheme};
 use mitama_files::safe_name::{Namer, escape_text};
 use mitama_files::{Keep, Output, Source, resolve};
 use mitama_l10n::{Format, Problem, Translation};
@@ -71,10 +71,27 @@ impl Project {
         let mut namer = Namer::default();
         let mut files = BTreeMap::new();
         for file in exported {
-            let name = format!("{}.{}", escape_text(&file.stem), format.extension());
-            files.insert(namer.unique(0, name).into(), file.bytes);
+            files.insert(namer.unique(0, file_name(&file.stem, format)).into(), file.bytes);
         }
         Ok(Export { files, entries, problems, litter })
+    }
+
+    /// Exports into a folder, with settings that fit text to the game's box, and reads that in.
+    ///
+    /// # Errors
+    /// If the game has no text, a file is in the way, or the system refuses.
+    pub fn start_translation(
+        &mut self,
+        folder: &Path,
+        format: Format,
+        characters: Option<Scheme>,
+    ) -> Result<(), Error> {
+        let mut export = self.export(format, &[])?;
+        if !folder.join(settings::FILE_NAME).exists() {
+            export.files.insert(settings::FILE_NAME.into(), settings::starter(characters).into());
+        }
+        export.write(folder)?;
+        self.read_translation(&Source::folder(folder), Settings::default()).map(drop)
     }
 }
 
@@ -93,6 +110,10 @@ impl Export {
         }
         Ok(Output::new().write_all(&files, Keep::Every)?)
     }
+}
+
+pub(super) fn file_name(stem: &str, format: Format) -> String {
+    format!("{}.{}", escape_text(stem), format.extension())
 }
 
 pub(super) fn in_folder<'f>(

@@ -2,9 +2,11 @@
 
 mod assets;
 mod export;
+mod lines;
 mod patch;
 mod plan;
 mod read;
+mod save;
 mod settings;
 mod status;
 mod story;
@@ -12,7 +14,9 @@ mod style;
 mod wording;
 
 pub use export::Export;
+pub use lines::{Filter, Line, Preview, Scope};
 pub use patch::Patch;
+pub(crate) use read::Shelved;
 pub use settings::{Settings, Size};
 pub use status::{Status, Tally};
 pub(crate) use style::Styled;

@@ -1,6 +1,7 @@
 //! Reads a folder of translation files.
 
 use super::settings::{self, Settings};
+use crate::stamps::Stamps;
 use crate::{Error, Project};
 use mitama_cp932::Scheme;
 use mitama_files::{File, Listing, Source, children, extension, resolve, safe_name};
@@ -24,6 +25,15 @@ pub(super) struct Reading {
     pub litter: Vec<PathBuf>,
 }
 
+/// Where a translation came from, to be saved into and read again.
+#[derive(Clone, Debug)]
+pub(crate) struct Shelved {
+    pub source: Source,
+    /// The settings that the caller gave.
+    pub given: Settings,
+    pub stamps: Stamps,
+}
+
 impl Project {
     /// Takes the `.json`, `.po` and `.xlsx` files of a source for the translation, and its
     /// `mitama.toml` for what `settings` leave open. From then on, play and search show the
@@ -38,6 +48,7 @@ impl Project {
         source: &Source,
         settings: Settings,
     ) -> Result<Vec<PathBuf>, Error> {
+        let (stamps, given) = (Stamps::of_source(source), settings.clone());
         let mut translation = Translation::owning(self.translation().catalog().clone());
         let Reading { settings, problems, litter } = read(source, settings, &mut translation)?;
         let mut mapping = Style::default();
@@ -49,7 +60,13 @@ impl Project {
             mapping.set_map(&mitama_files::read(path)?).map_err(bad)?;
         }
         *self.translation_mut() = translation;
-        (self.settings, self.mapping, self.problems) = (settings, mapping, problems);
+        self.shelved =
+            Some(Shelved { source: source.clone(), given, stamps: stamps.with(&settings) });
+        self.settings = settings;
+        self.mapping = mapping;
+        self.problems = problems;
+        self.outdated.take();
+        self.library.take();
         Ok(litter)
     }
 

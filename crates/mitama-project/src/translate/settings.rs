@@ -83,6 +83,16 @@ impl Settings {
     }
 }
 
+/// The file that a new translation starts with.
+pub(super) fn starter(characters: Option<Scheme>) -> String {
+    let characters = match characters {
+        Some(Scheme::Substitute) => r#"characters = "substitute""#,
+        Some(_) => r#"characters = "tunnel""#,
+        None => r#"# characters = "substitute"   # for letters such as é, 한 or 们"#,
+    };
+    format!("version = {VERSION}\nwrap = \"auto\"\nlines = \"auto\"\n{characters}\n")
+}
+
 /// Paths start from `folder`.
 fn parse(text: &str, folder: &Path) -> Result<Settings, String> {
     let table = toml::Table::from_str(text).map_err(|error| {

@@ -26,6 +26,7 @@ pub struct Status {
 
 /// How far a script has come. Each of its entries is translated, untranslated or fuzzy.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "_typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Tally {
     /// The script, scene or battle file. The total has none.

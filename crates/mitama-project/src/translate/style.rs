@@ -7,6 +7,7 @@ use mitama_game::Content;
 use mitama_l10n::{Problem, Style, TextBox};
 use mitama_script::Encoding;
 use std::num::NonZeroUsize;
+use unicode_normalization::UnicodeNormalization;
 
 /// A style, and how it came about.
 #[derive(Clone, Debug)]
@@ -87,7 +88,18 @@ impl Project {
 }
 
 impl Styled {
-    pub fn make_table(&mut self, project: &Project) -> Result<(), NoRoom> {
+    /// The style with stand-ins for `text` too, if it lacks any and there is room for them.
+    pub fn grown_for(&self, text: &str, project: &Project) -> Option<Self> {
+        if self.census.is_none() || self.style.characters.encode(text).is_ok() {
+            return None;
+        }
+        let mut grown = self.clone();
+        let letters = text.nfc().map(mitama_cp932::twin);
+        grown.census.as_mut()?.1.add_translation(letters);
+        grown.make_table(project).ok().map(|()| grown)
+    }
+
+    fn make_table(&mut self, project: &Project) -> Result<(), NoRoom> {
         if let Some((scheme, census)) = &self.census {
             self.style.characters =
                 census.table(*scheme, project.game.characters(), !self.style.full_width)?;

@@ -21,12 +21,16 @@ impl Project {
         if !self.is_translated {
             return text.into();
         }
+        self.label(self.title_id(text).as_deref(), text)
+    }
+
+    pub(crate) fn title_id(&self, text: &str) -> Option<String> {
         let titles = self.titles.get_or_init(|| {
             let from_the_end = self.translation().catalog().entries().iter().rev();
             let titles = from_the_end.filter(|entry| entry.kind == EntryKind::Title);
             titles.map(|entry| (entry.text.clone(), entry.id.clone())).collect()
         });
-        self.label(titles.get(text).map(String::as_str), text)
+        titles.get(text).cloned()
     }
 
     /// The entry of the message that an op is part of.

@@ -12,14 +12,14 @@ pub(super) struct Message {
     /// The index of the line on which its latest field starts.
     pub field_line: usize,
     /// `msgctxt`, `msgid` and `msgstr`.
-    pub fields: [Option<String>; 3],
+    fields: [Option<String>; 3],
     /// What its comments say.
     pub record: Record,
     column: usize,
     may_be_empty: bool,
     /// The latest `#|` line is part of the old `msgid`.
     in_old_source: bool,
-    pub is_obsolete: bool,
+    is_obsolete: bool,
     is_damaged: bool,
 }
 
@@ -33,7 +33,8 @@ pub(crate) fn read(
         problems.push(Problem::error("malformed", format!("{label}: line {}", line + 1), message));
     };
     let (mut records, mut header) = (Vec::new(), None);
-    for message in messages(po, &mut malformed).into_iter().filter(|message| !message.is_damaged) {
+    let all = messages(po, &mut malformed).into_iter().enumerate();
+    for (index, message) in all.filter(|(_, message)| !message.is_damaged) {
         match message.fields {
             [None, None, None] => {}
             [None, Some(source), Some(_)] if source.is_empty() => {
@@ -54,7 +55,7 @@ pub(crate) fn read(
                 record.work.columns[message.column] = text;
                 record.is_aside |= message.is_obsolete;
                 let place = format!("{label}: line {}", message.field_line + 1);
-                records.push(Record { place, id, source, ..record });
+                records.push(Record { place, index, id, source, ..record });
             }
             _ if message.is_obsolete => {}
             _ => malformed(
@@ -122,6 +123,13 @@ pub(super) fn messages(po: &str, malformed: &mut impl FnMut(usize, &str)) -> Vec
 }
 
 impl Message {
+    /// What one line says, if it is a comment.
+    pub fn of_comment(line: &str) -> Record {
+        let mut message = Self::default();
+        line.trim_start().strip_prefix('#').inspect(|comment| message.comment(comment));
+        message.record
+    }
+
     /// Takes a line without its `#`.
     fn comment(&mut self, line: &str) {
         let work = &mut self.record.work;

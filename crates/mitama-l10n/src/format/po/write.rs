@@ -43,7 +43,7 @@ pub(super) fn write_row(out: &mut String, row: &Row<'_>) {
     row.reached_by.iter().for_each(|way| comment(out, &format!("#. {REACHED_BY}: "), way));
     let name = row.name.as_deref().filter(|_| row.has_own_name).map(|name| (NAME, name));
     for (key, text) in name.into_iter().chain(work.earlier()) {
-        out.extend(["#. ", key, ": ", &quoted(text, ""), "\n"]);
+        quoted_comment(out, key, text);
     }
     if let Some(last @ 1..) = work.last_column() {
         comment(out, &format!("#. {COLUMN}: "), COLUMNS[last]);
@@ -78,7 +78,7 @@ pub(crate) fn write_speakers(translation: &Translation<'_>) -> Option<String> {
     (!first_uses.is_empty()).then_some(out)
 }
 
-pub(super) fn write_speaker(out: &mut String, speaker: &str, position: &str, work: &Work) {
+fn write_speaker(out: &mut String, speaker: &str, position: &str, work: &Work) {
     out.push('\n');
     notes(out, work);
     comment(out, "#. ", SPEAKERS_NAME);
@@ -98,6 +98,10 @@ pub(super) fn flags(out: &mut String, work: &Work) {
     if !flags.is_empty() {
         comment(out, "#, ", &flags.join(", "));
     }
+}
+
+pub(super) fn quoted_comment(out: &mut String, key: &str, text: &str) {
+    out.extend(["#. ", key, ": ", &quoted(text, ""), "\n"]);
 }
 
 fn comment(out: &mut String, prefix: &str, text: &str) {

@@ -1,10 +1,13 @@
 //! One workbook, with a sheet for each script.
 
+mod edit;
 mod limits;
 mod read;
 mod rows;
 mod write;
+mod xml;
 
+pub(super) use edit::edit;
 pub(super) use read::read;
 pub(super) use write::write;
 

@@ -15,11 +15,9 @@ pub(crate) fn read(
     bytes: &[u8],
     problems: &mut Vec<Problem>,
 ) -> Result<Vec<Sheet>, String> {
-    let damaged =
-        |error: calamine::XlsxError| format!("cannot be read as an .xlsx workbook: {error}");
     let has_comments =
         check_parts(bytes)?.iter().any(|part| part.to_lowercase().contains("comment"));
-    let mut workbook = Xlsx::new(Metered::new(bytes)).map_err(damaged)?;
+    let mut workbook = open(bytes)?;
     let scripts: HashMap<String, &String> =
         sheet_names(catalog).zip(catalog.scripts.iter().map(|(name, _)| name)).collect();
     let is_worksheet = |sheet: &&calamine::Sheet| sheet.typ == calamine::SheetType::WorkSheet;
@@ -33,28 +31,15 @@ pub(crate) fn read(
     let mut sheets = Vec::new();
     let mut budget = CellBudget::new();
     for name in names {
-        // Cell by cell, since one stray cell in a far corner would make a grid of billions.
-        let mut reader = workbook.worksheet_cells_reader(&name).map_err(damaged)?;
-        let mut rows = BTreeMap::<u32, Row>::new();
-        while let Some(found) = reader.next_cell_with_formula_metadata().map_err(damaged)? {
-            let (row, column) = found.pos;
-            let unevaluated = found.formula.map(|_| Cell::Lost("a formula without a value"));
-            let cell = if found.value == DataRef::Empty { unevaluated } else { cell(&found.value) };
-            let Some(cell) = cell else { continue };
-            let text_len = if let Cell::Text(text) = &cell { text.len() } else { 0 };
-            // Each row's place is written out for messages, and holds the sheet's name.
-            let starts_a_row = !rows.contains_key(&row);
-            budget.spend(text_len + if starts_a_row { name.len() } else { 0 }, starts_a_row)?;
-            rows.entry(row).or_default().insert(column, cell);
-        }
+        let rows = rows_of(&mut workbook, &name, &mut budget)?;
         let place = format!("{label}: sheet {name}");
         let script =
-            scripts.get(&name.trim().to_lowercase()).map_or(name, |&script| script.clone());
+            scripts.get(&name.trim().to_lowercase()).map_or(&name, |&script| script).clone();
         let has_cells = rows.len() > 1;
         let mut records = records(&place, rows, problems);
         records.iter_mut().for_each(|record| record.is_aside = script == ASIDE);
         let left_out = (has_cells && records.is_empty()).then_some("a sheet without entries");
-        sheets.push(Sheet { records, place, script, left_out, header: None });
+        sheets.push(Sheet { records, place, script, tab: name, left_out, header: None });
     }
     sheets.extend(has_comments.then(|| Sheet {
         place: label.into(),
@@ -62,6 +47,36 @@ pub(crate) fn read(
         ..Sheet::default()
     }));
     Ok(sheets)
+}
+
+fn damaged(error: calamine::XlsxError) -> String {
+    format!("cannot be read as an .xlsx workbook: {error}")
+}
+
+pub(super) fn open(bytes: &[u8]) -> Result<Xlsx<Metered<'_>>, String> {
+    Xlsx::new(Metered::new(bytes)).map_err(damaged)
+}
+
+pub(super) fn rows_of(
+    workbook: &mut Xlsx<Metered<'_>>,
+    name: &str,
+    budget: &mut CellBudget,
+) -> Result<BTreeMap<u32, Row>, String> {
+    // Cell by cell, since one stray cell in a far corner would make a grid of billions.
+    let mut reader = workbook.worksheet_cells_reader(name).map_err(damaged)?;
+    let mut rows = BTreeMap::<u32, Row>::new();
+    while let Some(found) = reader.next_cell_with_formula_metadata().map_err(damaged)? {
+        let (row, column) = found.pos;
+        let unevaluated = found.formula.map(|_| Cell::Lost("a formula without a value"));
+        let cell = if found.value == DataRef::Empty { unevaluated } else { cell(&found.value) };
+        let Some(cell) = cell else { continue };
+        let text_len = if let Cell::Text(text) = &cell { text.len() } else { 0 };
+        // Each row's place is written out for messages, and holds the sheet's name.
+        let starts_a_row = !rows.contains_key(&row);
+        budget.spend(text_len + if starts_a_row { name.len() } else { 0 }, starts_a_row)?;
+        rows.entry(row).or_default().insert(column, cell);
+    }
+    Ok(rows)
 }
 
 fn cell(value: &DataRef<'_>) -> Option<Cell> {

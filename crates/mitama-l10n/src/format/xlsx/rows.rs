@@ -20,7 +20,7 @@ pub(super) enum Cell {
 }
 
 impl Cell {
-    fn shown(&self) -> &str {
+    pub fn shown(&self) -> &str {
         match self {
             Self::Text(text) | Self::Value(text) => text,
             Self::Lost(what) => what,
@@ -108,6 +108,7 @@ pub(super) fn records(
             remarks.push(Vec::from_iter(row.values().map(Cell::shown)).join(" "));
             continue;
         };
+        record.index = number as usize;
         record.work.note(&std::mem::take(&mut remarks).join("\n"));
         for (&column, cell) in row.iter().filter(|(column, _)| !columns.contains(&Some(**column))) {
             let heading = header.get(&column).map(|heading| heading.shown().to_owned());

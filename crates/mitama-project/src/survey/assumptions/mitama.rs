@@ -151,6 +151,7 @@ pub(crate) fn of_scripts(
             )],
             &[],
         ),
+        row("battle-text", &[("battle files", project.battle_files().len())], &[]),
     ]
 }
 

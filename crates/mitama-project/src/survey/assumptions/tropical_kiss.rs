@@ -104,6 +104,12 @@ pub(crate) fn of_scenario(
                 count(&|one| one.opcode == Opcode(0x102) && !one.argument.is_ascii()),
             )],
         ),
+        row("added-pages", &[("instructions `begin`", of(Opcode::BEGIN))], &[]),
+        row(
+            "asset-names",
+            &[("pictures and sounds named", program.ops().iter().filter_map(Op::asset).count())],
+            &[],
+        ),
     ]
 }
 

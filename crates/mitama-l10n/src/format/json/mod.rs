@@ -1,3 +1,9 @@
+//! An array of entries for each script.
+
+mod edit;
+
+pub(super) use edit::edit;
+
 use super::apart_from;
 use crate::Problem;
 use crate::record::{Record, Row, line_of};
@@ -28,7 +34,7 @@ const KEYS: [&str; 13] = [
 const LIKE_MESSAGE: [&str; 6] = ["message", "translation", "translated", "target", "dst", "tl"];
 
 #[derive(Serialize)]
-pub(super) struct Exported<'a> {
+struct Exported<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     name: Option<&'a str>,
     message: &'a str,
@@ -63,7 +69,7 @@ fn as_map<S: serde::Serializer>(
 }
 
 impl<'a> Exported<'a> {
-    pub fn of(Row { entry, work, name, reached_by, is_aside, .. }: &'a Row<'_>) -> Self {
+    fn of(Row { entry, work, name, reached_by, is_aside, .. }: &'a Row<'_>) -> Self {
         // Keys are told apart by their case, so only an exact one is in the way.
         let other = |(key, value): (&'a String, _)| {
             (apart_from(key, KEYS.into_iter().filter(|own| own == key)), value)
@@ -194,6 +200,7 @@ pub(super) fn read(
         let (work, is_aside) = work(text("message", entry.message), entry.others);
         Record {
             line: entry.position.as_str().and_then(line_of),
+            index: number - 1,
             is_in_place: true,
             id,
             name,

@@ -1,0 +1,158 @@
+//! Plays from the start of a bookmark, from one beat to the next. Playing again is so quick that
+//! nothing has to be kept between two looks at a game.
+
+use super::Bookmark;
+use crate::play::{Said, note_piece};
+use crate::{Error, Project};
+use mitama_vm::{Decision, Effect, EventKind, Machine, Op, Route, Stage};
+
+/// How many decisions have been taken, and how many pages have been read since.
+pub(super) type Position = (usize, usize);
+
+/// Something that waits for the player.
+#[derive(Clone, Debug)]
+pub(super) enum Halt {
+    /// A page, where it stands, and the ops that filled it.
+    Page {
+        said: Said,
+        line: (usize, u32),
+        pieces: Vec<usize>,
+    },
+    /// The machine stands at a question or an ending.
+    Question {
+        address: usize,
+    },
+    Fault(String),
+}
+
+pub(super) struct Walk<'p> {
+    project: &'p Project,
+    bookmark: &'p Bookmark,
+    pub machine: Machine<'p>,
+    pub position: Position,
+    /// The address of each decision taken.
+    pub turns: Vec<(usize, Decision)>,
+    /// What has happened since the beat before, and each stage that this has shown.
+    pub effects: Vec<&'p Effect>,
+    pub stages: Vec<Stage<'p>>,
+    /// An address to look out for after the last decision, and whether play has come by it.
+    pub goal: Option<usize>,
+    pub has_met_goal: bool,
+    pieces: Vec<usize>,
+}
+
+impl<'p> Walk<'p> {
+    pub fn new(project: &'p Project, bookmark: &'p Bookmark) -> Result<Self, Error> {
+        let program = project.program();
+        let mut walk = Self {
+            project,
+            bookmark,
+            machine: Machine::new(program, project.script(&bookmark.start)?),
+            position: (0, 0),
+            turns: Vec::new(),
+            effects: Vec::new(),
+            stages: Vec::new(),
+            goal: None,
+            has_met_goal: false,
+            pieces: Vec::new(),
+        };
+        if let Some(target) = &bookmark.sketch {
+            walk.sketch(project.locate(target)?);
+        }
+        walk.renew_budget();
+        Ok(walk)
+    }
+
+    /// Sets the stage as everything above an address in its script would, whatever the branches.
+    fn sketch(&mut self, address: usize) {
+        let program = self.project.program();
+        for above in program.scripts()[program.sources()[address].script].ops.start..address {
+            if matches!(program.ops()[above], Op::Effect(_) | Op::Text(_)) {
+                self.machine.jump(above);
+                _ = self.machine.step();
+            }
+        }
+        self.machine.jump(address);
+    }
+
+    /// Plays until `stop` is content with a beat, or the route does not go on.
+    pub fn until(&mut self, mut stop: impl FnMut(&Self, &Halt) -> bool) -> Halt {
+        loop {
+            let halt = self.next_halt();
+            if stop(self, &halt) || !self.pass(&halt) {
+                return halt;
+            }
+        }
+    }
+
+    pub fn is_at_bookmark(&self) -> bool {
+        self.position >= (self.bookmark.route.0.len(), self.bookmark.page)
+    }
+
+    pub fn bookmark_at(&self, (taken, page): Position) -> Bookmark {
+        let route = Route(self.bookmark.route.0[..taken].into());
+        Bookmark { route, page, ..self.bookmark.clone() }
+    }
+
+    fn renew_budget(&mut self) {
+        let usual = Machine::default_budget(self.project.program());
+        self.machine.set_budget(usual.saturating_add(self.bookmark.max_steps.unwrap_or(0)));
+    }
+
+    fn pass(&mut self, halt: &Halt) -> bool {
+        let (taken, page) = self.position;
+        self.position = match (halt, self.bookmark.route.0.get(taken)) {
+            (Halt::Page { .. }, _) => (taken, page + 1),
+            (&Halt::Question { address }, Some(&decision))
+                if self.machine.answer(decision).is_ok() =>
+            {
+                self.turns.push((address, decision));
+                self.renew_budget();
+                (taken + 1, 0)
+            }
+            _ => return false,
+        };
+        self.effects.clear();
+        self.stages.clear();
+        true
+    }
+
+    fn next_halt(&mut self) -> Halt {
+        let program = self.project.program();
+        let is_last_stretch = self.position.0 == self.bookmark.route.0.len();
+        loop {
+            let address = self.machine.address();
+            self.has_met_goal |= is_last_stretch && self.goal == Some(address);
+            let event = match self.machine.step() {
+                Ok(Some(event)) => event,
+                Ok(None) => {
+                    note_piece(&mut self.pieces, program, address);
+                    continue;
+                }
+                Err(error) => return Halt::Fault(error.to_string()),
+            };
+            match (event.kind, &program.ops()[address]) {
+                (EventKind::Say(page), op) => {
+                    let filled = std::mem::take(&mut self.pieces);
+                    let pieces = if matches!(op, Op::Say { .. }) { vec![address] } else { filled };
+                    if let Some(said) = self.project.say(page, event.place) {
+                        let script = program.script(event.place.script).unwrap_or_default();
+                        return Halt::Page { said, line: (script, event.place.line), pieces };
+                    }
+                }
+                (_, Op::Effect(effect)) => self.note(effect),
+                _ => return Halt::Question { address },
+            }
+        }
+    }
+
+    fn note(&mut self, effect: &'p Effect) {
+        /// A loop without a page could pile them up for a million steps.
+        const MOST_EFFECTS: usize = 256;
+        if self.is_at_bookmark() && self.effects.len() < MOST_EFFECTS {
+            self.effects.push(effect);
+            let is_cut = matches!(effect, Effect::Transition(_));
+            self.stages.extend(is_cut.then(|| self.machine.stage().clone()));
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! All that the page can ask for. Each call takes JSON, and gives JSON, a picture or a sound.
+
+mod explore;
+mod overview;
+mod play;
+mod ship;
+mod translate;
+#[cfg(test)]
+mod typescript;
+
+use crate::session::Session;
+use mitama_project::{Asset, Beat, Bookmark, Cue, Found, Line, Media, Preview, Report, Tally};
+use serde::Serialize;
+
+/// The page shows it to the user as it is.
+pub(crate) type Failure = Box<dyn std::error::Error + Send + Sync>;
+
+type Result<T> = std::result::Result<T, Failure>;
+
+pub(crate) struct Answer {
+    pub mime: &'static str,
+    pub bytes: Vec<u8>,
+    pub loop_start: f64,
+}
+
+impl Answer {
+    fn json(value: impl Serialize) -> Result<Self> {
+        Ok(Self { mime: "application/json", bytes: serde_json::to_vec(&value)?, loop_start: 0.0 })
+    }
+}
+
+impl From<Media> for Answer {
+    fn from(Media { mime, bytes, loop_start, .. }: Media) -> Self {
+        Self { mime, bytes, loop_start }
+    }
+}
+
+/// Makes both the dispatch and the page's types, so that they cannot disagree.
+macro_rules! calls {
+    (
+        json { $($module:ident::$name:ident($request:ty) -> $answer:ty;)* }
+        media { $($media_module:ident::$media_name:ident($media_request:ty);)* }
+    ) => {
+        pub(crate) fn answer(session: &Session, name: &str, body: &[u8]) -> Result<Answer> {
+            match name {
+                $(stringify!($name) => {
+                    let answer: $answer = $module::$name(session, serde_json::from_slice::<$request>(body)?)?;
+                    Answer::json(answer)
+                })*
+                $(stringify!($media_name) => {
+                    $media_module::$media_name(session, serde_json::from_slice::<$media_request>(body)?)
+                })*
+                _ => Err("the studio has no such call".into()),
+            }
+        }
+
+        #[cfg(test)]
+        fn declare(types: &mut typescript::Types) {
+            $(types.call::<$request, $answer>(stringify!($name));)*
+            $(types.media::<$media_request>(stringify!($media_name));)*
+        }
+    };
+}
+
+calls! {
+    json {
+        overview::overview(()) -> overview::Overview;
+        overview::progress(()) -> Vec<Tally>;
+        translate::start(Option<translate::NewTranslation>) -> ();
+        translate::list(translate::Listing) -> Vec<String>;
+        translate::nearest(translate::Position) -> Option<String>;
+        translate::lines(Vec<String>) -> Vec<Line>;
+        translate::preview(translate::Trial) -> Option<Preview>;
+        translate::save(translate::Change) -> translate::Saved;
+        play::visit(play::Destination) -> play::Visit;
+        play::step(play::Stepping) -> play::Visit;
+        play::backlog(Bookmark) -> Vec<Beat>;
+        explore::find(explore::Search) -> Found;
+        explore::graph(Option<String>) -> String;
+        explore::check(()) -> Report;
+        explore::assets(()) -> Vec<Asset>;
+        ship::patch(()) -> ship::Outcome;
+    }
+    media {
+        play::picture(play::Frame);
+        play::sound(Cue);
+        explore::asset(usize);
+    }
+}
