@@ -225,7 +225,7 @@ impl Project {
 /// One for each cut.
 fn stages<'s>(walk: &Walk<'s>, backdrop: Option<&'s Effect>) -> Vec<Stage<'s>> {
     let mut last = walk.machine.stage().clone();
-    backdrop.inspect(|backdrop| last.apply(backdrop));
+    backdrop.or(walk.backdrop).inspect(|backdrop| last.apply(backdrop));
     let mut stages = walk.stages.clone();
     stages.extend((stages.last() != Some(&last)).then_some(last));
     stages

@@ -4,7 +4,7 @@
 use super::Bookmark;
 use crate::play::{Said, note_piece};
 use crate::{Error, Project};
-use mitama_vm::{Decision, Effect, EventKind, Machine, Op, Route, Stage};
+use mitama_vm::{Decision, Dialect, Effect, EventKind, Machine, Op, Route, Stage};
 
 /// How many decisions have been taken, and how many pages have been read since.
 pub(super) type Position = (usize, usize);
@@ -38,6 +38,8 @@ pub(super) struct Walk<'p> {
     /// An address to look out for after the last decision, and whether play has come by it.
     pub goal: Option<usize>,
     pub has_met_goal: bool,
+    /// Tropical Kiss has no transitions, so its latest picture is taken to show at once.
+    pub backdrop: Option<&'p Effect>,
     pieces: Vec<usize>,
 }
 
@@ -54,6 +56,7 @@ impl<'p> Walk<'p> {
             stages: Vec::new(),
             goal: None,
             has_met_goal: false,
+            backdrop: None,
             pieces: Vec::new(),
         };
         if let Some(target) = &bookmark.sketch {
@@ -70,6 +73,9 @@ impl<'p> Walk<'p> {
             if matches!(program.ops()[above], Op::Effect(_) | Op::Text(_)) {
                 self.machine.jump(above);
                 _ = self.machine.step();
+            }
+            if let Op::Effect(effect) = &program.ops()[above] {
+                self.note_backdrop(effect);
             }
         }
         self.machine.jump(address);
@@ -146,9 +152,18 @@ impl<'p> Walk<'p> {
         }
     }
 
+    fn note_backdrop(&mut self, effect: &'p Effect) {
+        if self.project.program().dialect() != Dialect::Mitama
+            && matches!(effect, Effect::Image { .. })
+        {
+            self.backdrop = Some(effect);
+        }
+    }
+
     fn note(&mut self, effect: &'p Effect) {
         /// A loop without a page could pile them up for a million steps.
         const MOST_EFFECTS: usize = 256;
+        self.note_backdrop(effect);
         if self.is_at_bookmark() && self.effects.len() < MOST_EFFECTS {
             self.effects.push(effect);
             let is_cut = matches!(effect, Effect::Transition(_));

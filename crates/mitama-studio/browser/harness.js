@@ -1,0 +1,81 @@
+// Starts the real program on a copy of a sample game, and opens it in Chromium.
+
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { cpSync, existsSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import { createInterface } from "node:readline";
+import { after } from "node:test";
+import { fileURLToPath } from "node:url";
+import { chromium } from "playwright-core";
+
+export const root = fileURLToPath(new URL("../../..", import.meta.url));
+const program = process.env.MITAMA ?? join(root, "target/debug/mitama");
+const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
+const browser = await chromium.launch({ executablePath: onPath.find(existsSync) });
+after(() => browser.close());
+
+export function mitama(...words) {
+  return execFileSync(program, words, { encoding: "utf8", stdio: "pipe" });
+}
+
+/** `sample` is a folder in `docs/sample`. With a `format`, a translation is exported first. */
+export function workspace(t, sample, format) {
+  const folder = mkdtempSync(join(tmpdir(), "studio 楓 "));
+  t.after(() => rmSync(folder, { recursive: true }));
+  const [game, work] = [join(folder, "game"), join(folder, "work")];
+  cpSync(join(root, "docs/sample", sample), game, { recursive: true });
+  if (format) mitama("export", game, work, "--format", format);
+  return { folder, game, work: format && work };
+}
+
+export async function serve(t, { game, work }) {
+  const words = ["studio", game, "--no-open", ...(work ? ["--translation", work] : [])];
+  const server = spawn(program, words, { stdio: ["ignore", "pipe", "ignore"] });
+  t.after(() => server.kill());
+  const [address] = await once(createInterface(server.stdout), "line");
+  return { address, stop: () => server.kill() && once(server, "exit") };
+}
+
+/** Any script error, or breach of the content security policy, fails the test. */
+export async function visit(t, address, context) {
+  const own = context ?? (await browser.newContext({ viewport: { width: 1024, height: 700 } }));
+  const page = await own.newPage();
+  const faults = [];
+  page.setDefaultTimeout(15_000);
+  page.on("pageerror", (error) => faults.push(error.stack));
+  page.on("console", (line) => /Security Policy/.test(line.text()) && faults.push(line.text()));
+  t.after(async () => {
+    await own.close();
+    assert.deepEqual(faults, []);
+  });
+  await page.goto(address);
+  return page;
+}
+
+export async function open(t, places, hash = "") {
+  return visit(t, (await serve(t, places)).address + hash);
+}
+
+export const field = (page) => page.getByRole("textbox", { name: "Translation" });
+
+/** Waits until something that matches the selector has this text. */
+export function sees(page, selector, hasText) {
+  return page.locator(selector, { hasText }).first().waitFor();
+}
+
+export const isSaved = (page) => sees(page, ".save-status", /^Saved$/);
+
+export async function holds(locator, value) {
+  const equals = ([element, value]) => element.value === value;
+  await locator.page().waitForFunction(equals, [await locator.elementHandle(), value]);
+}
+
+/** The lines in which the command finds some text. */
+export function found({ game, work }, text) {
+  const lines = mitama("find", game, text, "--translation", work, "--json").split("\n");
+  const hits = lines.filter(Boolean).map((line) => JSON.parse(line));
+  return hits.map((hit) => `${hit.script}:${hit.line}`);
+}

@@ -1,0 +1,82 @@
+// The lines that the server has sent, and how one looks in the list.
+
+import { h, japanese } from "../dom.js";
+import { draftOf, listeners } from "../edits.js";
+import { call, studio } from "../server.js";
+
+/** @import { Line } from "../types.js" */
+
+/** @type {Map<string, Line>} */
+export const lines = new Map();
+
+/** @type {Map<string, Promise<void>>} the requests made since the files last changed */
+const requests = new Map();
+
+/**
+ * Fetches those that are absent or may be old. Until then, the old ones stay to be shown.
+ * @param {string[]} ids
+ * @returns {Promise<boolean>} whether there were any
+ */
+export async function fetchLines(ids) {
+  const wanted = ids.filter((id) => !requests.has(id));
+  if (wanted.length > 0) {
+    /** @type {Promise<void>} */
+    const request = call("lines", wanted).then(
+      (found) => {
+        // An answer that was on its way during a save would bring the old text back.
+        const current = wanted.filter((id) => requests.get(id) === request || !lines.has(id));
+        const byId = new Map(found.map((line) => [line.id, line]));
+        for (const id of current) {
+          const line = byId.get(id);
+          if (line) lines.set(id, line);
+          else lines.delete(id);
+        }
+      },
+      () => {},
+    );
+    for (const id of wanted) requests.set(id, request);
+  }
+  await Promise.all(ids.map((id) => requests.get(id)));
+  return wanted.length > 0;
+}
+
+studio.listeners.push(({ loaded, saved }) => (loaded || saved) && requests.clear());
+listeners.stored.push((id, draft) => {
+  const line = lines.get(id);
+  if (line) lines.set(id, { ...line, draft });
+  requests.delete(id);
+});
+
+/**
+ * @param {Line | undefined} line
+ * @param {boolean} namesScript
+ */
+export function lineRow(line, namesScript) {
+  if (!line) return h("div", "row line");
+  const { text, fuzzy, notes } = draftOf(line);
+  const { problems, outdated, speaker, kind } = line;
+  const worst = problems.some((problem) => problem.is_error) ? "error" : "warning";
+  const label = speaker ?? (kind !== "message" && kind !== "name" && kind);
+  return h(
+    "div",
+    `row line ${fuzzy ? "fuzzy" : line.is_translated ? "done" : ""}`,
+    h("span", "number", namesScript && h("span", {}, line.script), String(line.line)),
+    h(
+      "span",
+      "cell",
+      label && h("b", speaker ? {} : "kind", japanese(label)),
+      japanese(line.source),
+    ),
+    h("span", { className: "cell", lang: "" }, text && line.name && h("b", {}, line.name), text),
+    h(
+      "span",
+      "marks",
+      problems.length > 0 &&
+        h("span", { className: `badge ${worst}`, title: problems[0]?.message }, worst),
+      outdated
+        ? h("span", "badge warning", "stale")
+        : fuzzy && h("span", "badge warning", "needs work"),
+      notes && h("span", { className: "badge", title: notes }, "note"),
+    ),
+  );
+}
