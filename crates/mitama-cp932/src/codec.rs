@@ -1,5 +1,6 @@
 use encoding_rs::SHIFT_JIS;
 use std::borrow::Cow;
+use std::sync::atomic::{AtomicU16, Ordering};
 
 const FIRST_USER_DEFINED: char = '\u{E000}';
 const LAST_USER_DEFINED: char = '\u{E757}';
@@ -23,18 +24,39 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
 /// The first character that would not read back as itself.
 pub fn encode(text: &str) -> Result<Vec<u8>, Unencodable> {
     let mut bytes = Vec::with_capacity(text.len());
-    let mut rest = text;
-    // `encoding_rs` reads the user-defined characters, but does not write them.
-    while let Some((at, character)) = rest.char_indices().find(|&(_, c)| is_user_defined(c)) {
-        bytes.extend_from_slice(&SHIFT_JIS.encode(&rest[..at]).0);
-        bytes.extend(user_defined_bytes(character));
-        rest = &rest[at + character.len_utf8()..];
+    for character in text.chars() {
+        if character.is_ascii() {
+            bytes.push(character as u8);
+            continue;
+        }
+        match code(character).ok_or(Unencodable(character))?.to_be_bytes() {
+            [0, single] => bytes.push(single),
+            pair => bytes.extend(pair),
+        }
     }
-    bytes.extend_from_slice(&SHIFT_JIS.encode(rest).0);
+    Ok(bytes)
+}
 
+/// Codes are remembered, since finding and checking one was a large part of patching a game.
+fn code(character: char) -> Option<u16> {
+    static FOUND: [AtomicU16; 1 << 16] = [const { AtomicU16::new(0) }; 1 << 16];
+    let found = FOUND.get(character as usize)?;
+    match found.load(Ordering::Relaxed) {
+        0 => find_code(character).inspect(|&code| found.store(code, Ordering::Relaxed)),
+        code => Some(code),
+    }
+}
+
+fn find_code(character: char) -> Option<u16> {
+    // `encoding_rs` reads the user-defined characters, but does not write them.
+    if is_user_defined(character) {
+        return Some(u16::from_be_bytes(user_defined_bytes(character)));
+    }
     // It also writes `&#233;` for `é` and a backslash for `¥`, without an error.
-    let changed = text.chars().zip(decode(&bytes).chars()).find(|(written, read)| written != read);
-    changed.map_or(Ok(bytes), |(character, _)| Err(Unencodable(character)))
+    let text = character.to_string();
+    let bytes = SHIFT_JIS.encode(&text).0;
+    (decode(&bytes) == text)
+        .then(|| bytes.iter().fold(0, |code, &byte| code << 8 | u16::from(byte)))
 }
 
 /// Whether a character is one of those with the lead bytes F0 to F9, whose look each game decides.

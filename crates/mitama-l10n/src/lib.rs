@@ -27,6 +27,8 @@ mod wrap;
 pub use catalog::{Catalog, Entry, EntryKind};
 pub use export::Story;
 pub use format::{ExportError, ExportedFile, Format};
+#[doc(hidden)]
+pub use import::Parsed;
 pub use layout::Layout;
 pub use measure::TextBox;
 pub use merge::Outdated;

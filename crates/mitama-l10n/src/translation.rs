@@ -99,6 +99,12 @@ impl<'c> Translation<'c> {
         }
     }
 
+    /// The same catalog, with nothing translated.
+    #[doc(hidden)]
+    pub fn emptied(self) -> Self {
+        Self::of(self.catalog)
+    }
+
     /// The text that is being translated.
     pub fn catalog(&self) -> &Catalog {
         &self.catalog

@@ -21,14 +21,43 @@ use std::sync::Arc;
 const MISPLACED: &str = "this row's Original is another entry's, so cells have moved without their \
                          Id: put them back, and translate in TL";
 
+/// A file that is parsed but not yet taken in, so that several can be parsed at once.
+#[doc(hidden)]
+#[expect(missing_debug_implementations, reason = "it only passes from one call to the next")]
+pub struct Parsed<'a> {
+    label: &'a str,
+    stem: &'a str,
+    format: Format,
+    bytes: &'a [u8],
+    sheets: Vec<Sheet>,
+    problems: Vec<Problem>,
+}
+
 impl Translation<'_> {
     /// Takes in one file, and gives everything that is wrong with it.
     ///
     /// `label` names the file in messages. `stem` is the [name](crate::ExportedFile::stem) that it
     /// was exported under, which says whose entries it holds if they have lost their ids.
     pub fn read(&mut self, label: &str, stem: &str, format: Format, bytes: &[u8]) -> Vec<Problem> {
+        self.take_in(self.parse(label, stem, format, bytes))
+    }
+
+    #[doc(hidden)]
+    pub fn parse<'a>(
+        &self,
+        label: &'a str,
+        stem: &'a str,
+        format: Format,
+        bytes: &'a [u8],
+    ) -> Parsed<'a> {
         let mut problems = Vec::new();
         let sheets = format.read(&self.catalog, label, stem, bytes, &mut problems);
+        Parsed { label, stem, format, bytes, sheets, problems }
+    }
+
+    #[doc(hidden)]
+    pub fn take_in(&mut self, file: Parsed<'_>) -> Vec<Problem> {
+        let Parsed { label, stem, format, bytes, sheets, mut problems } = file;
         if problems.is_empty() && sheets.iter().all(|sheet| sheet.records.is_empty()) {
             problems.push(Problem::warning("empty-file", label, "this file holds no entries"));
         }

@@ -1,4 +1,4 @@
-use super::read::{Reading, read};
+use super::read::Reading;
 use super::settings::{self, Settings};
 use crate::{Error, Project, Scheme};
 use mitama_files::safe_name::{Namer, escape_text};
@@ -42,21 +42,21 @@ impl Project {
         let mut merged = self.is_translated.then(|| self.translation().clone());
         for source in from {
             let mut other = Translation::new(catalog);
-            let Reading { problems: found, litter: passed, settings } =
-                read(source, Settings::default(), &mut other)?;
+            let reading = Reading::open(source, Settings::default())?;
+            let found = reading.read_into(&mut other);
             // Carrying over tells what becomes of these, and an export skips nothing.
             problems.extend(
                 found.into_iter().filter(|problem| !matches!(problem.code, "stale" | "fuzzy")),
             );
             problems.extend(self.common_cause(&other));
             problems.extend(other.carry_over());
-            problems.extend((settings != Settings::default()).then(|| {
+            problems.extend((reading.settings != Settings::default()).then(|| {
                 let place = source.home().unwrap_or(Path::new("")).join(settings::FILE_NAME);
                 let message =
                     "an export holds no settings, so copy this file, and any that it names";
                 Problem::warning("not-held", place.display().to_string(), message)
             }));
-            litter.extend(passed);
+            litter.extend(reading.litter);
             match &mut merged {
                 Some(merged) => problems.extend(merged.merge(other)),
                 None => merged = Some(other),

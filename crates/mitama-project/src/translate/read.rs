@@ -8,6 +8,7 @@ use mitama_files::{File, Listing, Source, children, extension, resolve, safe_nam
 use mitama_game::{Content, ScriptFile};
 use mitama_l10n::{Format, Problem, Style, Translation};
 use mitama_script::{DiagnosticKind, Encoding};
+use rayon::prelude::*;
 use std::path::{Path, PathBuf};
 
 /// Files that hold no translation of their own: Poedit's compiled copies, notes, and settings.
@@ -17,11 +18,15 @@ const NO_WORK: [&str; 3] = ["mo", "md", "toml"];
 const OTHER_WORK: [&str; 10] =
     ["ods", "xls", "xlsm", "xlsb", "csv", "tsv", "pot", "xliff", "xlf", "numbers"];
 
-/// What reading one folder gave, besides its entries.
+/// How many files are held in memory to be parsed at once.
+const FILES_AT_ONCE: usize = 32;
+
+/// A translation's folder, whose files are found but not yet read.
 #[derive(Default)]
 pub(super) struct Reading {
     pub settings: Settings,
-    pub problems: Vec<Problem>,
+    files: Vec<(File, Format)>,
+    problems: Vec<Problem>,
     pub litter: Vec<PathBuf>,
 }
 
@@ -49,17 +54,20 @@ impl Project {
         settings: Settings,
     ) -> Result<Vec<PathBuf>, Error> {
         let (stamps, given) = (Stamps::of_source(source), settings.clone());
-        let mut translation = Translation::owning(self.translation().catalog().clone());
-        let Reading { settings, problems, litter } = read(source, settings, &mut translation)?;
+        let reading = Reading::open(source, settings)?;
         let mut mapping = Style::default();
-        if let Some(path) = &settings.map {
+        if let Some(path) = &reading.settings.map {
             let bad = |error: mitama_l10n::BadMap| Error::Settings {
                 path: path.clone(),
                 message: error.to_string(),
             };
             mapping.set_map(&mitama_files::read(path)?).map_err(bad)?;
         }
-        *self.translation_mut() = translation;
+        if let Some(earlier) = self.translation.take() {
+            self.translation = earlier.emptied().into();
+        }
+        let problems = reading.read_into(self.translation_mut());
+        let Reading { settings, litter, .. } = reading;
         self.shelved =
             Some(Shelved { source: source.clone(), given, stamps: stamps.with(&settings) });
         self.settings = settings;
@@ -116,48 +124,83 @@ impl Project {
     }
 }
 
-pub(super) fn read(
-    source: &Source,
-    settings: Settings,
-    translation: &mut Translation<'_>,
-) -> Result<Reading, Error> {
-    let place = source.home().unwrap_or(Path::new("the translation"));
-    let refusal = |message| Problem::error("no-translation", place.display().to_string(), message);
-    if source.home().is_some_and(Path::is_file) {
-        let problems = vec![refusal("expected the folder that holds the translation, not a file")];
-        return Ok(Reading { problems, ..Reading::default() });
-    }
-    let listing = source.list()?;
-    let (settings, others) = settings_and_their_files(&listing, settings)?;
-    let is_other = |path: &Path| !others.is_empty() && others.contains(&resolve(path));
-    let not_read = |path: &Path, rule: &str| {
-        Problem::warning(
-            "not-read",
-            path.display().to_string(),
-            format!("this is not read, as {rule}"),
-        )
-    };
-
-    let (mut problems, mut found) = (Vec::new(), false);
-    for file in listing.iter().filter(|file| !file.disk_path().is_some_and(is_other)) {
-        let extension = extension(file.path());
-        if let Some(format) = Format::from_extension(&extension) {
-            found = true;
-            problems.extend(read_file(file, format, translation));
-        } else if !NO_WORK.contains(&extension.as_str()) {
-            problems.push(not_read(
-                file.path(),
-                "only .json, .po and .xlsx files are; save it as one of those",
-            ));
+impl Reading {
+    pub fn open(source: &Source, settings: Settings) -> Result<Self, Error> {
+        let place = source.home().unwrap_or(Path::new("the translation"));
+        let refusal =
+            |message| Problem::error("no-translation", place.display().to_string(), message);
+        if source.home().is_some_and(Path::is_file) {
+            let problems =
+                vec![refusal("expected the folder that holds the translation, not a file")];
+            return Ok(Self { problems, ..Self::default() });
         }
+        let listing = source.list()?;
+        let (settings, others) = settings_and_their_files(&listing, settings)?;
+        let is_other = |path: &Path| !others.is_empty() && others.contains(&resolve(path));
+        let not_read = |path: &Path, rule: &str| {
+            Problem::warning(
+                "not-read",
+                path.display().to_string(),
+                format!("this is not read, as {rule}"),
+            )
+        };
+
+        let (mut files, mut problems) = (Vec::new(), Vec::new());
+        for file in listing.iter().filter(|file| !file.disk_path().is_some_and(is_other)) {
+            let extension = extension(file.path());
+            if let Some(format) = Format::from_extension(&extension) {
+                files.push((file.clone(), format));
+            } else if !NO_WORK.contains(&extension.as_str()) {
+                problems.push(not_read(
+                    file.path(),
+                    "only .json, .po and .xlsx files are; save it as one of those",
+                ));
+            }
+        }
+        for folder in
+            listing.folders().iter().filter(|folder| !is_other(folder) && may_hold_work(folder))
+        {
+            problems
+                .push(not_read(folder, "only the files directly in the translation's folder are"));
+        }
+        problems
+            .extend(files.is_empty().then(|| refusal("there is no .json, .po or .xlsx file here")));
+        Ok(Self { settings, files, problems, litter: listing.litter().into() })
     }
-    for folder in
-        listing.folders().iter().filter(|folder| !is_other(folder) && may_hold_work(folder))
-    {
-        problems.push(not_read(folder, "only the files directly in the translation's folder are"));
+
+    /// Gives all that is wrong with the folder and its files.
+    pub fn read_into(&self, translation: &mut Translation<'_>) -> Vec<Problem> {
+        let mut problems = Vec::new();
+        // A workbook may take all the memory that there is, so it is parsed alone.
+        let are_text =
+            |a: &(File, Format), b: &(File, Format)| a.1 != Format::Xlsx && b.1 != Format::Xlsx;
+        for files in self.files.chunk_by(are_text).flat_map(|run| run.chunks(FILES_AT_ONCE)) {
+            let mut loaded = Vec::new();
+            for (file, format) in files {
+                match file.read() {
+                    Ok(bytes) => loaded.push((
+                        file.path().display().to_string(),
+                        script_of(file.path()),
+                        *format,
+                        bytes,
+                    )),
+                    Err(error) => problems.push(Problem::error(
+                        "unreadable",
+                        "cannot read",
+                        error.to_string(),
+                    )),
+                }
+            }
+            let parsed = loaded
+                .par_iter()
+                .map(|(label, stem, format, bytes)| translation.parse(label, stem, *format, bytes));
+            for file in parsed.collect::<Vec<_>>() {
+                problems.extend(translation.take_in(file));
+            }
+        }
+        problems.extend(self.problems.clone());
+        problems
     }
-    problems.extend((!found).then(|| refusal("there is no .json, .po or .xlsx file here")));
-    Ok(Reading { settings, problems, litter: listing.litter().into() })
 }
 
 /// The settings in force, and the paths of what is known to be no translation.
@@ -179,14 +222,6 @@ pub(crate) fn script_of(path: &Path) -> String {
     let stem =
         mitama_cp932::names::respell(&path.file_stem().unwrap_or_default().to_string_lossy());
     safe_name::unescape(&stem).map_or(stem, |name| mitama_cp932::decode(&name).into())
-}
-
-fn read_file(file: &File, format: Format, translation: &mut Translation<'_>) -> Vec<Problem> {
-    let label = file.path().display().to_string();
-    match file.read() {
-        Ok(bytes) => translation.read(&label, &script_of(file.path()), format, &bytes),
-        Err(error) => vec![Problem::error("unreadable", "cannot read", error.to_string())],
-    }
 }
 
 /// A link to nowhere is listed with the folders, and has a file's name.

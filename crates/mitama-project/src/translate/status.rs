@@ -52,8 +52,8 @@ impl Project {
     /// # Errors
     /// If the assets' folder cannot be read.
     pub fn status(&self) -> Result<Status, Error> {
-        let (translation, styled) = (self.translation(), self.make_style());
-        let scripts = self.progress();
+        let translation = self.translation();
+        let (scripts, styled) = rayon::join(|| self.progress(), || self.make_style());
         let lint = |tally: &Tally| {
             let script = tally.script.as_deref().unwrap_or_default();
             translation.lint_script(script, &styled.style, styled.measured)
