@@ -1,6 +1,6 @@
 //! Builds the release binaries, and runs them as a user would.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use std::ffi::OsStr;
 use std::path::PathBuf;
 use std::process::{Command, Output, Stdio};
@@ -18,9 +18,7 @@ impl Commands {
             .args(["build", "--quiet", "--release", "--package", "mitama-cli"])
             .current_dir(crate::workspace());
         ensure!(cargo.status()?.success(), "the commands do not build");
-        let target =
-            std::env::current_exe()?.ancestors().nth(2).context("no target folder")?.to_owned();
-        Ok(Self { folder: target.join("release") })
+        Ok(Self { folder: crate::target_folder()?.join("release") })
     }
 
     pub fn command(&self, name: &str, arguments: Arguments<'_>) -> Command {

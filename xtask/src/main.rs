@@ -4,9 +4,11 @@
 mod bench;
 mod commands;
 mod conformance;
+mod dist;
 mod reference;
 mod sample;
 
+use anyhow::Context;
 use clap::Parser;
 use std::path::{Path, PathBuf};
 
@@ -21,10 +23,20 @@ enum Task {
         /// The data
         dir: PathBuf,
     },
+    /// Build the downloads into target/dist
+    Dist {
+        /// Build only this one
+        #[arg(value_enum)]
+        system: Option<dist::System>,
+    },
 }
 
 fn workspace() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is in the workspace")
+}
+
+fn target_folder() -> anyhow::Result<PathBuf> {
+    Ok(std::env::current_exe()?.ancestors().nth(2).context("no target folder")?.into())
 }
 
 fn main() -> anyhow::Result<()> {
@@ -32,5 +44,6 @@ fn main() -> anyhow::Result<()> {
         Task::Bench(options) => bench::run(&options),
         Task::Sample => sample::write(),
         Task::Conformance { dir } => conformance::run(&dir),
+        Task::Dist { system } => dist::run(system),
     }
 }

@@ -2,9 +2,12 @@
 #![doc(hidden)]
 #![allow(missing_docs, reason = "doc comments on the commands are their help text")]
 
+#[cfg(feature = "games")]
+mod apply;
 mod archive;
 mod audio;
 mod console;
+mod desktop;
 mod excerpt;
 #[cfg(feature = "games")]
 mod mitama;
@@ -12,6 +15,8 @@ mod options;
 mod scrasm;
 mod scrdump;
 
+#[cfg(feature = "games")]
+pub use apply::Apply;
 pub use archive::{ArcExtract, ArcPack};
 pub use audio::{WavToXa, XaToWav};
 #[cfg(feature = "games")]
@@ -21,10 +26,19 @@ pub use scrdump::ScrDump;
 
 use console::Console;
 use std::io;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 pub trait Command: clap::Parser {
     fn run(self, console: &Console) -> anyhow::Result<()>;
+
+    /// What a double click does, or dropping these files on the program.
+    fn open(dropped: &[PathBuf], console: &Console) -> anyhow::Result<()> {
+        if dropped.is_empty() {
+            return desktop::explain::<Self>("Type this command in a terminal, as shown above.");
+        }
+        desktop::run::<Self>(dropped, console)
+    }
 }
 
 /// Wrong usage that only shows once the arguments are looked at together.
@@ -41,7 +55,16 @@ impl std::error::Error for Usage {}
 
 pub fn main<C: Command>() -> ExitCode {
     let console = Console::default();
-    match C::parse().run(&console) {
+    let Some(dropped) = desktop::dropped() else {
+        return conclude(C::parse().run(&console), &console);
+    };
+    let status = conclude(C::open(&dropped, &console), &console);
+    desktop::ask("\nPress Enter to close this window.", &console);
+    status
+}
+
+fn conclude(outcome: anyhow::Result<()>, console: &Console) -> ExitCode {
+    match outcome {
         Err(error) if error.is::<Usage>() => {
             console.error(error);
             return ExitCode::from(2);

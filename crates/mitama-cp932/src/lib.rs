@@ -9,7 +9,7 @@ mod table;
 pub use codec::{Unencodable, characters, decode, encode, is_user_defined};
 pub use spelling::{narrow, twin};
 #[cfg(feature = "uif")]
-pub use table::{BadConfig, merge_uif_config};
+pub use table::BadConfig;
 pub use table::{Census, CharacterTable, NoRoom, Scheme};
 
 /// How many cells of a text box a character takes: 1 if it is half-width, and otherwise 2.

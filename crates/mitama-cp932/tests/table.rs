@@ -1,6 +1,6 @@
 //! Character tables, against the measured examples of both schemes.
 
-use mitama_cp932::{Census, CharacterTable, Scheme, encode, merge_uif_config};
+use mitama_cp932::{Census, CharacterTable, Scheme, encode};
 
 fn table(scheme: Scheme, game: &str, text: &str) -> Result<CharacterTable, mitama_cp932::NoRoom> {
     let mut census = Census::default();
@@ -77,7 +77,7 @@ fn a_second_table_keeps_what_the_game_uses_of_the_first() {
 fn a_config_keeps_its_other_settings() {
     let old = "\u{FEFF}{\"font_manager\": {\"enable\": true}, \"injector\": {\"enable\": false, \"x\": 1}}";
     let ours = CharacterTable::new([('ｱ', 'é')], &[]);
-    let merged = merge_uif_config(old.as_bytes(), &ours.uif_config()).unwrap();
+    let merged = ours.to_file(Scheme::Substitute, Some(old.as_bytes())).unwrap();
     assert_eq!(CharacterTable::from_files(Some(&merged), &[]), Ok(ours));
     let merged: serde_json::Value = serde_json::from_slice(&merged).unwrap();
     assert_eq!(

@@ -145,7 +145,7 @@ impl Output {
         let number = self.back_up(&draft, keep).map_err(Error::io(named))?;
         if let Err(failure) = draft.path.persist(path) {
             _ = number.map(|number| fs::remove_file(backup::numbered(path, number)));
-            return Err(Error::io(named)(failure.error));
+            return Err(Error::io(named)(with_likely_cause(failure.error)));
         }
         // Through a link, the backup lies beside the link's target.
         let shown = if number.is_some() && named.is_symlink() { path } else { named };
@@ -177,4 +177,13 @@ impl Output {
     fn state(&self) -> MutexGuard<'_, State> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+/// Windows says only that access is denied when it will not replace a file.
+fn with_likely_cause(error: io::Error) -> io::Error {
+    if !cfg!(windows) {
+        return error;
+    }
+    let cause = "close it if another program has it open, and see that it is not read-only";
+    io::Error::new(error.kind(), format!("{error}; {cause}"))
 }

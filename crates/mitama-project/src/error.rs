@@ -17,6 +17,12 @@ pub enum Error {
     /// An archive cannot be rebuilt.
     #[error(transparent)]
     Archive(#[from] mitama_pack::Error),
+    /// A patch for players cannot be made.
+    #[error(transparent)]
+    Package(#[from] mitama_patch::Error),
+    /// A patch for players would not give one of the files that it was made from.
+    #[error("the release would not rebuild {} exactly, so it was not written", name.display())]
+    NotRebuilt { name: PathBuf },
     /// A script's name or a target names nothing.
     #[error("{target}: {error}")]
     Target { target: String, error: TargetError },

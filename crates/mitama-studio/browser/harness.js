@@ -18,8 +18,10 @@ const browser = await chromium.launch({ executablePath: onPath.find(existsSync) 
 after(() => browser.close());
 
 export function mitama(...words) {
-  return execFileSync(program, words, { encoding: "utf8", stdio: "pipe" });
+  return execFileSync(program, words, { encoding: "utf8", stdio: "pipe", maxBuffer: Infinity });
 }
+
+export const apply = (...words) => execFileSync(`${program}-apply`, words);
 
 /** `sample` is a folder in `docs/sample`. With a `format`, a translation is exported first. */
 export function workspace(t, sample, format) {

@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "no
 import { join } from "node:path";
 import { test } from "node:test";
 import {
+  apply,
   field,
   found,
   holds,
@@ -52,6 +53,12 @@ for (const { sample, script, line, next } of GAMES) {
       await sees(page, "dialog", "the logic is proved unchanged");
       const said = mitama("find", `${places.work}-patched`, "", "--speaker", "Ann");
       assert.match(said, /<b>Hi<\/b> & =1/);
+
+      await page.keyboard.press("Escape");
+      await page.getByRole("button", { name: "Release" }).click();
+      await sees(page, "dialog", "work.zip");
+      apply(`${places.work}.zip`, places.game);
+      assert.equal(mitama("find", places.game, "", "--speaker", "Ann"), said);
     });
   }
 }

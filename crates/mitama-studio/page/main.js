@@ -81,6 +81,9 @@ const shipping = [
   button("Build game", () =>
     build("Build the patched game", "patch", "Copy them over a copy of the game to play it."),
   ),
+  button("Release", () =>
+    build("Make a release", "release", "Hand it to players: it has none of the game's own text."),
+  ),
 ];
 
 function enableShipping() {

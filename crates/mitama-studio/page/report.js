@@ -11,7 +11,7 @@ const MOST_PROBLEMS = 200;
 
 /**
  * @param {string} title
- * @param {"patch"} job
+ * @param {"patch" | "release"} job
  * @param {string} advice what to do with the result
  */
 export async function build(title, job, advice) {

@@ -57,6 +57,7 @@ export type Calls = {
   check: [null, Report];
   assets: [null, Array<Asset>];
   patch: [null, Outcome];
+  release: [null, Outcome];
 };
 export type MediaCalls = {
   picture: Frame;

@@ -8,13 +8,15 @@ pub(crate) struct Places {
     pub game: PathBuf,
     pub translation: PathBuf,
     pub patched: PathBuf,
+    pub release: PathBuf,
 }
 
 impl Places {
     pub fn new(game: &Path, translation: Option<&Path>) -> Self {
         let game = with_a_name(game);
         let translation = translation.map_or_else(|| beside(&game, "-translation"), with_a_name);
-        Self { patched: beside(&translation, "-patched"), game, translation }
+        let [patched, release] = ["-patched", ".zip"].map(|suffix| beside(&translation, suffix));
+        Self { game, translation, patched, release }
     }
 
     /// A browser keeps unsaved text by port, so a translation gets the same one whenever it is free.

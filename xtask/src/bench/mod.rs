@@ -4,6 +4,7 @@ mod bit_diagrams;
 mod codecs;
 mod extraction;
 mod hard;
+mod shipping;
 mod story;
 mod team;
 mod whole_game;

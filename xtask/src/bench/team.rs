@@ -31,5 +31,5 @@ pub(super) fn run(commands: &Commands, scratch: &Path, game: &Path) -> Result<()
     );
     let patching = mitama(&[&"patch", &game, &work, &"-o", &patched])?;
     times("`mitama patch`, every setting on", patching, "`mitama check`", checking);
-    Ok(())
+    super::shipping::run(commands, scratch, game, &work, patching)
 }

@@ -6,6 +6,7 @@ mod audio;
 mod hard;
 mod languages;
 mod play;
+mod release;
 mod routes;
 mod scripts;
 mod translation;
@@ -61,6 +62,7 @@ pub fn run(data: &Path) -> Result<()> {
         asking::CHECKS,
         translation::CHECKS,
         languages::CHECKS,
+        release::CHECKS,
     ]
     .concat();
     let mut failed = 0;

@@ -1,6 +1,6 @@
-use crate::Command;
 use crate::console::{self, Console, count, printable};
 use crate::options::Backups;
+use crate::{Command, desktop};
 use anyhow::Result;
 use mitama_files::File;
 use mitama_pack::{Archive, Listing, Pattern};
@@ -63,6 +63,22 @@ impl Command for ArcExtract {
         };
         let written = count(extracted.written, "file");
         console.say(format_args!("wrote {written} to {}{replacing}", folder.display()));
+        Ok(())
+    }
+
+    fn open(dropped: &[PathBuf], console: &Console) -> Result<()> {
+        if dropped.is_empty() {
+            return desktop::explain::<Self>(
+                "Drop archives on this program to unpack them beside themselves.",
+            );
+        }
+        // A shortcut may well name an archive and the folder to write to.
+        if dropped.iter().any(|path| path.is_dir()) {
+            return desktop::run::<Self>(dropped, console);
+        }
+        for archive in dropped {
+            console.attempt(desktop::run::<Self>(&[archive, &archive.with_extension("")], console));
+        }
         Ok(())
     }
 }

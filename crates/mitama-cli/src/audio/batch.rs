@@ -2,8 +2,9 @@
 
 use crate::console::Console;
 use crate::options::{Backups, InFile};
-use crate::{Usage, archive};
+use crate::{Command, Usage, archive, desktop};
 use anyhow::{Result, anyhow, bail, ensure};
+use globset::{GlobBuilder, GlobMatcher};
 use mitama_files::{Keep, children, extension, is_litter, resolve};
 use mitama_pack::Warning;
 use rayon::prelude::*;
@@ -15,7 +16,20 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 /// If any input is larger, they are converted one at a time, so that cores do not multiply memory.
 const LARGEST_IN_PARALLEL: u64 = 64 << 20;
 
-/// Replaces each folder by the files in it that have the extension.
+pub(super) fn convert_dropped<C: Command>(dropped: &[PathBuf], console: &Console) -> Result<()> {
+    if dropped.is_empty() {
+        return desktop::explain::<C>(
+            "Drop sounds on this program to convert them beside themselves.",
+        );
+    }
+    desktop::run::<C>(dropped, console)?;
+    if !console.has_failed() {
+        console.say("Done. Each new file is beside the one that it was made from.");
+    }
+    Ok(())
+}
+
+/// Replaces each folder by the files in it that have the extension, and each wildcard by its matches.
 pub(super) fn expand(console: &Console, paths: &[PathBuf], wanted: &str) -> Vec<PathBuf> {
     let mut litter = Vec::new();
     let mut inside = |path: &PathBuf| {
@@ -23,6 +37,18 @@ pub(super) fn expand(console: &Console, paths: &[PathBuf], wanted: &str) -> Vec<
         if paths.len() > 1 && is_litter(path) && path.is_file() {
             litter.push(path.clone());
             return Ok(Vec::new());
+        }
+        if let Some(pattern) = wildcard(path) {
+            let folder = path.parent().unwrap_or(path);
+            let found = children(&folder.join("."))?;
+            let matching = |file: &PathBuf| {
+                let name = file.file_name().filter(|name| pattern.is_match(name) && file.is_file());
+                name.map(|name| folder.join(name))
+            };
+            litter.extend(found.litter.iter().filter_map(matching));
+            let files = Vec::from_iter(found.content.iter().filter_map(matching));
+            ensure!(!files.is_empty(), "{}: no file matches this", path.display());
+            return Ok(files);
         }
         if !path.is_dir() {
             return Ok(vec![path.clone()]);
@@ -40,6 +66,14 @@ pub(super) fn expand(console: &Console, paths: &[PathBuf], wanted: &str) -> Vec<
     let inputs = paths.iter().filter_map(|path| console.attempt(inside(path))).flatten().collect();
     console.litter(&litter);
     inputs
+}
+
+/// Windows' shells leave `*` and `?` to the program. Brackets are common in names, and stay plain.
+fn wildcard(path: &Path) -> Option<GlobMatcher> {
+    let name =
+        path.file_name()?.to_str().filter(|name| name.contains(['*', '?']) && !path.exists())?;
+    let pattern = globset::escape(name).replace("[*]", "*").replace("[?]", "?");
+    Some(GlobBuilder::new(&pattern).case_insensitive(true).build().ok()?.compile_matcher())
 }
 
 pub(super) struct Batch<'a> {
@@ -101,7 +135,7 @@ impl Batch<'_> {
     }
 
     fn destination(&self, input: &Path) -> Result<PathBuf> {
-        let several = self.arguments.len() > 1 || self.arguments[0].is_dir();
+        let several = !matches!(self.arguments, [one] if !one.is_dir() && wildcard(one).is_none());
         let is_folder =
             |path: &Path| path.is_dir() || path.to_string_lossy().ends_with(is_separator);
         match self.output {

@@ -1,4 +1,4 @@
-use super::batch::{Batch, expand};
+use super::batch::{Batch, convert_dropped, expand};
 use crate::Command;
 use crate::console::Console;
 use crate::options::{Backups, InFile};
@@ -74,5 +74,9 @@ impl Command for WavToXa {
             file.write_all(&encoded.in_file(input)?).in_file(output)?;
             Ok(Vec::new())
         })
+    }
+
+    fn open(dropped: &[PathBuf], console: &Console) -> Result<()> {
+        convert_dropped::<Self>(dropped, console)
     }
 }

@@ -1,4 +1,4 @@
-use super::batch::{Batch, expand};
+use super::batch::{Batch, convert_dropped, expand};
 use crate::console::{self, Console, count};
 use crate::options::{Backups, InFile};
 use crate::{Command, archive};
@@ -71,6 +71,10 @@ impl Command for XaToWav {
         };
         archive::warn(console, &warnings);
         Ok(())
+    }
+
+    fn open(dropped: &[PathBuf], console: &Console) -> Result<()> {
+        convert_dropped::<Self>(dropped, console)
     }
 }
 

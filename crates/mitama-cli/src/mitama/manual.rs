@@ -1,6 +1,6 @@
 use crate::console::Console;
 use crate::options::InFile;
-use crate::{ArcExtract, ArcPack, Mitama, ScrAsm, ScrDump, WavToXa, XaToWav};
+use crate::{Apply, ArcExtract, ArcPack, Mitama, ScrAsm, ScrDump, WavToXa, XaToWav};
 use anyhow::Result;
 use clap::{CommandFactory, ValueEnum};
 use clap_complete::{Generator, Shell};
@@ -15,7 +15,7 @@ pub(super) struct Manual {
     dir: PathBuf,
 }
 
-fn commands() -> [clap::Command; 7] {
+fn commands() -> [clap::Command; 8] {
     [
         ArcExtract::command(),
         ArcPack::command(),
@@ -24,6 +24,7 @@ fn commands() -> [clap::Command; 7] {
         ScrDump::command(),
         ScrAsm::command(),
         Mitama::command(),
+        Apply::command(),
     ]
 }
 

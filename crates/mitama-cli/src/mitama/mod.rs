@@ -9,6 +9,7 @@ mod manual;
 mod patch;
 mod play;
 mod project;
+mod release;
 mod sav;
 mod solve;
 mod status;
@@ -19,6 +20,7 @@ mod walkthrough;
 
 use crate::Command;
 use crate::console::Console;
+use std::path::PathBuf;
 
 /// Play, search, check, solve, draw and translate games of Mitama and Tropical Kiss
 #[derive(clap::Parser, Debug)]
@@ -34,7 +36,8 @@ use crate::console::Console;
   mitama walkthrough game/ > guide.md
   mitama export game/ work/ --format po
   mitama status game/ work/
-  mitama patch game/ work/ -o patched/"
+  mitama patch game/ work/ -o patched/
+  mitama release game/ work/ -o mitama-en-1.0.zip"
 )]
 pub struct Mitama {
     #[command(subcommand)]
@@ -54,6 +57,7 @@ enum Subcommand {
     Export(export::Export),
     Status(status::Status),
     Patch(patch::Patch),
+    Release(release::Release),
     Sav(sav::Sav),
     Expr(expr::ExprCommand),
     Manual(manual::Manual),
@@ -73,9 +77,14 @@ impl Command for Mitama {
             Subcommand::Export(command) => command.run(console),
             Subcommand::Status(command) => command.run(console),
             Subcommand::Patch(command) => command.run(console),
+            Subcommand::Release(command) => command.run(console),
             Subcommand::Sav(command) => command.run(console),
             Subcommand::Expr(command) => command.run(console),
             Subcommand::Manual(command) => command.run(console),
         }
+    }
+
+    fn open(dropped: &[PathBuf], console: &Console) -> anyhow::Result<()> {
+        studio::open_dropped(dropped, console)
     }
 }

@@ -37,7 +37,7 @@ impl Patch {
     }
 }
 
-fn print_progress(scripts: &BTreeMap<String, Progress>) -> Result<()> {
+pub(super) fn print_progress(scripts: &BTreeMap<String, Progress>) -> Result<()> {
     let counts = |progress: &Progress| [progress.translated, progress.untranslated, progress.stale];
     let total = scripts
         .values()

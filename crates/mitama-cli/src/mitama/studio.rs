@@ -1,9 +1,11 @@
 use super::project::GameOptions;
 use crate::console::{self, Console};
-use anyhow::Result;
+use crate::{Mitama, desktop};
+use anyhow::{Result, bail};
+use mitama_files::Source;
 use mitama_project::Options;
 use mitama_studio::{Error, Studio};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// See, hear and translate any line, in your browser
 #[derive(clap::Args, Debug)]
@@ -40,4 +42,30 @@ impl OpenStudio {
         console.say("The studio runs until you close this window or press Ctrl+C.");
         Ok(studio.serve()?)
     }
+}
+
+/// Opens the game that was dropped on the program, or else one that lies beside it.
+pub(super) fn open_dropped(dropped: &[PathBuf], console: &Console) -> Result<()> {
+    let games = if dropped.is_empty() { games_beside(&desktop::home()?)? } else { dropped.into() };
+    match &games[..] {
+        [game] => desktop::run::<Mitama>(&[Path::new("studio"), game], console),
+        [] => desktop::explain::<Mitama>(
+            "To open a game, drop its folder on this program.\n\
+             To try it without one, drop the folder docs\\sample\\game on it.",
+        ),
+        _ => bail!("there are several games: drop the folder of just one on this program"),
+    }
+}
+
+/// Loose scripts do not count, since any folder may have a `.txt`.
+fn games_beside(home: &Path) -> Result<Vec<PathBuf>> {
+    let is_game = |folder: &Path| {
+        let files = Source::folder(folder).list().unwrap_or_default();
+        ["text.arc", "Scenario.dat"].iter().any(|name| files.get(name).is_some())
+    };
+    if is_game(home) {
+        return Ok(vec![home.into()]);
+    }
+    let folders = Source::folder(home).list()?.folders().to_vec();
+    Ok(folders.into_iter().filter(|folder| is_game(folder)).collect())
 }

@@ -50,7 +50,8 @@ fn schemes() -> impl TypedValueParser<Value = Scheme> {
 }
 
 impl Work {
-    pub fn open(self, console: &Console) -> Result<Project> {
+    /// The project is never freed, since that takes a tenth of a large job's time.
+    pub fn open(self, console: &Console) -> Result<&'static Project> {
         let mut settings = Settings::default();
         Flags {
             wrap: settings.wrap,
@@ -63,7 +64,7 @@ impl Work {
         } = self.flags;
         let mut project = self.game.open(console)?;
         console.litter(&project.read_translation(&Source::folder(self.dir), settings)?);
-        Ok(project)
+        Ok(Box::leak(project.into()))
     }
 }
 

@@ -8,9 +8,11 @@ mod guides;
 mod limits;
 mod messy_folders;
 mod released;
+mod releasing;
 mod replacements;
 mod small_files;
 mod teams;
+mod windows;
 mod writing;
 
 use std::fs;

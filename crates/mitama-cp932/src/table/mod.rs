@@ -6,7 +6,7 @@ mod uif;
 
 pub use census::{Census, NoRoom};
 #[cfg(feature = "uif")]
-pub use uif::{BadConfig, merge_uif_config};
+pub use uif::BadConfig;
 
 use crate::{Unencodable, decode, encode};
 use rustc_hash::FxHashMap;

@@ -1,6 +1,6 @@
 //! `uif_config.json`, which holds the stand-ins among other settings.
 
-use super::CharacterTable;
+use super::{CharacterTable, Scheme};
 use serde_json::{Map, Value, json};
 
 const SECTION: &str = "character_substitution";
@@ -32,29 +32,29 @@ impl CharacterTable {
         Ok(Self::new(stand_ins.into_iter().zip(drawn), sjis_ext))
     }
 
-    /// The contents of a `uif_config.json` that has the stand-ins and nothing else.
-    pub fn uif_config(&self) -> Vec<u8> {
-        let (stand_ins, drawn): (String, String) = self.stand_ins().iter().copied().unzip();
-        print(&json!({
-            "injector": {"enable": true},
-            SECTION: {"enable": true, STAND_INS: stand_ins, DRAWN: drawn},
-        }))
-    }
-}
-
-/// The `uif_config.json` that has all the settings of `new`, and the others of `old` in their order.
-///
-/// # Errors
-/// If either is no JSON object.
-pub fn merge_uif_config(old: &[u8], new: &[u8]) -> Result<Vec<u8>, BadConfig> {
-    let mut merged = parse(old)?;
-    for (name, section) in parse(new)? {
-        match (merged.entry(name).or_insert(Value::Null), section) {
-            (Value::Object(old), Value::Object(new)) => old.extend(new),
-            (old, new) => *old = new,
+    /// The contents of a scheme's [file](Scheme::file_name). If the `old` one is a
+    /// `uif_config.json`, its other settings stay, in their order.
+    ///
+    /// # Errors
+    /// If that is no JSON object.
+    pub fn to_file(&self, scheme: Scheme, old: Option<&[u8]>) -> Result<Vec<u8>, BadConfig> {
+        if scheme == Scheme::Tunnel {
+            return Ok(self.sjis_ext());
         }
+        let (stand_ins, drawn): (String, String) = self.stand_ins().iter().copied().unzip();
+        let sections = [
+            ("injector", json!({"enable": true})),
+            (SECTION, json!({"enable": true, STAND_INS: stand_ins, DRAWN: drawn})),
+        ];
+        let mut config = old.map(parse).transpose()?.unwrap_or_default();
+        for (name, section) in sections {
+            match (config.entry(name).or_insert(Value::Null), section) {
+                (Value::Object(old), Value::Object(new)) => old.extend(new),
+                (old, new) => *old = new,
+            }
+        }
+        Ok(format!("{:#}\n", Value::from(config)).into_bytes())
     }
-    Ok(print(&merged.into()))
 }
 
 fn parse(file: &[u8]) -> Result<Map<String, Value>, BadConfig> {
@@ -64,8 +64,4 @@ fn parse(file: &[u8]) -> Result<Map<String, Value>, BadConfig> {
     }
     serde_json::from_str(&text)
         .map_err(|error| BadConfig(format!("expected a JSON object: {error}")))
-}
-
-fn print(config: &Value) -> Vec<u8> {
-    format!("{config:#}\n").into_bytes()
 }

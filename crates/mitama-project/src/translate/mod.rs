@@ -6,6 +6,7 @@ mod lines;
 mod patch;
 mod plan;
 mod read;
+mod release;
 mod save;
 mod settings;
 mod status;

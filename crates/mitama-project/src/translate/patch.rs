@@ -72,11 +72,7 @@ impl Project {
         folder: &Path,
         output: &Output,
     ) -> Result<Vec<Problem>, Error> {
-        self.protect(output);
-        self.settings.map.iter().for_each(|map| output.protect(map));
-        for (file, _) in patch.plan.archives.values() {
-            file.disk_path().inspect(|path| output.protect(path));
-        }
+        self.protect_inputs_of(patch, output);
         patch.names().try_for_each(|name| output.check(&folder.join(name)))?;
 
         let there = Source::folder(resolve(folder)).list().unwrap_or_default();
@@ -104,6 +100,14 @@ impl Project {
         output.write_all(&in_folder(folder, &files), keep)?;
         drafts.into_iter().try_for_each(|draft| output.commit(draft, keep))?;
         Ok(self.left_over(patch, folder, &there))
+    }
+
+    pub(super) fn protect_inputs_of(&self, patch: &Patch, output: &Output) {
+        self.protect(output);
+        self.settings.map.iter().for_each(|map| output.protect(map));
+        for (file, _) in patch.plan.archives.values() {
+            file.disk_path().inspect(|path| output.protect(path));
+        }
     }
 
     /// Battle text and tables that this patch does not have would be read along with it.

@@ -2,7 +2,7 @@
 
 use super::style::Styled;
 use crate::{Error, Project};
-use mitama_cp932::{Scheme, merge_uif_config};
+use mitama_cp932::{CharacterTable, Scheme};
 use mitama_files::File;
 use mitama_game::{Content, Origin, ScriptFile};
 use mitama_l10n::Problem;
@@ -18,8 +18,7 @@ pub(crate) struct Plan {
     pub files: BTreeMap<PathBuf, Vec<u8>>,
     /// Each archive, and what changes in it.
     pub archives: BTreeMap<PathBuf, (File, Edits)>,
-    /// The character table, without any settings of the player's own.
-    pub table: Option<(Scheme, Vec<u8>)>,
+    pub table: Option<(Scheme, CharacterTable)>,
 }
 
 impl Project {
@@ -71,10 +70,7 @@ impl Project {
                 problems.push(Problem::error("asset", &file.name, message));
             }
         }
-        plan.table = styled.census.as_ref().map(|&(scheme, _)| match scheme {
-            Scheme::Substitute => (scheme, style.characters.uif_config()),
-            _ => (scheme, style.characters.sjis_ext()),
-        });
+        plan.table = styled.census.as_ref().map(|&(scheme, _)| (scheme, style.characters.clone()));
 
         // A bad name is a problem in every line that it speaks, and is reported once.
         let mut seen = HashSet::new();
@@ -106,16 +102,12 @@ impl Plan {
         old: impl Fn(&str) -> Option<&'f File>,
     ) -> Result<Option<(PathBuf, Vec<u8>)>, Error> {
         let Some((scheme, table)) = &self.table else { return Ok(None) };
-        let Some(old) = old(scheme.file_name()) else {
-            return Ok(Some((scheme.file_name().into(), table.clone())));
-        };
-        let bytes = match scheme {
-            Scheme::Substitute => merge_uif_config(&old.read()?, table).map_err(|error| {
-                Error::Settings { path: old.path().into(), message: error.to_string() }
-            })?,
-            _ => table.clone(),
-        };
-        Ok(Some((name_of(old.path()), bytes)))
+        let old = old(scheme.file_name());
+        let path = old.map_or(Path::new(scheme.file_name()), File::path);
+        let bytes = table
+            .to_file(*scheme, old.map(File::read).transpose()?.as_deref())
+            .map_err(|error| Error::Settings { path: path.into(), message: error.to_string() })?;
+        Ok(Some((name_of(path), bytes)))
     }
 }
 

@@ -80,6 +80,7 @@ calls! {
         explore::check(()) -> Report;
         explore::assets(()) -> Vec<Asset>;
         ship::patch(()) -> ship::Outcome;
+        ship::release(()) -> ship::Outcome;
     }
     media {
         play::picture(play::Frame);

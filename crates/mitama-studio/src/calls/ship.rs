@@ -2,9 +2,8 @@
 
 use super::Result;
 use crate::session::Session;
-use mitama_project::{Error, Output, Problem};
+use mitama_project::{Error, Output, Patch, Problem, Project};
 use serde::Serialize;
-use std::path::Path;
 
 #[derive(Default, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -16,29 +15,45 @@ pub(super) struct Outcome {
 }
 
 pub(super) fn patch(session: &Session, (): ()) -> Result<Outcome> {
-    session.refresh();
-    let (project, folder) = (&session.read().project, &session.places.patched);
-    report(project.patch().and_then(|patch| {
-        let output = Output::new();
-        let left_over = project.write_patch(&patch, folder, &output)?;
-        let backups = output.backups().into_iter();
-        let backups =
-            backups.map(|one| format!("the old file is kept as {}", one.kept_as.display()));
+    let folder = &session.places.patched;
+    build(session, |project, patch, output| {
         Ok(Outcome {
-            written: patch
-                .names()
-                .map(|name: &Path| folder.join(name).display().to_string())
-                .collect(),
-            problems: [patch.problems, left_over].concat(),
-            notes: patch.notes.into_iter().chain(backups).collect(),
+            problems: project.write_patch(patch, folder, output)?,
+            written: patch.names().map(|name| folder.join(name).display().to_string()).collect(),
+            notes: Vec::new(),
         })
-    }))
+    })
 }
 
-fn report(outcome: std::result::Result<Outcome, Error>) -> Result<Outcome> {
-    let outcome = match outcome {
-        Err(Error::Translation(problems)) => Outcome { problems, ..Outcome::default() },
+pub(super) fn release(session: &Session, (): ()) -> Result<Outcome> {
+    let zip = &session.places.release;
+    build(session, |project, patch, output| {
+        Ok(Outcome {
+            notes: project.write_release(patch, zip, output)?,
+            written: vec![zip.display().to_string()],
+            problems: Vec::new(),
+        })
+    })
+}
+
+fn build(
+    session: &Session,
+    write: impl FnOnce(&Project, &Patch, &Output) -> std::result::Result<Outcome, Error>,
+) -> Result<Outcome> {
+    session.refresh();
+    let (project, output) = (&session.read().project, Output::new());
+    let patch = match project.patch() {
+        Err(Error::Translation(problems)) => {
+            return Ok(Outcome { problems: Problem::sum_up(&problems), ..Outcome::default() });
+        }
         other => other?,
     };
-    Ok(Outcome { problems: Problem::sum_up(&outcome.problems), ..outcome })
+    let Outcome { written, problems, notes } = write(project, &patch, &output)?;
+    let backups = output.backups().into_iter();
+    let backups = backups.map(|one| format!("the old file is kept as {}", one.kept_as.display()));
+    Ok(Outcome {
+        written,
+        problems: Problem::sum_up(&[patch.problems, problems].concat()),
+        notes: patch.notes.into_iter().chain(notes).chain(backups).collect(),
+    })
 }

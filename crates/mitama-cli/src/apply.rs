@@ -1,0 +1,140 @@
+//! `mitama-apply`, the one command that players see.
+
+use crate::console::{self, Console, printable};
+use crate::{Command, Usage, desktop};
+use anyhow::{Result, anyhow, bail};
+use mitama_files::{File, Source, extension};
+use mitama_patch::{EXTENSION, Error, Outcome, Package};
+use std::path::{Path, PathBuf};
+
+/// Install a translation patch into a game, or take it out again
+#[derive(clap::Parser, Debug)]
+#[command(
+    name = "mitama-apply",
+    version,
+    override_usage = "mitama-apply [PATCH GAME] [--undo]\n       mitama-apply GAME --undo",
+    after_help = "Examples:
+  mitama-apply
+  mitama-apply mitama-en-1.0.zip game/
+  mitama-apply --undo"
+)]
+pub struct Apply {
+    /// The zip, or the patch file from inside it [default: the one beside this program]
+    patch: Option<PathBuf>,
+    /// The game's folder [default: the one that this program is in]
+    game: Option<PathBuf>,
+    /// Give the game its own files back
+    #[arg(long)]
+    undo: bool,
+}
+
+impl Command for Apply {
+    fn run(self, _: &Console) -> Result<()> {
+        match (self.patch, self.game) {
+            (_, Some(game)) | (Some(game), None) if self.undo => undo(folder_of(&game)),
+            (Some(patch), Some(game)) => apply(&patch, folder_of(&game)).map(drop),
+            (Some(_), None) => bail!(Usage("name both the patch and the game's folder".into())),
+            _ if self.undo => undo(&desktop::home()?),
+            _ => apply(&patch_in(&desktop::home()?)?, &desktop::home()?).map(drop),
+        }
+    }
+
+    fn open(dropped: &[PathBuf], console: &Console) -> Result<()> {
+        let home = desktop::home()?;
+        let (patch, game) = match dropped {
+            [] => (patch_in(&home)?, home),
+            [game] if game.is_dir() => (patch_in(&home)?, game.clone()),
+            [patch] => (patch.clone(), home),
+            _ => return desktop::run::<Self>(dropped, console),
+        };
+        let question =
+            "\nTo remove the patch, type yes and press Enter. To keep it, just press Enter.";
+        if apply(&patch, &game)?.is_empty()
+            && matches!(&*desktop::ask(question, console), "yes" | "y")
+        {
+            undo(&game)?;
+        }
+        Ok(())
+    }
+}
+
+fn apply(patch: &Path, game: &Path) -> Result<Outcome> {
+    let package = Package::read(&File::on_disk(patch)).map_err(refusal)?;
+    let outcome = package.apply(game).map_err(refusal)?;
+    let verdict = if outcome.is_empty() {
+        "The game has this patch already, so nothing was changed."
+    } else {
+        "The patch is installed, and you can start the game.\n\
+         The game's own files are kept in the folder mitama-originals."
+    };
+    let letters = package.table().map(|_| {
+        "\nSome of its letters need another project's DLL: translation-readme.txt in the zip says which."
+    });
+    tell(&outcome, &[verdict, letters.unwrap_or_default()].concat())?;
+    Ok(outcome)
+}
+
+fn undo(game: &Path) -> Result<()> {
+    let outcome = mitama_patch::undo(game).map_err(refusal)?;
+    if outcome.is_empty() {
+        return tell(
+            &outcome,
+            &format!("There is no patch in {}, so nothing was changed.", game.display()),
+        );
+    }
+    tell(&outcome, "The patch is removed, and the game is as it was.")
+}
+
+fn refusal(error: Error) -> anyhow::Error {
+    match error {
+        Error::Unfinished(_) => error.into(),
+        _ => anyhow!("{error}\nNothing was changed."),
+    }
+}
+
+fn tell(outcome: &Outcome, verdict: &str) -> Result<()> {
+    let lists = [
+        ("Patched", &outcome.written),
+        ("Restored", &outcome.restored),
+        ("Removed", &outcome.removed),
+    ];
+    console::print(|out| {
+        for (verb, names) in lists {
+            names.iter().try_for_each(|name| writeln!(out, "{verb} {}", printable(name)))?;
+        }
+        for path in &outcome.set_aside {
+            writeln!(
+                out,
+                "A file with other changes was in the way, and is now {}",
+                path.display()
+            )?;
+        }
+        writeln!(out, "{verdict}")
+    })
+}
+
+/// The other commands take one of a game's files for the game, so this one does too.
+fn folder_of(game: &Path) -> &Path {
+    match game.parent().filter(|_| game.is_file()) {
+        Some(folder) if folder.as_os_str().is_empty() => Path::new("."),
+        folder => folder.unwrap_or(game),
+    }
+}
+
+fn patch_in(folder: &Path) -> Result<PathBuf> {
+    let listing = Source::folder(folder).list()?;
+    let patches = Vec::from_iter(listing.iter().filter(|file| extension(file.path()) == EXTENSION));
+    match patches[..] {
+        [patch] => Ok(patch.path().into()),
+        [] => bail!(
+            "there is no .{EXTENSION} file in {}; unzip all the files of the patch into the game's \
+             folder, and start this program there",
+            folder.display()
+        ),
+        [first, second, ..] => bail!(
+            "there are several patches here, such as {} and {}; leave only the one that you want",
+            first.name(),
+            second.name()
+        ),
+    }
+}

@@ -1,0 +1,118 @@
+//! The patch file, and the zip that players download it in. Both are zips.
+
+use crate::manifest::Manifest;
+use crate::rules::{MAX_JSON, MAX_TOTAL, check_size};
+use crate::{Error, Package};
+use mitama_cp932::Scheme;
+use mitama_files::{File, extension, is_litter};
+use std::io::{Cursor, Read, Seek, Write};
+use std::path::Path;
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, System, ZipArchive, ZipWriter};
+
+/// What a patch file's name ends in, after the dot.
+pub const EXTENSION: &str = "mitama-patch";
+/// The Windows program that applies a patch.
+pub const APPLIER: &str = "mitama-apply.exe";
+
+const MANIFEST: &str = "manifest.json";
+const DATA: &str = "data.bin";
+
+impl Package {
+    /// Reads a patch file, or a zip that has one in it.
+    ///
+    /// # Errors
+    /// If it is damaged, too large or too new, or would write anything but game data.
+    pub fn read(file: &File) -> Result<Self, Error> {
+        let mut zip = ZipArchive::new(file.open()?).map_err(Error::damaged)?;
+        let is_patch = |name: &Path| extension(name) == EXTENSION && !is_litter(name);
+        let names = zip.file_names().filter_map(Result::ok);
+        let inside = Vec::from_iter(names.map(String::from).filter(|name| is_patch(name.as_ref())));
+        match &inside[..] {
+            [] => Self::from_zip(zip),
+            [name] => {
+                let patch = Cursor::new(member(&mut zip, name, MAX_TOTAL)?);
+                Self::from_zip(ZipArchive::new(patch).map_err(Error::damaged)?)
+            }
+            _ => Err(Error::damaged("it holds several patches")),
+        }
+    }
+
+    /// The zip for players: the patch file, a note, and the [applier](APPLIER) if it is given.
+    /// The same package always gives the same bytes.
+    ///
+    /// # Errors
+    /// If the package is over a limit, or has a file twice.
+    pub fn to_zip(&self, applier: Option<&[u8]>) -> Result<Vec<u8>, Error> {
+        self.manifest.check()?;
+        let manifest = serde_json::to_vec(&self.manifest).map_err(Error::damaged)?;
+        check_size(MANIFEST, manifest.len() as u64, MAX_JSON)?;
+        check_size(DATA, self.data.len() as u64, MAX_TOTAL)?;
+        let patch = pack([(MANIFEST, &manifest[..]), (DATA, &self.data)])?;
+        check_size("the patch file", patch.len() as u64, MAX_TOTAL)?;
+
+        let (name, note) = (format!("translation.{EXTENSION}"), self.note(applier.is_some()));
+        let members = [(name.as_str(), &patch[..]), ("translation-readme.txt", note.as_bytes())];
+        pack(members.into_iter().chain(applier.map(|bytes| (APPLIER, bytes))))
+    }
+
+    fn from_zip(mut zip: ZipArchive<impl Read + Seek>) -> Result<Self, Error> {
+        let manifest = Manifest::parse(&member(&mut zip, MANIFEST, MAX_JSON)?)?;
+        let length = manifest.data_len() as u64;
+        check_size(DATA, length, MAX_TOTAL)?;
+        if zip.by_name(DATA).is_ok_and(|data| data.size() != length) {
+            return Err(Error::damaged(format_args!("{DATA} has the wrong length")));
+        }
+        Ok(Self { data: member(&mut zip, DATA, MAX_TOTAL)?, manifest })
+    }
+
+    fn note(&self, has_applier: bool) -> String {
+        let mut note = String::from(include_str!("note.txt"));
+        if !has_applier {
+            note += "\nThis zip does not have mitama-apply.exe. Take it from the download of the\n\
+                     mitama toolkit, and put it in the game's folder too.\n";
+        }
+        if let Some((scheme, _)) = self.table() {
+            let project = match scheme {
+                Scheme::Substitute => "UniversalInjectorFramework",
+                _ => "VNTextProxy, from VNTextPatch,",
+            };
+            note += &format!(
+                "\nThe translation has letters that the game cannot draw by itself. To see them,\n\
+                 also put the DLL of {project} in the game's folder.\n\
+                 A patch never installs a program, so get it from that project or from the team.\n"
+            );
+        }
+        note.lines().flat_map(|line| [line, "\r\n"]).collect()
+    }
+}
+
+/// Reads a member to its end, which is what checks its CRC.
+fn member(
+    zip: &mut ZipArchive<impl Read + Seek>,
+    name: &str,
+    limit: u64,
+) -> Result<Vec<u8>, Error> {
+    let member =
+        zip.by_name(name).map_err(|error| Error::damaged(format_args!("{name}: {error}")))?;
+    let (size, mut bytes) = (member.size(), Vec::new());
+    check_size(name, size, limit)?;
+    member.take(size + 1).read_to_end(&mut bytes).map_err(Error::damaged)?;
+    if bytes.len() as u64 != size {
+        return Err(Error::damaged(format_args!("{name} has the wrong length")));
+    }
+    Ok(bytes)
+}
+
+fn pack<'a>(members: impl IntoIterator<Item = (&'a str, &'a [u8])>) -> Result<Vec<u8>, Error> {
+    let options = SimpleFileOptions::DEFAULT.system(System::Dos);
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in members {
+        let is_packed = name.ends_with(EXTENSION);
+        let method =
+            if is_packed { CompressionMethod::Stored } else { CompressionMethod::Deflated };
+        zip.start_file(name, options.compression_method(method)).map_err(Error::damaged)?;
+        zip.write_all(bytes).map_err(Error::damaged)?;
+    }
+    Ok(zip.finish().map_err(Error::damaged)?.into_inner())
+}

@@ -1,0 +1,36 @@
+use crate::Error;
+use mitama_files::File;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+
+/// The SHA-256 of a whole file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Hash(#[serde(with = "hex")] [u8; 32]);
+
+impl Hash {
+    pub fn of(file: &File) -> Result<Self, Error> {
+        let mut reader = BufReader::with_capacity(1 << 16, file.open()?);
+        let mut hasher = Sha256::new();
+        loop {
+            let bytes = reader.fill_buf().map_err(Error::io(file.path()))?;
+            let length = bytes.len();
+            if length == 0 {
+                return Ok(Self(hasher.finalize().into()));
+            }
+            hasher.update(bytes);
+            reader.consume(length);
+        }
+    }
+
+    /// `None` if nothing is there. A link is refused, since it could lead out of the game.
+    pub fn at(path: &Path) -> Result<Option<Self>, Error> {
+        match path.symlink_metadata() {
+            Ok(found) if found.is_file() => Self::of(&File::on_disk(path)).map(Some),
+            Ok(_) => Err(mitama_files::Error::NotAFile { path: path.into() }.into()),
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(None),
+            Err(error) => Err(Error::io(path)(error)),
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! A game's folder while it is being changed, and the order of the steps.
+
+use super::record::{Known, Record};
+use super::slot::{Slot, Standing, rename};
+use super::{Outcome, guard};
+use crate::Error;
+use crate::hash::Hash;
+use crate::manifest::Target;
+use mitama_cp932::names::identity;
+use mitama_files::{File, Listing, Source};
+use std::collections::{BTreeMap, HashSet};
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+const ORIGINALS: &str = "mitama-originals";
+const DRAFTS: &str = "new";
+const RECORD: &str = "state.json";
+
+pub(super) struct Folder {
+    game: PathBuf,
+    originals: PathBuf,
+    listing: Listing,
+    /// By the identity of the name.
+    known: BTreeMap<String, Known>,
+}
+
+impl Folder {
+    /// Gives the game the files that `draft` writes, and its own for all others.
+    pub fn change(
+        game: &Path,
+        draft: impl FnOnce(&Self) -> Result<Vec<Slot>, Error>,
+    ) -> Result<Outcome, Error> {
+        let attempt = || {
+            guard::check_writable(game)?;
+            let _lock = mitama_files::lock(&game.join(ORIGINALS))?;
+            let folder = Self::open(game)?;
+            let outcome = draft(&folder).and_then(|slots| folder.commit(slots));
+            folder.tidy();
+            outcome
+        };
+        attempt().map_err(|error| guard::explain(error, game))
+    }
+
+    fn open(game: &Path) -> Result<Self, Error> {
+        let originals = game.join(ORIGINALS);
+        if originals.symlink_metadata().is_ok_and(|found| !found.is_dir()) {
+            return Err(mitama_files::Error::NotAFolder { path: originals }.into());
+        }
+        let known = Record::read(&originals.join(RECORD))?.files.into_iter();
+        let known = known.map(|known| (identity(&known.name), known)).collect();
+        let listing = Source::folder(game).list()?;
+        guard::check_not_running(&listing)?;
+        let folder = Self { game: game.into(), originals, listing, known };
+        folder.tidy();
+        Ok(folder)
+    }
+
+    /// The file of this name, in whatever letter case the player has it.
+    pub fn slot(&self, name: &str) -> Result<Slot, Error> {
+        let known = self.known.get(&identity(name));
+        let there = self.listing.get(name);
+        let name = match (known, there) {
+            (Some(known), _) => known.name.clone(),
+            (None, Some(file)) => file.name().into(),
+            (None, None) => name.into(),
+        };
+        let path = there.map_or_else(|| self.game.join(&name), |file| file.path().into());
+        guard::check_not_open(&path)?;
+        let current = Hash::at(&path)?;
+        Ok(Slot {
+            kept: self.originals.join(&name),
+            draft: self.originals.join(DRAFTS).join(&name),
+            known: known.cloned().unwrap_or(Known { name, original: current, patched: Vec::new() }),
+            path,
+            current,
+            wanted: None,
+        })
+    }
+
+    /// Finds the file that a patch was made for, in the game or among its originals.
+    pub fn original_of(&self, target: &Target) -> Result<(Slot, File), Error> {
+        let (name, expected) = (identity(&target.name), Some(target.sha256));
+        let missing = || Error::Missing { folder: self.game.clone(), name: target.name.clone() };
+        // Only names that the folder really has are opened, so never a device's.
+        if self.listing.get(&target.name).is_none() && !self.known.contains_key(&name) {
+            return Err(missing());
+        }
+        let mut slot = self.slot(&target.name)?;
+        let place = if slot.current == expected {
+            slot.known.original = expected;
+            slot.path.clone()
+        } else if slot.known.original != expected {
+            return Err(Error::OtherEdition { path: slot.path });
+        } else if slot.standing() == Standing::Foreign {
+            return Err(Error::Changed { path: slot.path });
+        } else {
+            slot.check_restorable()?;
+            slot.kept.clone()
+        };
+        Ok((slot, File::on_disk(place)))
+    }
+
+    fn commit(&self, mut slots: Vec<Slot>) -> Result<Outcome, Error> {
+        let drafted = HashSet::<_>::from_iter(slots.iter().map(|slot| identity(&slot.known.name)));
+        for (_, known) in self.known.iter().filter(|(name, _)| !drafted.contains(*name)) {
+            slots.push(self.slot(&known.name)?);
+        }
+        let (patched, restored): (Vec<_>, Vec<_>) =
+            slots.iter().partition(|slot| slot.is_to_be_patched());
+        restored.iter().try_for_each(|slot| slot.check_restorable())?;
+
+        let after = |slot: &&Slot| match slot.standing() {
+            Standing::Foreign if slot.current == slot.wanted => slot.known.clone(),
+            _ => Known { patched: Vec::from_iter(slot.wanted), ..slot.known.clone() },
+        };
+        let meanwhile = |slot: &Slot| {
+            let mut known = slot.known.clone();
+            let is_new = slot.is_to_be_patched() && slot.wanted != slot.current;
+            known.patched.extend(slot.wanted.filter(|_| is_new));
+            (!known.patched.is_empty()).then_some(known)
+        };
+        let mut outcome = Outcome::default();
+        let after =
+            Vec::from_iter(patched.iter().map(after).filter(|known| !known.patched.is_empty()));
+        let meanwhile = Vec::from_iter(slots.iter().filter_map(meanwhile));
+        self.record(&meanwhile)?;
+        let mut swap = || {
+            patched.iter().try_for_each(|slot| slot.install(&mut outcome))?;
+            restored.iter().try_for_each(|slot| slot.restore(&mut outcome))?;
+            self.record(&after)
+        };
+        swap().map_err(|error| Error::Unfinished(guard::explain(error, &self.game).into()))?;
+        Ok(outcome)
+    }
+
+    fn record(&self, files: &[Known]) -> Result<(), Error> {
+        let (path, draft) = (self.originals.join(RECORD), self.originals.join(DRAFTS).join(RECORD));
+        let record = Record { files: files.into(), ..Record::default() };
+        if Record::read(&path)? == record {
+            return Ok(());
+        }
+        if files.is_empty() {
+            return fs::remove_file(&path).map_err(Error::io(&path));
+        }
+        let json = serde_json::to_vec_pretty(&record).map_err(Error::damaged)?;
+        let mut file = create(&draft)?;
+        file.write_all(&json).and_then(|()| file.sync_all()).map_err(Error::io(&draft))?;
+        drop(file);
+        rename(&draft, &path)
+    }
+
+    /// What cannot be removed now is harmless, and the next run tries again.
+    fn tidy(&self) {
+        _ = fs::remove_dir_all(self.originals.join(DRAFTS));
+        _ = fs::remove_dir(&self.originals);
+    }
+}
+
+pub(super) fn create(draft: &Path) -> Result<fs::File, Error> {
+    draft.parent().map_or(Ok(()), mitama_files::make_folder)?;
+    fs::File::create_new(draft).map_err(Error::io(draft))
+}

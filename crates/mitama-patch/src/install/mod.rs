@@ -1,0 +1,112 @@
+//! Puts a patch into a game's folder, and takes it out again.
+//!
+//! New files are first written aside. The record then names every version that a file may have, and
+//! only after that are files renamed. So wherever a run is cut off, the next one knows each file.
+
+mod folder;
+mod guard;
+#[cfg(test)]
+mod kills;
+mod record;
+mod slot;
+
+use crate::hash::Hash;
+use crate::manifest::Target;
+use crate::rules::check_content;
+use crate::{Change, Error, Package};
+use folder::Folder;
+use mitama_cp932::{CharacterTable, Scheme};
+use mitama_files::File;
+use mitama_pack::Archive;
+use slot::Slot;
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+/// What applying or undoing did to the game's folder.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// The names of the files that now hold the patch.
+    pub written: Vec<String>,
+    /// Those that are the game's own again.
+    pub restored: Vec<String>,
+    /// Those that only a patch had put there.
+    pub removed: Vec<String>,
+    /// The new names of files that were in the way, and were neither a patch's nor the game's.
+    pub set_aside: Vec<PathBuf>,
+}
+
+impl Outcome {
+    /// Whether there was nothing to do.
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+impl Package {
+    /// Puts the patch into a game, in place of any earlier one. The game's own files are kept in
+    /// its subfolder `mitama-originals`.
+    ///
+    /// # Errors
+    /// If this is not the game that the patch is for, or it is running, or cannot be written to.
+    pub fn apply(&self, game: &Path) -> Result<Outcome, Error> {
+        Folder::change(game, |folder| {
+            let find = |target| folder.original_of(target).map(|found| (target, found));
+            let found: Vec<_> = self.manifest.files.iter().map(find).collect::<Result<_, _>>()?;
+            let mut slots = Vec::new();
+            for (target, (slot, original)) in found {
+                slots.push(self.draft(target, slot, &original)?);
+            }
+            if let Some((scheme, table)) = self.table() {
+                slots.push(draft_table(folder, scheme, &table)?);
+            }
+            Ok(slots)
+        })
+    }
+
+    fn draft(&self, target: &Target, slot: Slot, original: &File) -> Result<Slot, Error> {
+        match self.rebuild(target, original)? {
+            Change::Bytes(bytes) => write_bytes(slot, &bytes),
+            Change::Edits(edits) => write_draft(slot, |file, _| {
+                Ok(Archive::open(original.clone())?.write_edited(&edits, file)?)
+            }),
+        }
+    }
+}
+
+/// Gives a game its own files back, and removes those that a patch added.
+///
+/// # Errors
+/// If an original is no longer as it was kept, or the game is running, or cannot be written to.
+pub fn undo(game: &Path) -> Result<Outcome, Error> {
+    Folder::change(game, |_| Ok(Vec::new()))
+}
+
+/// The player's own settings stay in the file.
+fn draft_table(folder: &Folder, scheme: Scheme, table: &CharacterTable) -> Result<Slot, Error> {
+    let slot = folder.slot(scheme.file_name())?;
+    let old = [&slot.path, &slot.kept].into_iter().find(|path| path.is_file());
+    let old = old.map(|path| mitama_files::read(path)).transpose()?;
+    let bytes = table
+        .to_file(scheme, old.as_deref())
+        .map_err(|error| Error::Config { path: slot.path.clone(), message: error.to_string() })?;
+    check_content(scheme.file_name(), &bytes)?;
+    write_bytes(slot, &bytes)
+}
+
+fn write_bytes(slot: Slot, bytes: &[u8]) -> Result<Slot, Error> {
+    write_draft(slot, |file, path| file.write_all(bytes).map_err(Error::io(path)))
+}
+
+fn write_draft(
+    mut slot: Slot,
+    write: impl FnOnce(&mut fs::File, &Path) -> Result<(), Error>,
+) -> Result<Slot, Error> {
+    let path = &slot.draft;
+    let mut file = folder::create(path)?;
+    write(&mut file, path)?;
+    file.sync_all().map_err(Error::io(path))?;
+    slot.wanted = Hash::at(path)?;
+    Ok(slot)
+}

@@ -1,0 +1,39 @@
+//! `state.json`: which files of a game are patched, and what they were.
+
+use crate::Error;
+use crate::hash::Hash;
+use crate::manifest::Version;
+use crate::rules::Kind;
+use serde::{Deserialize, Serialize};
+use std::path::Path;
+
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Record {
+    pub version: Version,
+    pub files: Vec<Known>,
+}
+
+/// The versions of one file that are safe to replace.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Known {
+    pub name: String,
+    /// `None` if the game had no such file.
+    pub original: Option<Hash>,
+    /// What patches made of it: one, or more while one is replacing another.
+    pub patched: Vec<Hash>,
+}
+
+impl Record {
+    pub fn read(path: &Path) -> Result<Self, Error> {
+        if !path.is_file() {
+            return Ok(Self::default());
+        }
+        let json = mitama_files::read(path)?;
+        Version::refuse_newer("the patch that is in this game", &json)?;
+        let record: Self =
+            serde_json::from_slice(&json).map_err(|_| Error::Lost { path: path.into() })?;
+        // A stranger's zip could have brought this file too.
+        record.files.iter().try_for_each(|known| Kind::of(&known.name).map(drop))?;
+        Ok(record)
+    }
+}

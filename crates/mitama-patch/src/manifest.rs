@@ -1,0 +1,123 @@
+//! `manifest.json`: what a patch applies to, and where in `data.bin` each change is.
+
+use crate::Error;
+use crate::hash::Hash;
+use crate::rules::{Kind, MAX_ONE, MAX_TOTAL, check_size};
+use mitama_cp932::names::identity;
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, HashSet};
+use std::ops::Range;
+
+const VERSION: u64 = 1;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Manifest {
+    pub version: Version,
+    pub files: Vec<Target>,
+    pub table: Option<Table>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Version(u64);
+
+impl Default for Version {
+    fn default() -> Self {
+        Self(VERSION)
+    }
+}
+
+impl Version {
+    /// Reads the version alone, since a later one may have changed all the rest.
+    pub fn refuse_newer(what: &'static str, json: &[u8]) -> Result<(), Error> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            version: u64,
+        }
+        match serde_json::from_slice(json) {
+            Ok(Versioned { version }) if version > VERSION => Err(Error::Newer { what, version }),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// A file of the game, and how it changes.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Target {
+    pub name: String,
+    pub sha256: Hash,
+    pub change: Recipe,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "lowercase")]
+pub(crate) enum Recipe {
+    Whole(Delta),
+    Entries { replaced: BTreeMap<usize, Delta>, added: Vec<(String, Delta)> },
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Delta {
+    /// Of the result.
+    pub size: u64,
+    /// Within `data.bin`.
+    pub steps: Range<usize>,
+}
+
+/// Only the characters travel. A whole `uif_config.json` could make its DLL load other programs.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "lowercase")]
+pub(crate) enum Table {
+    Substitute(Vec<(char, char)>),
+    Tunnel(#[serde(with = "hex")] Vec<u8>),
+}
+
+impl Manifest {
+    pub fn parse(json: &[u8]) -> Result<Self, Error> {
+        Version::refuse_newer("the patch", json)?;
+        let manifest: Self = serde_json::from_slice(json).map_err(Error::damaged)?;
+        manifest.check()?;
+        Ok(manifest)
+    }
+
+    pub fn check(&self) -> Result<(), Error> {
+        if self.version.0 != VERSION {
+            return Err(Error::damaged(format_args!("there is no version {}", self.version.0)));
+        }
+        let (mut names, mut total) = (HashSet::new(), 0);
+        for Target { name, change, .. } in &self.files {
+            match (Kind::of(name)?, change) {
+                (Kind::Archive, Recipe::Entries { .. }) => {}
+                (Kind::Scenario | Kind::Plain, Recipe::Whole(_)) => {}
+                _ => return Err(Error::NotGameData { name: name.clone() }),
+            }
+            if !names.insert(identity(name)) {
+                return Err(Error::damaged(format_args!("{name:?} is in it twice")));
+            }
+            for delta in change.deltas() {
+                check_size(&format!("a change to {name:?}"), delta.size, MAX_ONE)?;
+                total += delta.size;
+            }
+        }
+        check_size("the sum of its changes", total, MAX_TOTAL)
+    }
+
+    /// How long `data.bin` is.
+    pub fn data_len(&self) -> usize {
+        let deltas = self.files.iter().flat_map(|target| target.change.deltas());
+        deltas.map(|delta| delta.steps.end).max().unwrap_or(0)
+    }
+}
+
+impl Recipe {
+    fn deltas(&self) -> Vec<&Delta> {
+        match self {
+            Self::Whole(delta) => vec![delta],
+            Self::Entries { replaced, added } => {
+                replaced.values().chain(added.iter().map(|(_, delta)| delta)).collect()
+            }
+        }
+    }
+}

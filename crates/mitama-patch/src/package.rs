@@ -1,0 +1,146 @@
+//! Turns changes into deltas against the game's files, and back.
+
+use crate::hash::Hash;
+use crate::manifest::{Delta, Manifest, Recipe, Table, Target};
+use crate::rules::{Kind, check_content};
+use crate::{Error, delta};
+use mitama_cp932::names::identity;
+use mitama_cp932::{CharacterTable, Scheme};
+use mitama_files::File;
+use mitama_pack::{Archive, Edits};
+use rayon::prelude::*;
+use tssystem::scenario::Scenario;
+
+/// A patch for players. It starts empty, or is [read](Self::read) from a file.
+#[derive(Clone, Debug, Default)]
+pub struct Package {
+    pub(crate) manifest: Manifest,
+    pub(crate) data: Vec<u8>,
+}
+
+/// What becomes of one file of the game.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Change {
+    /// The new content of a loose script, a battle file or a scenario.
+    Bytes(Vec<u8>),
+    /// The new entries of an archive.
+    Edits(Edits),
+}
+
+impl Package {
+    /// Takes in the change to one file.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or is not of a kind that a patch may change.
+    pub fn add(&mut self, original: &File, change: &Change) -> Result<(), Error> {
+        let name = original.name().into_owned();
+        let change = match (Kind::of(&name)?, change) {
+            (Kind::Archive, Change::Edits(edits)) => self.add_entries(original, edits)?,
+            (Kind::Plain, Change::Bytes(new)) => {
+                Recipe::Whole(self.store(new, delta::encode(&original.read()?, new)))
+            }
+            // Encrypted text has nothing in common with itself once it has moved.
+            (Kind::Scenario, Change::Bytes(new)) => {
+                let old = set_encrypted(&name, &original.read()?, false)?.0;
+                let new = set_encrypted(&name, new, false)?.0;
+                Recipe::Whole(self.store(&new, delta::encode(&old, &new)))
+            }
+            _ => return Err(Error::NotGameData { name }),
+        };
+        self.manifest.files.push(Target { name, sha256: Hash::of(original)?, change });
+        Ok(())
+    }
+
+    /// Gives back the change that was [added](Self::add) for a file. Nothing is written.
+    ///
+    /// # Errors
+    /// If the patch is not for this very file, or is damaged.
+    pub fn change_to(&self, original: &File) -> Result<Change, Error> {
+        let (name, hash) = (identity(&original.name()), Hash::of(original)?);
+        let mut targets = self.manifest.files.iter();
+        match targets.find(|target| target.sha256 == hash && identity(&target.name) == name) {
+            Some(target) => self.rebuild(target, original),
+            None => Err(Error::OtherEdition { path: original.path().into() }),
+        }
+    }
+
+    /// Sets the characters that the translation needs beyond CP932.
+    pub fn set_table(&mut self, scheme: Scheme, table: &CharacterTable) {
+        self.manifest.table = Some(match scheme {
+            Scheme::Substitute => Table::Substitute(table.stand_ins().into()),
+            _ => Table::Tunnel(table.sjis_ext()),
+        });
+    }
+
+    /// The characters that were [set](Self::set_table).
+    pub fn table(&self) -> Option<(Scheme, CharacterTable)> {
+        Some(match self.manifest.table.as_ref()? {
+            Table::Substitute(pairs) => {
+                (Scheme::Substitute, CharacterTable::new(pairs.clone(), &[]))
+            }
+            Table::Tunnel(file) => (Scheme::Tunnel, CharacterTable::new([], file)),
+        })
+    }
+
+    pub(crate) fn rebuild(&self, target: &Target, original: &File) -> Result<Change, Error> {
+        let name = &target.name;
+        match &target.change {
+            Recipe::Whole(delta) if Kind::of(name)? == Kind::Scenario => {
+                let (old, was_encrypted) = set_encrypted(name, &original.read()?, false)?;
+                let new = self.load(name, &old, delta)?;
+                Ok(Change::Bytes(set_encrypted(name, &new, was_encrypted)?.0))
+            }
+            Recipe::Whole(delta) => self.load(name, &original.read()?, delta).map(Change::Bytes),
+            Recipe::Entries { replaced, added } => {
+                let archive = Archive::open(original.clone())?;
+                let mut edits = Edits::default();
+                for (&index, delta) in replaced {
+                    edits.replaced.insert(index, self.load(name, &archive.read(index)?, delta)?);
+                }
+                for (path, delta) in added {
+                    edits.added.push((path.clone(), self.load(path, &[], delta)?));
+                }
+                Ok(Change::Edits(edits))
+            }
+        }
+    }
+
+    fn add_entries(&mut self, original: &File, edits: &Edits) -> Result<Recipe, Error> {
+        let archive = Archive::open(original.clone())?;
+        let encode =
+            |(&index, new): (&usize, &Vec<u8>)| Ok(delta::encode(&archive.read(index)?, new));
+        let steps: Vec<_> = edits.replaced.par_iter().map(encode).collect::<Result<_, Error>>()?;
+        let replaced = edits.replaced.iter().zip(steps);
+        let replaced =
+            replaced.map(|((&index, new), steps)| (index, self.store(new, steps))).collect();
+        let added = edits.added.iter();
+        let added =
+            added.map(|(path, new)| (path.clone(), self.store(new, delta::encode(&[], new))));
+        Ok(Recipe::Entries { replaced, added: added.collect() })
+    }
+
+    fn store(&mut self, new: &[u8], steps: Vec<u8>) -> Delta {
+        let start = self.data.len();
+        self.data.extend(steps);
+        Delta { size: new.len() as u64, steps: start..self.data.len() }
+    }
+
+    fn load(&self, name: &str, old: &[u8], delta: &Delta) -> Result<Vec<u8>, Error> {
+        let steps = self.data.get(delta.steps.clone());
+        let new = steps.and_then(|steps| delta::decode(old, steps, delta.size as usize));
+        let new =
+            new.ok_or_else(|| Error::damaged(format_args!("a change does not fit {name:?}")))?;
+        check_content(name, &new)?;
+        Ok(new)
+    }
+}
+
+/// Gives the scenario in the form asked for, and whether it was encrypted.
+fn set_encrypted(name: &str, file: &[u8], encrypted: bool) -> Result<(Vec<u8>, bool), Error> {
+    let mut scenario =
+        Scenario::parse(file).map_err(|_| Error::NotGameData { name: name.into() })?;
+    let was_encrypted = scenario.is_encrypted();
+    scenario.set_encrypted(encrypted);
+    Ok((scenario.to_bytes(), was_encrypted))
+}

@@ -1,0 +1,110 @@
+// Times the studio as a user meets it: `npm run bench -- GAME [TRANSLATION]`.
+
+import { cpSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { test } from "node:test";
+import { field, mitama, serve, visit, workspace } from "./harness.js";
+
+const SAMPLES = 40;
+const [game, translation] = process.argv
+  .slice(2)
+  .map((path) => resolve(process.env.INIT_CWD, path));
+
+function report(job, times, baseline) {
+  const sorted = times.toSorted((a, b) => a - b);
+  const [median, worst] = [sorted[sorted.length >> 1], sorted.at(-1)];
+  const ratio = (median / baseline).toFixed(2);
+  console.log(`| ${job} | ${median.toFixed(0)} ms | ${worst.toFixed(0)} ms | ${ratio}× |`);
+}
+
+async function repeat(count, job) {
+  const results = [];
+  for (let index = 0; index < count; index++) results.push(await job(index));
+  return results;
+}
+
+async function timed(job) {
+  const start = performance.now();
+  await job();
+  return performance.now() - start;
+}
+
+/** From the change of address until the scene and its picture have arrived. */
+async function goTo(hash) {
+  performance.clearResourceTimings();
+  const start = performance.now();
+  location.hash = hash;
+  await new Promise((done) => setTimeout(done, 600));
+  const calls = performance.getEntriesByType("resource");
+  const ends = calls.filter(({ name }) => /call\/(visit|picture)/.test(name));
+  return ends.length ? Math.max(...ends.map((call) => call.responseEnd)) - start : Infinity;
+}
+
+/** From the next key until the text box has it. */
+function watchKey(text) {
+  const box = document.querySelector(".text-box");
+  window.shown = new Promise((done) => {
+    const watch = ({ timeStamp }) => {
+      const check = () =>
+        box.textContent.normalize("NFKC").includes(text) && done(performance.now() - timeStamp);
+      new MutationObserver(check).observe(box, { childList: true, subtree: true });
+    };
+    addEventListener("keydown", watch, { once: true, capture: true });
+  });
+}
+
+/** The time of each frame while the list scrolls from end to end. */
+async function scroll(frames) {
+  const [list, times] = [document.querySelector(".list"), []];
+  for (let frame = 0; frame <= frames; frame++) {
+    times.push(await new Promise(requestAnimationFrame));
+    list.scrollTop = (list.scrollHeight * frame) / frames;
+  }
+  return times.slice(1).map((time, index) => time - times[index]);
+}
+
+test(game, async (t) => {
+  const places = { game, work: join(workspace(t, "tropical").folder, "work") };
+  if (translation) cpSync(translation, places.work, { recursive: true });
+  else mitama("export", game, places.work, "--format", "json");
+  const hits = mitama("find", game, "。", "--json").trim().split("\n").map(JSON.parse);
+  const lines = hits.filter((hit) => hit.kind === "message");
+  const baseline = Math.min(
+    ...(await repeat(5, () => timed(() => mitama("find", game, "--unused")))),
+  );
+  console.log(`| Job | Median | Worst | Against \`mitama find\`, ${baseline.toFixed(0)} ms |`);
+
+  const page = await visit(t, "about:blank");
+  let studio;
+  const start = async () => {
+    await Promise.all([studio?.stop(), page.goto("about:blank")]);
+    return timed(async () => {
+      studio = await serve(t, places);
+      await page.goto(`${studio.address}#/translate`, { waitUntil: "commit" });
+      await page.waitForFunction(() => document.querySelector("textarea"));
+    });
+  };
+  report("from the command to a line that can be typed", await repeat(5, start), baseline);
+
+  await page.waitForTimeout(2000);
+  const samples = Math.min(SAMPLES, lines.length - 1);
+  const scene = (index) => {
+    const { script, line } = lines[Math.floor(((index + 0.5) * lines.length) / samples)];
+    return page.evaluate(goTo, `#/translate?script=${script}&line=${line}`);
+  };
+  report("a line's scene", await repeat(samples, scene), baseline);
+
+  await field(page).fill("");
+  const type = async (index) => {
+    const typed = "abcdefghijklmnopqrst".slice(0, index + 1);
+    await page.evaluate(watchKey, typed);
+    await page.keyboard.press(typed.at(-1));
+    await page.waitForTimeout(index % 4 ? 120 : 500);
+    return page.evaluate(() => window.shown);
+  };
+  report("a keystroke's preview", await repeat(12, type), baseline);
+
+  await page.getByLabel("Script").selectOption("game");
+  await page.waitForTimeout(1000);
+  report("a frame of the whole game's list", await page.evaluate(scroll, 200), baseline);
+});
