@@ -46,7 +46,7 @@ fn the_readme_tour_works() {
     assert!(
         desk.read("out/story.svg")
             == std::fs::read(repository().join("docs/sample/story.svg")).unwrap(),
-        "the README's picture is stale"
+        "the sample's graph is stale"
     );
 }
 
