@@ -2,7 +2,7 @@
 
 use crate::console::{self, Console, printable};
 use crate::{Command, Usage, desktop};
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail, ensure};
 use mitama_files::{File, Source, extension};
 use mitama_patch::{EXTENSION, Error, Outcome, Package};
 use std::path::{Path, PathBuf};
@@ -31,9 +31,13 @@ pub struct Apply {
 impl Command for Apply {
     fn run(self, _: &Console) -> Result<()> {
         match (self.patch, self.game) {
+            (Some(patch), None)
+                if !self.undo || matches!(&*extension(&patch), "zip" | EXTENSION) =>
+            {
+                bail!(Usage("name the game's folder after the patch".into()))
+            }
             (_, Some(game)) | (Some(game), None) if self.undo => undo(folder_of(&game)),
             (Some(patch), Some(game)) => apply(&patch, folder_of(&game)).map(drop),
-            (Some(_), None) => bail!(Usage("name both the patch and the game's folder".into())),
             _ if self.undo => undo(&desktop::home()?),
             _ => apply(&patch_in(&desktop::home()?)?, &desktop::home()?).map(drop),
         }
@@ -59,6 +63,11 @@ impl Command for Apply {
 }
 
 fn apply(patch: &Path, game: &Path) -> Result<Outcome> {
+    ensure!(
+        !patch.is_dir(),
+        "{} is a folder; name the patch's zip first, and then the game's folder",
+        patch.display()
+    );
     let package = Package::read(&File::on_disk(patch)).map_err(refusal)?;
     let outcome = package.apply(game).map_err(refusal)?;
     let verdict = if outcome.is_empty() {
@@ -79,7 +88,10 @@ fn undo(game: &Path) -> Result<()> {
     if outcome.is_empty() {
         return tell(
             &outcome,
-            &format!("There is no patch in {}, so nothing was changed.", game.display()),
+            &format!(
+                "There is no patch in {}, so nothing was changed.\nFor a game in another folder, run `mitama-apply FOLDER --undo`.",
+                game.display()
+            ),
         );
     }
     tell(&outcome, "The patch is removed, and the game is as it was.")

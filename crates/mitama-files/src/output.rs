@@ -142,10 +142,12 @@ impl Output {
 
     fn put_in_place(&self, draft: Closed, keep: Keep) -> Result<(), Error> {
         let Destination { path, named, .. } = &draft.destination;
+        #[cfg(windows)]
+        check_replaceable(path).map_err(Error::io(named))?;
         let number = self.back_up(&draft, keep).map_err(Error::io(named))?;
         if let Err(failure) = draft.path.persist(path) {
             _ = number.map(|number| fs::remove_file(backup::numbered(path, number)));
-            return Err(Error::io(named)(with_likely_cause(failure.error)));
+            return Err(Error::io(named)(failure.error));
         }
         // Through a link, the backup lies beside the link's target.
         let shown = if number.is_some() && named.is_symlink() { path } else { named };
@@ -179,11 +181,19 @@ impl Output {
     }
 }
 
-/// Windows says only that access is denied when it will not replace a file.
-fn with_likely_cause(error: io::Error) -> io::Error {
-    if !cfg!(windows) {
-        return error;
+/// Windows will not replace a file that is open, nor remove a backup that is linked to it. It says
+/// only that access is denied.
+#[cfg(windows)]
+fn check_replaceable(path: &Path) -> io::Result<()> {
+    use std::os::windows::fs::OpenOptionsExt;
+    const DELETE: u32 = 0x1_0000;
+    const SHARING_VIOLATION: i32 = 32;
+
+    match fs::File::options().access_mode(DELETE).open(path) {
+        Err(error) if error.raw_os_error() == Some(SHARING_VIOLATION) => Err(io::Error::new(
+            io::ErrorKind::ResourceBusy,
+            "another program has this file open; close it there, and try again",
+        )),
+        _ => Ok(()),
     }
-    let cause = "close it if another program has it open, and see that it is not read-only";
-    io::Error::new(error.kind(), format!("{error}; {cause}"))
 }

@@ -32,6 +32,15 @@ pub enum Error {
          has another patch in it; start from a fresh copy of the game", path.display()
     )]
     OtherEdition { path: PathBuf },
+    /// A patch is being made, or was made, from a file that has another patch in it.
+    #[error(
+        "{} has a patch in it, and a release must be made from the game's own files; \
+         its makers must undo that patch, and release again", path.display()
+    )]
+    MadeFromPatched { path: PathBuf },
+    /// A link stands for a file that the patch changes.
+    #[error("{} is not a plain file; put a copy of the real file in its place", path.display())]
+    NotPlain { path: PathBuf },
     /// Something else has changed a file since it was patched.
     #[error(
         "{} has been changed since it was patched; undo the patch, and then apply it again",

@@ -28,7 +28,7 @@ impl Hash {
     pub fn at(path: &Path) -> Result<Option<Self>, Error> {
         match path.symlink_metadata() {
             Ok(found) if found.is_file() => Self::of(&File::on_disk(path)).map(Some),
-            Ok(_) => Err(mitama_files::Error::NotAFile { path: path.into() }.into()),
+            Ok(_) => Err(Error::NotPlain { path: path.into() }),
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(None),
             Err(error) => Err(Error::io(path)(error)),
         }

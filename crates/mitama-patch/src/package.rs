@@ -1,8 +1,9 @@
 //! Turns changes into deltas against the game's files, and back.
 
 use crate::hash::Hash;
+use crate::install::check_unpatched;
 use crate::manifest::{Delta, Manifest, Recipe, Table, Target};
-use crate::rules::{Kind, check_content};
+use crate::rules::{Kind, MAX_ONE, check_content, check_size, is_text};
 use crate::{Error, delta};
 use mitama_cp932::names::identity;
 use mitama_cp932::{CharacterTable, Scheme};
@@ -32,9 +33,10 @@ impl Package {
     /// Takes in the change to one file.
     ///
     /// # Errors
-    /// If the file cannot be read, or is not of a kind that a patch may change.
+    /// If the file cannot be read, has a patch in it, or is not of a kind that a patch may change.
     pub fn add(&mut self, original: &File, change: &Change) -> Result<(), Error> {
-        let name = original.name().into_owned();
+        let (name, sha256) = (original.name().into_owned(), Hash::of(original)?);
+        original.disk_path().map_or(Ok(()), |path| check_unpatched(path, sha256))?;
         let change = match (Kind::of(&name)?, change) {
             (Kind::Archive, Change::Edits(edits)) => self.add_entries(original, edits)?,
             (Kind::Plain, Change::Bytes(new)) => {
@@ -48,7 +50,7 @@ impl Package {
             }
             _ => return Err(Error::NotGameData { name }),
         };
-        self.manifest.files.push(Target { name, sha256: Hash::of(original)?, change });
+        self.manifest.files.push(Target { name, sha256, change });
         Ok(())
     }
 
@@ -98,8 +100,9 @@ impl Package {
                 for (&index, delta) in replaced {
                     edits.replaced.insert(index, self.load(name, &archive.read(index)?, delta)?);
                 }
+                let text = Text::for_added(&archive, added)?;
                 for (path, delta) in added {
-                    edits.added.push((path.clone(), self.load(path, &[], delta)?));
+                    edits.added.push((path.clone(), self.load(path, text.base_of(path), delta)?));
                 }
                 Ok(Change::Edits(edits))
             }
@@ -114,9 +117,10 @@ impl Package {
         let replaced = edits.replaced.iter().zip(steps);
         let replaced =
             replaced.map(|((&index, new), steps)| (index, self.store(new, steps))).collect();
-        let added = edits.added.iter();
-        let added =
-            added.map(|(path, new)| (path.clone(), self.store(new, delta::encode(&[], new))));
+        let text = Text::for_added(&archive, &edits.added)?;
+        let added = edits.added.iter().map(|(path, new)| {
+            (path.clone(), self.store(new, delta::encode(text.base_of(path), new)))
+        });
         Ok(Recipe::Entries { replaced, added: added.collect() })
     }
 
@@ -133,6 +137,26 @@ impl Package {
             new.ok_or_else(|| Error::damaged(format_args!("a change does not fit {name:?}")))?;
         check_content(name, &new)?;
         Ok(new)
+    }
+}
+
+/// All the text entries of an archive, end to end. An added one is often begun as a copy of another.
+struct Text(Vec<u8>);
+
+impl Text {
+    fn for_added<T>(archive: &Archive, added: &[(String, T)]) -> Result<Self, Error> {
+        let mut text = Vec::new();
+        if added.iter().any(|(path, _)| is_text(path)) {
+            for (index, _) in archive.paths().enumerate().filter(|(_, path)| is_text(path)) {
+                text.extend(archive.read(index)?);
+                check_size("the text of an archive", text.len() as u64, MAX_ONE)?;
+            }
+        }
+        Ok(Self(text))
+    }
+
+    fn base_of(&self, path: &str) -> &[u8] {
+        if is_text(path) { &self.0 } else { &[] }
     }
 }
 

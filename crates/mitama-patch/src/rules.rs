@@ -28,10 +28,15 @@ impl Kind {
             _ if [Scheme::Substitute, Scheme::Tunnel].iter().any(is_table) => Ok(Self::Table),
             "arc" | "pak" if !is_path => Ok(Self::Archive),
             "dat" if !is_path => Ok(Self::Scenario),
-            "txt" | "pty" | "chr" if !is_path => Ok(Self::Plain),
+            _ if is_text(name) && !is_path => Ok(Self::Plain),
             _ => Err(Error::NotGameData { name: name.into() }),
         }
     }
+}
+
+/// Whether a file or an entry is a script or a battle file.
+pub(crate) fn is_text(name: &str) -> bool {
+    matches!(mitama_files::extension(Path::new(name)).as_str(), "txt" | "pty" | "chr")
 }
 
 /// Refuses a Windows program, whatever it is called.

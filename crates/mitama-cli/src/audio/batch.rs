@@ -40,7 +40,7 @@ pub(super) fn expand(console: &Console, paths: &[PathBuf], wanted: &str) -> Vec<
         }
         if let Some(pattern) = wildcard(path) {
             let folder = path.parent().unwrap_or(path);
-            let found = children(&folder.join("."))?;
+            let found = children(if folder == Path::new("") { Path::new(".") } else { folder })?;
             let matching = |file: &PathBuf| {
                 let name = file.file_name().filter(|name| pattern.is_match(name) && file.is_file());
                 name.map(|name| folder.join(name))

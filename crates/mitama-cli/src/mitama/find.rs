@@ -7,6 +7,7 @@ use mitama_project::{Hit, Query};
 /// Find lines by text or speaker, the uses of a variable or an asset, or what is never used
 #[derive(clap::Args, Debug)]
 #[command(
+    override_usage = "mitama find [OPTIONS] <GAME> [TEXT]",
     group = clap::ArgGroup::new("query").required(true).multiple(true),
     after_help = "Examples:
   mitama find game/ \"lighthouse\"

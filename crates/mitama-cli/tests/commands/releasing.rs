@@ -196,3 +196,36 @@ fn other_peoples_changes_are_never_lost() {
     desk.run("mitama-apply player --undo");
     assert!(desk.read("player/text.arc") == desk.read("game/text.arc"));
 }
+
+#[test]
+fn a_patched_game_is_never_taken_for_the_original() {
+    let desk = team();
+    desk.run("mitama release game work -o v1.zip");
+    desk.run("mitama-apply v1.zip player");
+    desk.run("mitama export player again --format json");
+    translate(&desk, "again/yr1_01.json", &["Storehouse"]);
+    desk.refuses("mitama release player again -o v2.zip", &["has a patch in it"]);
+    desk.run("mitama patch game work -o copy");
+    desk.run("mitama release copy again -o v2.zip");
+    assert_refused(&desk, "mitama-apply v2.zip player", "has a patch in it");
+
+    desk.exits(2, "mitama-apply v1.zip --undo");
+    desk.refuses("mitama-apply player v1.zip", &["zip first"]);
+    fs::remove_file(desk.path("player/mitama-originals/state.json")).unwrap();
+    assert_refused(&desk, "mitama-apply player --undo", "state.json");
+}
+
+#[test]
+fn a_battle_file_that_was_added_as_a_copy_brings_no_text_along() {
+    let desk = team();
+    desk.run("arc-extract game/battle.arc battle");
+    desk.write("art/battle.arc/kitten.pty", desk.read("battle/cat.pty"));
+    desk.run("mitama release game work -o v1.zip --assets art");
+    let data = &unzip(&unzip(&desk.read("v1.zip"))["translation.mitama-patch"])["data.bin"];
+    let cry = tssystem::encode_text("渡さない").unwrap();
+    let has_cry = |bytes: &[u8]| bytes.windows(cry.len()).any(|window| window == cry);
+    assert!(has_cry(&desk.read("battle/cat.pty")) && !has_cry(data));
+    desk.run("mitama-apply v1.zip player");
+    assert_patched_as(&desk, "--assets art");
+    assert!(desk.exits(0, "mitama status game/text.arc work").err.contains("given as a folder"));
+}

@@ -1,6 +1,6 @@
 //! A game's folder while it is being changed, and the order of the steps.
 
-use super::record::{Known, Record};
+use super::record::{Known, ORIGINALS, RECORD, Record};
 use super::slot::{Slot, Standing, rename};
 use super::{Outcome, guard};
 use crate::Error;
@@ -13,9 +13,7 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-const ORIGINALS: &str = "mitama-originals";
 const DRAFTS: &str = "new";
-const RECORD: &str = "state.json";
 
 pub(super) struct Folder {
     game: PathBuf,
@@ -47,7 +45,12 @@ impl Folder {
         if originals.symlink_metadata().is_ok_and(|found| !found.is_dir()) {
             return Err(mitama_files::Error::NotAFolder { path: originals }.into());
         }
-        let known = Record::read(&originals.join(RECORD))?.files.into_iter();
+        let record = originals.join(RECORD);
+        let kept = Source::folder(&originals).list().unwrap_or_default();
+        if !record.exists() && kept.iter().next().is_some() {
+            return Err(Error::Lost { path: record });
+        }
+        let known = Record::read(&record)?.files.into_iter();
         let known = known.map(|known| (identity(&known.name), known)).collect();
         let listing = Source::folder(game).list()?;
         guard::check_not_running(&listing)?;
@@ -87,7 +90,9 @@ impl Folder {
             return Err(missing());
         }
         let mut slot = self.slot(&target.name)?;
-        let place = if slot.current == expected {
+        let place = if slot.known.patched.contains(&target.sha256) {
+            return Err(Error::MadeFromPatched { path: slot.path });
+        } else if slot.current == expected {
             slot.known.original = expected;
             slot.path.clone()
         } else if slot.known.original != expected {

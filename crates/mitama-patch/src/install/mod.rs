@@ -10,6 +10,8 @@ mod kills;
 mod record;
 mod slot;
 
+pub(crate) use record::check_unpatched;
+
 use crate::hash::Hash;
 use crate::manifest::Target;
 use crate::rules::check_content;

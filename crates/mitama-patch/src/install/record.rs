@@ -7,6 +7,9 @@ use crate::rules::Kind;
 use serde::{Deserialize, Serialize};
 use std::path::Path;
 
+pub(super) const ORIGINALS: &str = "mitama-originals";
+pub(super) const RECORD: &str = "state.json";
+
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Record {
     pub version: Version,
@@ -36,4 +39,13 @@ impl Record {
         record.files.iter().try_for_each(|known| Kind::of(&known.name).map(drop))?;
         Ok(record)
     }
+}
+
+/// Refuses a file of a game that a patch has written.
+pub(crate) fn check_unpatched(path: &Path, hash: Hash) -> Result<(), Error> {
+    let record = Record::read(&path.with_file_name(ORIGINALS).join(RECORD))?;
+    if record.files.iter().any(|known| known.patched.contains(&hash)) {
+        return Err(Error::MadeFromPatched { path: path.into() });
+    }
+    Ok(())
 }

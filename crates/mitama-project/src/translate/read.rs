@@ -86,7 +86,21 @@ impl Project {
     /// The problems of the files, with their common cause where there is one.
     pub(super) fn reading_problems(&self) -> Vec<Problem> {
         let cause = self.common_cause(self.translation());
-        self.game_problems().into_iter().chain(self.problems.clone()).chain(cause).collect()
+        let problems = self.game_problems().into_iter().chain(self.problems.clone());
+        problems.chain(self.missing_battle()).chain(cause).collect()
+    }
+
+    fn missing_battle(&self) -> Option<Problem> {
+        let is_battle = |problem: &&Problem| {
+            let script = problem.file.as_deref().map(|file| script_of(file.as_ref()));
+            problem.code == "stale"
+                && script
+                    .is_some_and(|script| matches!(&*extension(Path::new(&script)), "pty" | "chr"))
+        };
+        self.problems.iter().find(is_battle).filter(|_| self.battle_files().is_empty()).map(|_| {
+            let message = "it is read only when the game is given as a folder that has battle.arc";
+            Problem::warning("not-read", "the battle text", message)
+        })
     }
 
     pub(super) fn common_cause(&self, translation: &Translation<'_>) -> Option<Problem> {

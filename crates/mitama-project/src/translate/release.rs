@@ -38,7 +38,9 @@ impl Project {
                  from the toolkit's Windows download, so that players can apply the patch"
             )
         });
-        Ok(no_applier.into_iter().chain(self.settings_left_out(patch)).collect())
+        let is_blank = patch.progress.values().all(|script| script.translated == 0);
+        let blank = is_blank.then(|| "no line in this release is translated".into());
+        Ok(blank.into_iter().chain(no_applier).chain(self.settings_left_out(patch)).collect())
     }
 
     fn changes(&self, patch: &Patch) -> Result<Vec<(File, Change)>, Error> {
