@@ -117,15 +117,18 @@ fn is_han(character: char) -> bool {
 }
 
 /// Chinese has kanji too, so those count only if they are the source's and stand among other letters.
+/// In brackets, they are a gloss.
 fn japanese_left(text: &str, source: &str) -> Option<String> {
     let mut runs = text.split(|c| !is_kana(c) && !is_han(c)).filter(|run| !run.is_empty());
     let is_foreign = || {
         let letters = text.chars().filter(|c| c.is_alphabetic());
         letters.clone().count() > 3 * letters.filter(|&c| is_han(c)).count()
     };
+    let is_gloss =
+        |run: &str| text.contains(&format!("({run})")) || text.contains(&format!("（{run}）"));
     let left = match text.contains(is_kana) {
         true => runs.find(|run| run.contains(is_kana)),
-        false => runs.next().filter(|run| source.contains(run) && is_foreign()),
+        false => runs.find(|run| !is_gloss(run)).filter(|run| source.contains(run) && is_foreign()),
     }?;
     Some(format!("Japanese is left in this translation: `{left}`"))
 }

@@ -1,4 +1,5 @@
 use crate::id::{self, Subject};
+use crate::lint::is_kana;
 use crate::problem::Place;
 use crate::record::{Written, unix_lines};
 use crate::revise::{Shelf, Spot};
@@ -115,10 +116,24 @@ impl<'c> Translation<'c> {
         self.text(self.catalog.index_of(id)?).map(|(text, _)| text)
     }
 
+    /// Whether the entry with this id needs no more work. It has a translation or, like `……`, it
+    /// has no kana and somebody has repeated it.
+    pub fn is_done(&self, id: &str) -> bool {
+        self.catalog.index_of(id).is_some_and(|entry| self.is_entry_done(entry))
+    }
+
+    fn is_entry_done(&self, entry: usize) -> bool {
+        let (work, source) = (&self.slots[entry].work, &self.catalog.entries[entry].text);
+        let is_repeated =
+            || work.text() == Some(source) && !work.is_fuzzy && !work.is_cleared(source);
+        self.text(entry).is_some() || is_repeated() && !source.contains(is_kana)
+    }
+
     /// The state of the entry or the speaker with this id, whether or not its text counts.
     pub fn draft(&self, id: &str) -> Option<Draft> {
         let Subject::Speaker(speaker) = id::subject(id)? else {
-            return Some(self.slots[self.catalog.index_of(id)?].work.draft());
+            let index = self.catalog.index_of(id)?;
+            return Some(self.slots[index].work.draft(&self.catalog.entries[index].text));
         };
         Some(Draft { text: self.speakers.name(speaker).map(|name| name.text), ..Draft::default() })
     }
@@ -177,7 +192,7 @@ impl<'c> Translation<'c> {
         }
         for (script, range) in &self.catalog.scripts {
             let progress = all.entry(script).or_default();
-            progress.translated = range.clone().filter_map(|entry| self.text(entry)).count();
+            progress.translated = range.clone().filter(|&entry| self.is_entry_done(entry)).count();
             progress.untranslated = range.len() - progress.translated;
         }
         all

@@ -62,9 +62,14 @@ impl Work {
         self.text().is_none() && self.notes.is_empty() && self.extras.is_empty()
     }
 
-    pub fn draft(&self) -> Draft {
+    /// An editor takes the text away by repeating the source, so that earlier columns keep theirs.
+    pub fn is_cleared(&self, source: &str) -> bool {
+        self.text() == Some(source) && self.earlier().next().is_some()
+    }
+
+    pub fn draft(&self, source: &str) -> Draft {
         Draft {
-            text: self.text().map(Into::into),
+            text: self.text().filter(|_| !self.is_cleared(source)).map(Into::into),
             fuzzy: self.is_fuzzy,
             notes: self.notes.join("\n"),
         }

@@ -147,6 +147,33 @@ test("text outlives the server and the tab", async (t) => {
   assert.deepEqual(found(places, "Orphan"), ["yr1_00:10"]);
 });
 
+test("a new tab saves what an old one still holds", async (t) => {
+  const places = workspace(t, "game", "po");
+  const first = await serve(t, places);
+  const old = await visit(t, first.address + AT_MIO);
+  await sees(old, ".text-box", "おじいさん");
+  await first.stop();
+  await field(old).fill("Offline");
+  const fresh = await visit(t, (await serve(t, places)).address + AT_MIO, old.context());
+  await holds(field(fresh), "Offline");
+  await sees(old, ".notice", "use the tab that it opens");
+  await isSaved(fresh);
+  assert.deepEqual(found(places, "Offline"), ["yr1_00:10"]);
+});
+
+test("undo asks before it replaces somebody else's text", async (t) => {
+  const places = workspace(t, "game", "json");
+  const page = await open(t, places, AT_MIO);
+  await field(page).fill("Mine");
+  await isSaved(page);
+  const file = join(places.work, "yr1_00.json");
+  writeFileSync(file, readFileSync(file, "utf8").replace("Mine", "Colleague"));
+  await holds(field(page), "Colleague");
+  await page.keyboard.press("Control+z");
+  await sees(page, ".notice", "Colleague");
+  assert.deepEqual(found(places, "Colleague"), ["yr1_00:10"]);
+});
+
 test("others' changes are taken in, and only a conflict is asked about", async (t) => {
   const places = workspace(t, "game", "json");
   const file = join(places.work, "yr1_00.json");

@@ -36,6 +36,8 @@ export const listeners = {
 let timer = 0;
 let waitingSince = 0;
 let saving = Promise.resolve();
+/** @type {(() => void) | undefined} */
+let releaseLock;
 
 /** @param {Line} line */
 export function draftOf(line) {
@@ -133,22 +135,43 @@ function announce(store) {
   for (const listener of listeners.changed) listener();
 }
 
-/** Takes over what closed tabs could not save. Each open tab holds a lock with its name. */
+/** A tab that can still save holds a lock with its name. */
+function holdLock() {
+  if (studio.isGone) {
+    releaseLock?.();
+    releaseLock = undefined;
+  } else if (!releaseLock) {
+    const released = new Promise((resolve) => {
+      releaseLock = () => resolve(null);
+    });
+    navigator.locks.request(tab, () => released);
+  }
+}
+
+/** Takes over the text of tabs that were closed, or whose program has stopped. */
 export async function adoptOrphans() {
-  navigator.locks.request(tab, () => new Promise(() => {}));
-  const open = (await navigator.locks.query()).held?.map((lock) => lock.name) ?? [];
+  holdLock();
+  if (studio.isGone) return;
+  const alive = [tab, ...((await navigator.locks.query()).held ?? []).map((lock) => lock.name)];
   for (const [key, stored] of Object.entries(localStorage)) {
-    if (!key.startsWith(shelf) || open.includes(key.slice(shelf.length).split(" ")[0])) continue;
+    if (!key.startsWith(shelf) || alive.includes(key.slice(shelf.length).split(" ")[0])) continue;
     /** @type {Edit} */
     const edit = JSON.parse(stored);
     if (unsaved.has(edit.id)) continue;
     keep({ ...edit, theirs: undefined, failure: undefined });
     localStorage.removeItem(key);
+    save();
   }
-  await save();
 }
 
-studio.listeners.push(() => {
+// Another tab has taken over some text of this one.
+addEventListener("storage", ({ key, newValue }) => {
+  const edit = [...unsaved.values()].find(({ id }) => key === `${shelf}${tab} ${id}`);
+  if (!edit || newValue !== null || localStorage.getItem(key ?? "") !== null) return;
+  for (const listener of listeners.stored) listener(edit.id, edit.mine);
+  forget(edit.id);
+});
+studio.listeners.push(adoptOrphans, () => {
   if ([...unsaved.values()].some((edit) => edit.failure)) save();
 });
 addEventListener("beforeunload", (event) => unsaved.size > 0 && event.preventDefault());

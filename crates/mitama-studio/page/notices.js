@@ -1,6 +1,7 @@
 // Says whether work is saved, and what stands in the way.
 
-import { button, count, fill, h, japanese, showDialog } from "./dom.js";
+import { link } from "./address.js";
+import { button, count, fill, h, japanese, prose, showDialog } from "./dom.js";
 import { forget, listeners, overrule, unsaved } from "./edits.js";
 import { studio } from "./server.js";
 import { remember } from "./undo.js";
@@ -92,9 +93,9 @@ function conflict(edit) {
     for (const listener of listeners.stored) listener(id, theirs);
     forget(id);
   };
-  const title = h("strong", {}, "This line was also changed elsewhere: ");
+  const title = h("strong", {}, "A line was also changed elsewhere: ");
   return notice(
-    h("p", {}, title, japanese(source)),
+    h("p", {}, title, h("a", { href: link("translate", { id }) }, japanese(source))),
     h(
       "div",
       "version",
@@ -107,10 +108,10 @@ function conflict(edit) {
 
 /** @param {string[]} troubles */
 function trouble(troubles) {
-  const items = () => h("ul", {}, ...troubles.map((text) => h("li", {}, text)));
+  const items = () => h("ul", {}, ...troubles.map((text) => h("li", {}, prose(text))));
   const showAll = () => showDialog("Files that cannot be read whole", items());
   return notice(
-    h("p", {}, h("strong", {}, "Not everything could be read. "), troubles[0]),
+    h("p", {}, h("strong", {}, "Not everything could be read. "), prose(troubles[0] ?? "")),
     troubles.length > 1 && button(`Show all ${troubles.length}`, showAll),
   );
 }

@@ -52,7 +52,7 @@ export function remember(id, before, after) {
 }
 
 /**
- * Gives what to change, which the caller shows and applies.
+ * Gives what to change, and what that should replace. The caller shows it and calls `applyAct`.
  * @param {"undo" | "redo"} direction
  */
 export function takeAct(direction) {
@@ -61,5 +61,17 @@ export function takeAct(direction) {
   if (!act) return null;
   to.push(act);
   lastKeystroke = 0;
-  return { ...act, parts: direction === "undo" ? act.before : act.after };
+  return direction === "undo" ? { ...act, before: act.after, after: act.before } : act;
+}
+
+/**
+ * If somebody else has changed the line since, saving this is a conflict like any other.
+ * @param {Line} line
+ * @param {Act} act
+ */
+export function applyAct(line, { before, after }) {
+  const isSame = (/** @type {"text" | "notes"} */ part) =>
+    !(part in before) || (before[part] ?? "").trim() === (line.draft[part] ?? "").trim();
+  const base = isSame("text") && isSame("notes") ? line.draft : { ...line.draft, ...before };
+  change({ ...line, draft: base }, after);
 }

@@ -197,8 +197,40 @@ fn battle_text_and_pictures_go_into_their_archives() {
     assert_eq!(desk.read("new/boss.pty"), tssystem::encode_text(expected).unwrap());
     assert!(desk.read("new/bg001.bmp") == desk.read("new/bg002.bmp"));
 
+    desk.write("art/mitama.arc/layers.psd", "8BPS");
+    assert!(desk.exits(0, "mitama status game work --assets art").err.contains("working file"));
     desk.write("art/mitama.ark/a.png", "");
     desk.refuses("mitama patch game work -o out --assets art", &["did you mean `mitama.arc`"]);
     translate(&desk, "work/boss.pty.json", &["The \"Boss\""]);
     desk.refuses("mitama patch game work -o out", &["boss.pty", "cannot hold"]);
+}
+
+#[test]
+fn a_line_that_comes_back_is_not_fuzzy_and_a_repeated_one_is_done() {
+    let desk = exported("ありがとう;……;東京大へ");
+    translate(&desk, "work/yr1_00.json", &["Merci", "……", "도쿄대(東京大)로 가는 길이었다고 한다"]);
+    desk.write_script("short/yr1_00.txt", "……\n東京大へ");
+    desk.run("mitama export short without --format po --from work");
+    desk.run("mitama export game with --format po --from without");
+    let po = desk.text("with/yr1_00.po").replace("\"……\"\nmsgstr \"\"", "\"……\"\nmsgstr \"……\"");
+    desk.write("with/yr1_00.po", po);
+    let status = desk.run("mitama status game with --characters tunnel --json");
+    assert_eq!(serde_json::from_str::<Value>(&status).unwrap()["total"]["translated"], 3);
+    assert_eq!(codes(&status), [""; 0]);
+}
+
+#[test]
+fn a_date_in_a_teams_own_column_is_merged_as_a_date() {
+    use rust_xlsxwriter::{ExcelDateTime, Format, Workbook};
+
+    let (desk, mut workbook) = (exported("あ"), Workbook::new());
+    let id = entries(&desk, "work/yr1_00.json")[0]["id"].as_str().unwrap().to_owned();
+    let sheet = workbook.add_worksheet().set_name("yr1_00").unwrap();
+    sheet.write_row(0, 0, ["Id", "Translated speaker", "TL", "TLC", "Edit", "Checked"]).unwrap();
+    sheet.write_row(1, 0, [&id, "", "Ah"]).unwrap();
+    let date = ExcelDateTime::from_ymd(2026, 3, 9).unwrap();
+    sheet.write_with_format(1, 5, date, &Format::new().set_num_format("d mmm yy")).unwrap();
+    desk.write("book/translation.xlsx", workbook.save_to_buffer().unwrap());
+    desk.run("mitama export game merged --format json --from book");
+    assert_eq!(entries(&desk, "merged/yr1_00.json")[0]["Checked"], "2026-03-09");
 }

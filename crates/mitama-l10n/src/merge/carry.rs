@@ -58,14 +58,17 @@ impl Translation<'_> {
                 self.stale.push(stale);
                 continue;
             };
-            let Stale { mut work, source, name, place, .. } = stale;
+            let Stale { mut work, source, name, place, id, is_aside, .. } = stale;
             let entry = &self.catalog.entries[heir];
-            let message = format!(
-                "its line has changed, so it is carried over to {} as fuzzy",
-                entry.position()
-            );
-            problems.push(place.warning("carried-over", message));
-            work.is_fuzzy = work.text().is_some();
+            let is_back = is_aside && id.as_ref() == Some(&entry.id);
+            if !is_back {
+                let message = format!(
+                    "its line has changed, so it is carried over to {} as fuzzy",
+                    entry.position()
+                );
+                problems.push(place.warning("carried-over", message));
+                work.is_fuzzy = work.text().is_some();
+            }
             work.old_source = work.old_source.or(source).filter(|old| *old != entry.text);
             // The name may be on no other line. The line may also have a new speaker.
             if let Some((speaker, name)) = entry.speaker.as_ref().zip(name)

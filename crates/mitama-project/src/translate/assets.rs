@@ -5,6 +5,7 @@ use mitama_files::{File, children, extension};
 use mitama_l10n::Problem;
 use mitama_pack::{Archive, Edits};
 use mitama_routes::nearest;
+use std::collections::HashSet;
 use std::path::Path;
 
 impl Project {
@@ -18,7 +19,9 @@ impl Project {
         let game = self.game.source().list()?;
         let names = Vec::from_iter(game.iter().filter(is_archive).map(File::name));
         let mut all = Vec::<(File, Edits)>::new();
-        for path in children(folder)?.content {
+        let unreadable =
+            |error| Error::Settings { path: "`assets`".into(), message: format!("{error}") };
+        for path in children(folder).map_err(unreadable)?.content {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             let refusal =
                 |message: &str| Problem::error("asset", path.display().to_string(), message);
@@ -45,13 +48,11 @@ impl Project {
             else {
                 continue;
             };
-            match Archive::open(file.clone()).and_then(|archive| archive.edits_from(&path)) {
-                Ok((edits, packed)) => {
-                    let warnings = packed.warnings.into_iter();
+            match Archive::open(file.clone()).and_then(|archive| edits_from(&archive, &path)) {
+                Ok((edits, warnings)) => {
+                    let warnings = warnings.into_iter();
                     problems.extend(
-                        warnings.map(|warning| {
-                            Problem::warning("asset", name.as_ref(), warning.message)
-                        }),
+                        warnings.map(|warning| Problem::warning("asset", name.as_ref(), warning)),
                     );
                     all.push((file.clone(), edits));
                 }
@@ -66,4 +67,21 @@ impl Project {
         all.retain(|(_, edits)| *edits != Edits::default());
         Ok(all)
     }
+}
+
+/// Also warns of what looks like an artist's working file, which would go out to every player.
+fn edits_from(
+    archive: &Archive,
+    folder: &Path,
+) -> Result<(Edits, Vec<String>), mitama_pack::Error> {
+    let (edits, packed) = archive.edits_from(folder)?;
+    let kind = |path: &str| extension(Path::new(path));
+    let kinds = HashSet::<_>::from_iter(archive.paths().map(|path| kind(&path)));
+    let strays = edits.added.iter().filter(|(path, _)| !kinds.contains(&kind(path)));
+    let strays = strays.map(|(path, _)| {
+        format!("`{path}` is added, but the archive has no other file of its kind; if it is a working file, move it out")
+    });
+    let warnings =
+        packed.warnings.into_iter().map(|warning| warning.message).chain(strays).collect();
+    Ok((edits, warnings))
 }

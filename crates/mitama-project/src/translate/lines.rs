@@ -109,7 +109,8 @@ impl Project {
                 Filter::All => true,
                 Filter::Untranslated => {
                     let source = self.entry_for(id).map(|entry| source_of(id, entry));
-                    draft.text.is_none() || draft.text.as_deref() == source
+                    let is_repeated = draft.text.as_deref() == source;
+                    draft.text.is_none() || is_repeated && !self.translation().is_done(id)
                 }
                 Filter::Fuzzy => draft.fuzzy,
                 Filter::Stale => self.outdated_of(id).is_some(),

@@ -164,6 +164,10 @@ impl Reading {
             let extension = extension(file.path());
             if let Some(format) = Format::from_extension(&extension) {
                 files.push((file.clone(), format));
+            } else if file.name().to_lowercase().starts_with(settings::FILE_NAME)
+                && extension != "toml"
+            {
+                problems.push(not_read(file.path(), "its name must be just `mitama.toml`"));
             } else if !NO_WORK.contains(&extension.as_str()) {
                 problems.push(not_read(
                     file.path(),

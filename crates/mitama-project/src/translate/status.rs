@@ -92,7 +92,7 @@ impl Project {
             for entry in translation.catalog().entries_of(script) {
                 let characters = entry.text.chars().filter(|c| !matches!(c, '\n' | '￥')).count();
                 tally.characters += characters;
-                if translation.get(&entry.id).is_some() {
+                if translation.is_done(&entry.id) {
                     tally.translated += 1;
                     tally.translated_characters += characters;
                 } else if translation
@@ -112,9 +112,10 @@ impl Project {
     fn unreachable_work(&self) -> Result<Vec<Problem>, Error> {
         let translation = self.translation();
         let entries = translation.catalog().entries().iter();
-        let left = Vec::from_iter(entries.filter(|entry| {
-            entry.kind != EntryKind::Battle && translation.get(&entry.id).is_none()
-        }));
+        let left =
+            Vec::from_iter(entries.filter(|entry| {
+                entry.kind != EntryKind::Battle && !translation.is_done(&entry.id)
+            }));
         if left.is_empty() {
             return Ok(Vec::new());
         }

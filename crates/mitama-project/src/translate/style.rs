@@ -32,16 +32,16 @@ impl Project {
         {
             Size::Fixed(number) => Some(number),
             Size::Auto => {
-                let pages = measured.pages;
+                let (pages, s) = (measured.pages, if auto.get() == 1 { "" } else { "s" });
                 notes.push(format!(
-                    "`{name}` is auto, and chose {auto} {unit} from the game's {pages} pages"
+                    "`{name}` is auto, and chose {auto} {unit}{s} from the game's {pages} pages"
                 ));
                 Some(auto)
             }
         };
         let mut style = self.mapping.clone();
-        style.wrap = size("wrap", "cells", settings.wrap, measured.cells);
-        style.lines = size("lines", "lines", settings.lines, measured.lines);
+        style.wrap = size("wrap", "cell", settings.wrap, measured.cells);
+        style.lines = size("lines", "line", settings.lines, measured.lines);
         style.full_width = settings.full_width.unwrap_or(false);
         style.keep_speakers = settings.keep_speakers.unwrap_or(false);
 

@@ -54,7 +54,8 @@ function decorate() {
       line || !tally
         ? go("play", { at: line ? `${script}:${line}` : script })
         : go("translate", { script });
-    const share = tally?.characters ? tally.translated_characters / tally.characters : 0;
+    const { translated = 0, untranslated = 0, fuzzy = 0 } = tally ?? {};
+    const share = translated / (translated + untranslated + fuzzy || 1);
     row.role = "link";
     row.tabIndex = 0;
     row.ariaLabel = tally ? `${script}, ${Math.floor(100 * share)}% translated` : name.textContent;

@@ -73,9 +73,7 @@ export function lineRow(line, namesScript) {
       "marks",
       problems.length > 0 &&
         h("span", { className: `badge ${worst}`, title: problems[0]?.message }, worst),
-      outdated
-        ? h("span", "badge warning", "stale")
-        : fuzzy && h("span", "badge warning", "needs work"),
+      (fuzzy || outdated) && h("span", "badge warning", fuzzy ? "needs work" : "stale"),
       notes && h("span", { className: "badge", title: notes }, "note"),
     ),
   );

@@ -110,7 +110,7 @@ function panel(beat) {
     case "ending":
       return [h("div", "banner", "The end"), choice(["Start a new game"], choose(0))];
     case "fault":
-      return [h("div", "banner", `The game cannot go on. ${beat.message}`)];
+      return [h("div", "banner", prose(`The game cannot go on. ${beat.message}`))];
   }
 }
 

@@ -107,6 +107,14 @@ form.oninput = () => {
   timer = setTimeout(run, PAUSE_MILLISECONDS);
 };
 form.onsubmit = (event) => event.preventDefault();
+form.onkeydown = async ({ key, isComposing }) => {
+  if (key !== "Enter" || isComposing) return;
+  clearTimeout(timer);
+  await run();
+  if (hits.length === 0) return;
+  list.setSelected(0);
+  list.element.focus();
+};
 
 /** @type {View} */
 export const search = {

@@ -2,11 +2,11 @@
 
 import { go, link, record } from "../address.js";
 import { button, count, emptiness, fill, h, labelled, options } from "../dom.js";
-import { change, draftOf, listeners, save } from "../edits.js";
+import { draftOf, listeners, save } from "../edits.js";
 import { List } from "../list.js";
 import { call, studio, turns } from "../server.js";
 import { silence } from "../sound.js";
-import { takeAct } from "../undo.js";
+import { applyAct, takeAct } from "../undo.js";
 import { Editor } from "./editor.js";
 import { fetchLines, lineRow, lines } from "./lines.js";
 import { ScenePreview } from "./preview.js";
@@ -208,7 +208,7 @@ async function revert(direction) {
   if (!act) return;
   await fetchLines([act.id]);
   const line = lines.get(act.id);
-  if (line) change(line, act.parts);
+  if (line) applyAct(line, act);
   if (act.shownWith !== selected?.id) await reveal(act.shownWith, undefined);
 }
 

@@ -24,9 +24,9 @@ export function welcome() {
     "select",
     {},
     ...options([
-      ["po", "PO, for Poedit and Weblate"],
-      ["xlsx", "A workbook, for Excel"],
-      ["json", "JSON, for scripts and tools"],
+      ["po", "PO (Poedit)"],
+      ["xlsx", "Excel workbook"],
+      ["json", "JSON"],
     ]),
   );
   const letters = h(

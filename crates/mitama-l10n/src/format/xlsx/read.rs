@@ -6,7 +6,7 @@ use super::sheet_names;
 use crate::export::ASIDE;
 use crate::record::Sheet;
 use crate::{Catalog, Problem};
-use calamine::{DataRef, Reader, Xlsx};
+use calamine::{DataRef, ExcelDateTime, Reader, Xlsx, XlsxFormulaMetadata};
 use std::collections::{BTreeMap, HashMap};
 
 pub(crate) fn read(
@@ -67,10 +67,17 @@ pub(super) fn rows_of(
     let mut rows = BTreeMap::<u32, Row>::new();
     while let Some(found) = reader.next_cell_with_formula_metadata().map_err(damaged)? {
         let (row, column) = found.pos;
-        let unevaluated = found.formula.map(|_| Cell::Lost("a formula without a value"));
+        let unevaluated = found.formula.map(|formula| {
+            let shown = match formula {
+                XlsxFormulaMetadata::Normal { formula }
+                | XlsxFormulaMetadata::Shared { formula, .. } => formula,
+                _ => "(the formula above)".into(),
+            };
+            Cell::Lost { what: "a formula without a value", shown: format!("={shown}") }
+        });
         let cell = if found.value == DataRef::Empty { unevaluated } else { cell(&found.value) };
         let Some(cell) = cell else { continue };
-        let text_len = if let Cell::Text(text) = &cell { text.len() } else { 0 };
+        let text_len = cell.shown().len();
         // Each row's place is written out for messages, and holds the sheet's name.
         let starts_a_row = !rows.contains_key(&row);
         budget.spend(text_len + if starts_a_row { name.len() } else { 0 }, starts_a_row)?;
@@ -88,7 +95,28 @@ fn cell(value: &DataRef<'_>) -> Option<Cell> {
         DataRef::Int(number) => Cell::Value(number.to_string()),
         DataRef::Float(number) => Cell::Value(number.to_string()),
         DataRef::Bool(truth) => Cell::Value(truth.to_string().to_uppercase()),
-        DataRef::Error(_) => Cell::Lost("a formula's error"),
-        _ => Cell::Lost("a date or a time"),
+        DataRef::Error(error) => Cell::Lost { what: "a formula's error", shown: error.to_string() },
+        DataRef::DateTime(date) => moment(date_and_time(date)),
+        DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => moment(text.clone()),
     })
+}
+
+fn moment(shown: String) -> Cell {
+    Cell::Lost { what: "a date or a time", shown }
+}
+
+fn date_and_time(date: &ExcelDateTime) -> String {
+    /// The days that a spreadsheet can show, up to the year 9999.
+    const DAYS: std::ops::Range<f64> = 0.0..2_958_466.0;
+    if !DAYS.contains(&date.as_f64()) {
+        return date.as_f64().to_string();
+    }
+    let (year, month, day, hour, minute, second, _) = date.to_ymd_hms_milli();
+    let [day, time] =
+        [format!("{year}-{month:02}-{day:02}"), format!("{hour:02}:{minute:02}:{second:02}")];
+    match date.as_f64() {
+        ..1.0 => time,
+        days if days.fract() == 0.0 => day,
+        _ => format!("{day} {time}"),
+    }
 }

@@ -16,14 +16,16 @@ pub(super) enum Cell {
     /// What a spreadsheet made of text such as `007` or `true`.
     Value(String),
     /// What it made of text that cannot be told any more.
-    Lost(&'static str),
+    Lost {
+        what: &'static str,
+        shown: String,
+    },
 }
 
 impl Cell {
     pub fn shown(&self) -> &str {
         match self {
-            Self::Text(text) | Self::Value(text) => text,
-            Self::Lost(what) => what,
+            Self::Text(text) | Self::Value(text) | Self::Lost { shown: text, .. } => text,
         }
     }
 }
@@ -146,7 +148,7 @@ fn record(
                 problems.push(Problem::warning("cell-type", &place, turned("a value") + &advice));
                 Some(text.clone())
             }
-            Cell::Lost(what) => {
+            Cell::Lost { what, .. } => {
                 problems.push(Problem::error(
                     "cell-type",
                     &place,
