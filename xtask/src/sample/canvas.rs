@@ -78,9 +78,10 @@ impl Canvas {
             let mut cover = vec![0.0; row.len()];
             for scan in SCANS {
                 for span in crossings(outline, y as f64 + scan).chunks_exact(2) {
-                    for x in span[0] as usize..row.len().min(span[1] as usize + 1) {
+                    let touched = cover.iter_mut().enumerate().take(span[1] as usize + 1);
+                    for (x, cover) in touched.skip(span[0] as usize) {
                         let inside = span[1].min(x as f64 + 1.0) - span[0].max(x as f64);
-                        cover[x] += inside.max(0.0) / SCANS.len() as f64;
+                        *cover += inside.max(0.0) / SCANS.len() as f64;
                     }
                 }
             }
