@@ -1,4 +1,4 @@
-//! What the first release wrote and printed. The files in `tests/released` never change.
+//! What earlier releases wrote and printed. The files in `tests/released` never change.
 
 use crate::Desk;
 use serde_json::Value;
@@ -25,14 +25,14 @@ fn keeps(now: &Value, released: &Value) -> bool {
     }
 }
 
-/// `json.txt` has a line `$ STATUS COMMAND` above each output. Its commands also load the saved
+/// A `json.txt` has a line `$ STATUS COMMAND` above each output. The commands also load the saved
 /// states of both engines, in the original games and in patched ones.
 #[test]
 fn every_command_prints_the_json_that_it_was_released_with() {
     let desk = desk();
-    let transcript = String::from_utf8(desk.read("json.txt")).unwrap();
+    let transcript = desk.text("json.txt") + &desk.text("team/json.txt");
     let cases: Vec<&str> = transcript.split("$ ").skip(1).collect();
-    assert_eq!(cases.len(), 25);
+    assert_eq!(cases.len(), 30);
     for case in cases {
         let (heading, released) = case.split_once('\n').unwrap();
         let (status, line) = heading.split_once(' ').unwrap();
@@ -78,5 +78,48 @@ fn states_from_a_script_with_a_shake_load_and_go_on_past_its_end() {
     for state in ["at-menu.json --route 1", "at-end.json"] {
         let played = desk().run(&format!("mitama play shake/shake.txt --load shake/{state}"));
         assert!(played.contains("two"), "{state}: {played}");
+    }
+}
+
+/// `team` has settings and the patches that were made with them, and `installed` the games that
+/// those were applied to. Archives are compared by their entries, since compression may improve.
+#[test]
+fn stored_settings_and_patches_give_the_same_game() {
+    let desk = desk();
+    for (game, changed) in [
+        ("game", &["se.arc", "text.arc", "uif_config.json"][..]),
+        ("tropical", &["Scenario.dat", "sjis_ext.bin"]),
+    ] {
+        desk.run(&format!("mitama patch {game} team/{game} -o out/{game}"));
+        desk.run(&format!("mitama-apply team/{game}.zip {game}"));
+        for file in changed {
+            let stored = contents(&desk, &format!("installed/{game}/{file}"));
+            assert!(contents(&desk, &format!("out/{game}/{file}")) == stored, "{file}");
+            assert!(contents(&desk, &format!("{game}/{file}")) == stored, "{file}");
+        }
+    }
+}
+
+fn contents(desk: &Desk, file: &str) -> Vec<(String, Vec<u8>)> {
+    let Some(stem) = file.strip_suffix(".arc") else {
+        return vec![(String::new(), desk.read(file))];
+    };
+    let folder = format!("entries/{stem}");
+    desk.run(&format!("arc-extract {file} {folder}"));
+    let entry = |name: String| (name.clone(), desk.read(&format!("{folder}/{name}")));
+    desk.list(&folder).into_iter().map(entry).collect()
+}
+
+#[test]
+fn a_patch_that_was_installed_is_undone() {
+    let desk = desk();
+    for game in ["game", "tropical"] {
+        let installed = format!("installed/{game}");
+        desk.run(&format!("mitama-apply {installed} --undo"));
+        assert_eq!(desk.list(&installed), desk.list(game));
+        for file in desk.list(game) {
+            let original = desk.read(&format!("{game}/{file}"));
+            assert!(desk.read(&format!("{installed}/{file}")) == original, "{file}");
+        }
     }
 }

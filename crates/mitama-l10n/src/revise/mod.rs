@@ -63,6 +63,7 @@ pub(crate) enum Field {
 
 /// One change to a file. A format gets them in order of sheet and index.
 pub(crate) struct Edit<'a> {
+    #[cfg_attr(not(feature = "xlsx"), expect(dead_code, reason = "only a workbook has tabs"))]
     pub tab: &'a str,
     /// `None` adds the whole row.
     pub index: Option<usize>,
