@@ -18,9 +18,6 @@ pub enum Error {
     /// A scenario is damaged.
     #[error("{}: cannot be read as a Scenario.dat: {error}", path.display())]
     Scenario { path: PathBuf, error: tssystem::Error },
-    /// The table of characters beside the game is damaged.
-    #[error("{}: the game's text is read through this file, but {message}", path.display())]
-    Characters { path: PathBuf, message: String },
     /// A file cannot be read.
     #[error("{}: {error}", path.display())]
     Io { path: PathBuf, error: io::Error },
@@ -30,6 +27,9 @@ pub enum Error {
     /// The game as a whole, or one of its assets, is over a limit.
     #[error("{}: {what}, and the limit is {limit}", path.display())]
     OverLimit { path: PathBuf, what: String, limit: String },
+    /// The table of characters beside the game is damaged.
+    #[error("{}: the game's text is read through this file, but {message}", path.display())]
+    Characters { path: PathBuf, message: String },
 }
 
 impl From<mitama_files::Error> for Error {
