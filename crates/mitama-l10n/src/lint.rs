@@ -199,7 +199,8 @@ fn lost_mark(text: &str, entry: &Entry, layout: &Layout) -> Option<String> {
 fn odd_length(text: &str, source: &str) -> Option<String> {
     // A letter of an alphabet says about half as much as a kana, a kanji or a Hangul syllable.
     let weight = |text: &str| -> usize {
-        let letters = text.chars().filter(|c| c.is_alphanumeric()).map(mitama_cp932::narrow);
+        let is_letter = |&c: &char| is_kana(c) || is_han(c) || c.is_alphanumeric();
+        let letters = text.chars().map(mitama_cp932::narrow).filter(is_letter);
         letters.map(|letter| if letter < '\u{2E80}' { 1 } else { 2 }).sum()
     };
     let (new, old) = (weight(text), weight(source));

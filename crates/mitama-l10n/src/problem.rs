@@ -74,12 +74,12 @@ impl Problem {
     }
 }
 
-/// Where a translator wrote something.
+/// Where a translator wrote something. It goes with every piece of text, so copies are cheap.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Place {
-    pub words: String,
+    pub words: Arc<str>,
     pub file: Option<Arc<str>>,
-    pub id: Option<String>,
+    pub id: Option<Arc<str>>,
 }
 
 impl Place {
@@ -90,9 +90,9 @@ impl Place {
 
     pub fn error(&self, code: &'static str, message: impl Into<String>) -> Problem {
         Problem {
-            id: self.id.clone(),
+            id: self.id.as_deref().map(Into::into),
             file: self.file.as_deref().map(Into::into),
-            ..Problem::error(code, &self.words, message)
+            ..Problem::error(code, &*self.words, message)
         }
     }
 

@@ -2,6 +2,7 @@
 
 use crate::Problem;
 use crate::problem::Place;
+use mitama_cp932::narrow;
 
 /// Starts a new page in Mitama.
 pub(crate) const PAGE_MARK: char = '￥';
@@ -31,21 +32,20 @@ pub(crate) fn why_not_a_translation(
     source: &str,
 ) -> Option<(&'static str, &'static str)> {
     let is_nothing = |c| is_blank(c) || matches!(c, PAGE_MARK | '「' | '」');
-    let only_blanks = text.split("\\n").all(|part| part.chars().all(is_nothing));
-    let has_pair = text.matches('「').count() == text.matches('」').count();
-    if !text.is_empty() && only_blanks && has_pair {
+    let has_words = text.contains(|c| !is_nothing(c) && !matches!(c, '\\' | 'n'));
+    let only_blanks = || text.split("\\n").all(|part| part.chars().all(is_nothing));
+    let has_pair = || text.matches('「').count() == text.matches('」').count();
+    if !text.is_empty() && !has_words && only_blanks() && has_pair() {
         return Some(("blank", "text that is only blanks does not count as a translation"));
     }
-    let start: String = text
-        .trim_start()
-        .chars()
-        .take(20)
-        .map(mitama_cp932::narrow)
-        .flat_map(char::to_lowercase)
-        .collect();
+    let starts_with = |mark: &&str| {
+        let mut plain = text.trim_start().chars().map(|c| narrow(c).to_ascii_lowercase());
+        mark.chars().all(|c| plain.next() == Some(c))
+    };
     // `（失敗）` is rightly translated as `(Failed)`.
-    let could_be_meant = source.starts_with(['(', '（', '[', '［', '【']) && !text.contains(source);
-    (FAILURE_MARKS.iter().any(|mark| start.starts_with(mark)) && !could_be_meant)
+    let could_be_meant =
+        || source.starts_with(['(', '（', '[', '［', '【']) && !text.contains(source);
+    (FAILURE_MARKS.iter().any(starts_with) && !could_be_meant())
         .then_some(("failed", "a translation tool marked this as failed, so it does not count"))
 }
 
@@ -83,12 +83,14 @@ pub(crate) fn tidy(
     }
     let mut text = compose(typed);
 
-    let is_path = text.contains(":\\") && !text.contains(":\\n");
-    for (typed, meant) in ESCAPES {
-        if text.contains(typed) && !source.contains(typed) && !is_path {
-            text = text.replace(typed, meant);
-            let meaning = if meant == "\n" { "a line break" } else { "a quote" };
-            warn("typed-escape", &format!("`{typed}` is taken as {meaning}"));
+    let is_path = |text: &str| text.contains(":\\") && !text.contains(":\\n");
+    if text.contains(['\\', '<']) && !is_path(&text) {
+        for (typed, meant) in ESCAPES {
+            if text.contains(typed) && !source.contains(typed) {
+                text = text.replace(typed, meant);
+                let meaning = if meant == "\n" { "a line break" } else { "a quote" };
+                warn("typed-escape", &format!("`{typed}` is taken as {meaning}"));
+            }
         }
     }
     text = without_edge_breaks(&text, source).into();

@@ -59,11 +59,16 @@ impl Style {
             let opportunities = opportunities.into_iter().chain(std::iter::repeat(false));
             let letter =
                 |(character, may_start_line)| Letter { character, may_start_line, cells: 0 };
-            text.chars().zip(opportunities).map(letter).collect::<Vec<_>>()
+            let mut letters = Vec::with_capacity(text.len());
+            letters.extend(text.chars().zip(opportunities).map(letter));
+            letters
         };
         let mut letters = letters_of(text);
-        if let Some((matcher, replacements)) = &self.map {
-            let mut typed = std::mem::take(&mut letters).into_iter();
+        if let Some((matcher, replacements)) = &self.map
+            && matcher.is_match(text)
+        {
+            let mut typed =
+                std::mem::replace(&mut letters, Vec::with_capacity(text.len())).into_iter();
             let mut done = 0;
             for found in matcher.find_iter(text) {
                 letters.extend(typed.by_ref().take(text[done..found.start()].chars().count()));

@@ -19,12 +19,16 @@ impl Letter {
 }
 
 pub(crate) fn text_of(letters: &[Letter]) -> String {
-    letters.iter().map(|letter| letter.character).collect()
+    // Collecting would allow a byte for each letter, and most take three.
+    let mut text = String::with_capacity(3 * letters.len());
+    text.extend(letters.iter().map(|letter| letter.character));
+    text
 }
 
 /// For each character of `text`, whether a line may start with it.
 pub(crate) fn opportunities(text: &str) -> Vec<bool> {
-    let characters: Vec<char> = text.chars().collect();
+    let mut characters = Vec::with_capacity(text.len());
+    characters.extend(text.chars());
     let is_spaced =
         |at: Option<usize>| at.and_then(|at| characters.get(at)).is_some_and(|c| c.is_whitespace());
     let tailored = |(at, &character): (usize, &char)| match character {
@@ -41,9 +45,12 @@ pub(crate) fn opportunities(text: &str) -> Vec<bool> {
         }
         other => other,
     };
-    let tailored: String = characters.iter().enumerate().map(tailored).collect();
-    let mut breaks = linebreaks(&tailored).map(|(offset, _)| offset).peekable();
-    tailored.char_indices().map(|(offset, _)| breaks.next_if_eq(&offset).is_some()).collect()
+    let mut plain = String::with_capacity(text.len());
+    plain.extend(characters.iter().enumerate().map(tailored));
+    let mut breaks = linebreaks(&plain).map(|(offset, _)| offset).peekable();
+    let mut may_start = Vec::with_capacity(characters.len());
+    may_start.extend(plain.char_indices().map(|(offset, _)| breaks.next_if_eq(&offset).is_some()));
+    may_start
 }
 
 /// The lines of some text. Each has as much as fits in `cells`, and typed line breaks are kept.

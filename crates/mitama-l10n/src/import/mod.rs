@@ -87,9 +87,9 @@ impl Translation<'_> {
         problems: &mut Vec<Problem>,
     ) {
         let place_of = |record: &Record| Place {
-            words: record.place.clone(),
+            words: record.place.as_str().into(),
             file: Some(file.clone()),
-            id: record.id.clone(),
+            id: record.id.as_deref().map(Into::into),
         };
         self.headers.extend(sheet.header.take().map(|header| (sheet.script.clone(), header)));
         self.left_out.extend(sheet.left_out.map(|what| {
@@ -216,8 +216,8 @@ impl Translation<'_> {
         problems: &mut Vec<Problem>,
     ) {
         let entry = &self.catalog.entries[index];
-        place.words = format!("{} ({})", place.words, entry.position());
-        place.id = Some(entry.id.clone());
+        place.words = format!("{} ({}:{})", place.words, entry.script, entry.line).into();
+        place.id = Some(entry.id.as_str().into());
         let mut work = record.work;
         drop_what_was_not_meant(&mut work, &entry.text, &place, problems);
         if record.is_in_place && work.text() == Some(&entry.text) && work.earlier().next().is_none()

@@ -111,9 +111,9 @@ impl Project {
 
     fn unreachable_work(&self) -> Result<Vec<Problem>, Error> {
         let translation = self.translation();
-        let entries = translation.catalog().entries().iter();
+        let entries = translation.catalog().entries().par_iter();
         let left =
-            Vec::from_iter(entries.filter(|entry| {
+            Vec::from_par_iter(entries.filter(|entry| {
                 entry.kind != EntryKind::Battle && !translation.is_done(&entry.id)
             }));
         if left.is_empty() {
