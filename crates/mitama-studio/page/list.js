@@ -9,6 +9,7 @@ const SPARE_ROWS = 6;
 export class List {
   #length = 0;
   #selected = -1;
+  #frame = 0;
   #rows = h("div", "rows");
   #extent = h("div", "extent", this.#rows);
   #rowHeight;
@@ -74,7 +75,13 @@ export class List {
     this.draw();
   }
 
+  /** However often it is asked to, it draws once in a frame. */
   draw() {
+    cancelAnimationFrame(this.#frame);
+    this.#frame = requestAnimationFrame(() => this.#drawNow());
+  }
+
+  #drawNow() {
     const { scrollTop, clientHeight } = this.element;
     const top = scrollTop * this.#speed();
     const first = Math.max(0, Math.floor(top / this.#rowHeight) - SPARE_ROWS);

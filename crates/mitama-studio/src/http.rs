@@ -35,6 +35,7 @@ const HEADERS: [(&str, &str); 5] = [
 const REFUSAL: &str = "Open the whole address that the studio printed when it started.\n";
 
 pub(crate) fn serve(listener: TcpListener, guard: Guard, session: Session) -> io::Result<()> {
+    let session = Arc::new(session);
     let routes = Router::new()
         .route("/{secret}", get(async |uri: Uri| Redirect::temporary(&format!("{}/", uri.path()))))
         .route("/{secret}/", get(async || file("index.html")))
@@ -42,13 +43,14 @@ pub(crate) fn serve(listener: TcpListener, guard: Guard, session: Session) -> io
         .route("/{secret}/call/{name}", post(call))
         .layer(DefaultBodyLimit::max(MAX_BODY))
         .layer(from_fn_with_state(Arc::new(guard), protect))
-        .with_state(Arc::new(session));
+        .with_state(session.clone());
     listener.set_nonblocking(true)?;
-    let mut runtime = tokio::runtime::Builder::new_current_thread();
-    runtime
+    let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
         .thread_stack_size(STACK_BYTES)
-        .build()?
+        .build()?;
+    runtime.spawn_blocking(move || session.warm_up());
+    runtime
         .block_on(async { axum::serve(tokio::net::TcpListener::from_std(listener)?, routes).await })
 }
 

@@ -50,6 +50,13 @@ impl Session {
         Ok(Self { places, options, desk: desk.into() })
     }
 
+    /// Works out what a page asks for first, while the browser is still starting.
+    pub fn warm_up(&self) {
+        let project = &self.read().project;
+        project.text_box();
+        project.progress();
+    }
+
     pub fn read(&self) -> RwLockReadGuard<'_, Desk> {
         self.desk.read().unwrap_or_else(PoisonError::into_inner)
     }

@@ -13,7 +13,7 @@ import { ScenePreview } from "./preview.js";
 import { welcome } from "./welcome.js";
 
 /** @import { View } from "../address.js" */
-/** @import { Filter, Line, Position, Scope } from "../types.js" */
+/** @import { Filter, Line, Position, Scope, Tally } from "../types.js" */
 
 /** @type {[Filter, string, string][]} with its label, and what it means that it lists nothing */
 const FILTERS = [
@@ -32,6 +32,8 @@ let selected;
 /** What the preview was last asked for. */
 let previewed = "";
 let offered = "";
+/** @type {Tally[] | undefined} */
+let scopesMadeFrom;
 /** The translation's field gets the focus as soon as it is there. */
 let wantsFocus = false;
 const listTurn = turns();
@@ -67,7 +69,11 @@ function fillScopes() {
     const percent = Math.floor((100 * translated) / (translated + untranslated + fuzzy));
     return [`:${script}`, `${script} · ${percent}%`];
   });
-  fill(scopeMenu, options([["game", "Whole game"], ["names", "Speakers' names"], ...pairs]));
+  // Laying out hundreds of options anew would hold up the scene.
+  if (scopesMadeFrom !== studio.progress) {
+    fill(scopeMenu, options([["game", "Whole game"], ["names", "Speakers' names"], ...pairs]));
+  }
+  scopesMadeFrom = studio.progress;
   scopeMenu.value = chosen;
   scopeMenu.value ||= pairs[0]?.[0] ?? "game";
 
