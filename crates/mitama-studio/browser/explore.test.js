@@ -32,6 +32,29 @@ test("Mitama is played, forwards and back, in either language", async (t) => {
   assert.equal(await page.locator(".stage-missing li").count(), 0);
 });
 
+test("each quick step has its address at once, and a held key makes just one", async (t) => {
+  const page = await open(t, inEnglish(t), "#/translate?script=yr1_00&line=1");
+  const steps = () => page.evaluate(() => history.length);
+  const isAtRow = (row) => page.locator(`[aria-selected=true][aria-posinset="${row}"]`).waitFor();
+  await isAtRow(1);
+  await page.locator('[aria-posinset="6"] .number').waitFor();
+  const before = await steps();
+  await page.keyboard.press("Alt+ArrowDown");
+  await page.keyboard.press("Alt+ArrowDown");
+  await isAtRow(3);
+  assert.equal(await steps(), before + 2);
+
+  await page.keyboard.down("Alt");
+  await page.keyboard.down("ArrowDown");
+  const first = await page.evaluate(() => location.hash);
+  await page.keyboard.down("ArrowDown");
+  await page.keyboard.down("ArrowDown");
+  await page.waitForFunction((old) => location.hash !== old, first);
+  assert.equal(await steps(), before + 3);
+  await page.reload();
+  await isAtRow(6);
+});
+
 test("Tropical Kiss names what is missing, and reaches a line of a third play-through", async (t) => {
   const page = await open(t, workspace(t, "tropical"), "#/play");
   await sees(page, ".text-box rt", "みつ");

@@ -15,11 +15,19 @@
 
 /** @typedef {Record<string, string | number | null | undefined>} Parameters */
 
-/** A key that is held down would flood the history, so quicker steps replace one another. */
-const LEAST_MILLISECONDS = 250;
+/** A key that is held down would flood the history, so only the place where it stops is noted. */
+const SETTLING_MILLISECONDS = 250;
 
-let lastStep = 0;
+let isKeyHeld = false;
 let postponed = 0;
+
+/** @param {KeyboardEvent} event */
+function noteKey(event) {
+  isKeyHeld = event.repeat;
+}
+
+addEventListener("keydown", noteKey, true);
+addEventListener("keyup", noteKey, true);
 
 /**
  * @param {string} view
@@ -55,9 +63,7 @@ export function record(address, isStep) {
   if (address === location.hash) return;
   const before = location.hash;
   const replace = () => location.hash === before && history.replaceState(null, "", address);
-  const isQuick = performance.now() - lastStep < LEAST_MILLISECONDS;
-  if (isStep) lastStep = performance.now();
   if (!isStep) replace();
-  else if (isQuick) postponed = setTimeout(replace, LEAST_MILLISECONDS);
+  else if (isKeyHeld) postponed = setTimeout(replace, SETTLING_MILLISECONDS);
   else history.pushState(null, "", address);
 }
