@@ -11,7 +11,8 @@ pub(crate) const PAGE_MARK: char = '￥';
 const FAILURE_MARKS: [&str; 5] =
     ["(failed)", "[failed]", "(翻译失败)", "(翻譯失敗)", "failed translation"];
 
-/// Ways of writing a line break or a quote that mean nothing to the games.
+/// Ways of writing a line break or a quote that mean nothing to the games. Each starts with `\`
+/// or `<`, which lets [`tidy`] pass over most text in one scan.
 const ESCAPES: [(&str, &str); 7] = [
     ("\\r\\n", "\n"),
     ("\\n", "\n"),
@@ -32,6 +33,7 @@ pub(crate) fn why_not_a_translation(
     source: &str,
 ) -> Option<(&'static str, &'static str)> {
     let is_nothing = |c| is_blank(c) || matches!(c, PAGE_MARK | '「' | '」');
+    // Nearly all text is cleared by its first letter, without a search for `\n`.
     let has_words = text.contains(|c| !is_nothing(c) && !matches!(c, '\\' | 'n'));
     let only_blanks = || text.split("\\n").all(|part| part.chars().all(is_nothing));
     let has_pair = || text.matches('「').count() == text.matches('」').count();

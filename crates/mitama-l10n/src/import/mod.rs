@@ -216,7 +216,7 @@ impl Translation<'_> {
         problems: &mut Vec<Problem>,
     ) {
         let entry = &self.catalog.entries[index];
-        place.words = format!("{} ({}:{})", place.words, entry.script, entry.line).into();
+        place.words = format!("{} ({})", place.words, entry.position()).into();
         place.id = Some(entry.id.as_str().into());
         let mut work = record.work;
         drop_what_was_not_meant(&mut work, &entry.text, &place, problems);

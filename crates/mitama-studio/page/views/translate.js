@@ -64,18 +64,18 @@ const preview = new ScenePreview((id) => select(id, true));
 function fillScopes() {
   const chosen = scopeMenu.value;
   const scripts = studio.progress.filter((one) => one.characters > 0);
-  /** @type {[string, string][]} */
-  const pairs = scripts.map(({ script, translated, untranslated, fuzzy }) => {
-    const percent = Math.floor((100 * translated) / (translated + untranslated + fuzzy));
-    return [`:${script}`, `${script} · ${percent}%`];
-  });
   // Laying out hundreds of options anew would hold up the scene.
   if (scopesMadeFrom !== studio.progress) {
+    scopesMadeFrom = studio.progress;
+    /** @type {[string, string][]} */
+    const pairs = scripts.map(({ script, translated, untranslated, fuzzy }) => {
+      const percent = Math.floor((100 * translated) / (translated + untranslated + fuzzy));
+      return [`:${script}`, `${script} · ${percent}%`];
+    });
     fill(scopeMenu, options([["game", "Whole game"], ["names", "Speakers' names"], ...pairs]));
   }
-  scopesMadeFrom = studio.progress;
   scopeMenu.value = chosen;
-  scopeMenu.value ||= pairs[0]?.[0] ?? "game";
+  scopeMenu.value ||= scripts[0] ? `:${scripts[0].script}` : "game";
 
   const own = scripts.filter(({ script }) => !chosen.startsWith(":") || chosen === `:${script}`);
   const done = own.reduce((sum, one) => sum + one.translated, 0);
