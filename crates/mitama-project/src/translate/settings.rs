@@ -38,6 +38,7 @@ pub struct Settings {
 
 /// The width or the height of the text box.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Size {
     /// What the game's own pages take.
     Auto,
