@@ -16,6 +16,9 @@ pub enum Error {
     /// The output is one of the job's inputs.
     #[error("{}: this is an input, and is never overwritten; choose another output", path.display())]
     IsInput { path: PathBuf },
+    /// The file is no longer what it was when it was read.
+    #[error("{}: another program has just changed this file", path.display())]
+    Changed { path: PathBuf },
     /// A file stands where a folder must.
     #[error("{}: expected a folder, but this is a file", path.display())]
     NotAFolder { path: PathBuf },

@@ -8,6 +8,7 @@ mod folder;
 mod lock;
 mod output;
 mod path;
+mod replace;
 pub mod safe_name;
 mod source;
 
@@ -19,4 +20,5 @@ pub use folder::{Children, children, is_litter, make_folder};
 pub use lock::{Lock, lock};
 pub use output::Output;
 pub use path::{extension, is_stream, resolve};
+pub use replace::{Replacement, replace_all};
 pub use source::{Listing, Source};

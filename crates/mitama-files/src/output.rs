@@ -184,7 +184,7 @@ impl Output {
 /// Windows will not replace a file that is open, nor remove a backup that is linked to it. It says
 /// only that access is denied.
 #[cfg(windows)]
-fn check_replaceable(path: &Path) -> io::Result<()> {
+pub(crate) fn check_replaceable(path: &Path) -> io::Result<()> {
     use std::os::windows::fs::OpenOptionsExt;
     const DELETE: u32 = 0x1_0000;
     const SHARING_VIOLATION: i32 = 32;

@@ -1,7 +1,10 @@
 //! The parties and fighters of Mitama's battles: their strings, and patching them.
 
-use crate::catalog::Medium;
-use crate::{Catalog, Entry, EntryKind, Patched, Problem, Style, Translation};
+use crate::catalog::Catalog;
+use crate::entry::{Entry, EntryKind, Medium};
+use crate::problem::{Patched, Place, Problem};
+use crate::style::Style;
+use crate::translation::Translation;
 use mitama_cp932::CharacterTable;
 use mitama_script::Encoding;
 use std::ops::Range;
@@ -56,11 +59,11 @@ impl Catalog {
         let entry = |found: Quoted| {
             Entry::new(Medium::BattleFile, found.line, EntryKind::Battle, found.text)
         };
-        self.add_script(name, texts.map(entry));
+        self.add_script(name, texts.map(entry).collect());
     }
 }
 
-impl Translation<'_> {
+impl Translation {
     /// Patches a battle file that was [added to the catalog](Catalog::add_battle_file) with these
     /// same arguments. Only the translated strings change, and they have been read back.
     pub fn patch_battle_file(
@@ -73,12 +76,12 @@ impl Translation<'_> {
         let refusal = |code, message| Patched::new(None, vec![Problem::error(code, name, message)]);
         let mut found = strings(bytes, characters);
         let mut texts = Vec::from_iter(found.iter_mut().filter(|quoted| quoted.is_text()));
-        let range = self.catalog.range_of(name).filter(|_| !texts.is_empty()).unwrap_or_default();
-        let entries = &self.catalog.entries;
+        let range = if texts.is_empty() { 0..0 } else { self.catalog.range_of(name) };
+        let entries = &self.catalog;
         if !texts
             .iter()
             .map(|quoted| &quoted.text)
-            .eq(range.clone().map(|entry| &entries[entry].text))
+            .eq(range.clone().map(|entry| &entries[entry].source))
         {
             return refusal("wrong-game", "this is not the file that the catalog was made from");
         }
@@ -106,7 +109,7 @@ impl Translation<'_> {
     }
 }
 
-pub(crate) fn quote_in_battle_text(text: &str, place: &crate::problem::Place) -> Option<Problem> {
+pub(crate) fn quote_in_battle_text(text: &str, place: Place<'_>) -> Option<Problem> {
     let message = "battle text cannot hold `\"`, which would end it: use `'` or `“ ”`";
     text.contains('"').then(|| place.error("becomes-script", message))
 }

@@ -1,172 +1,174 @@
 //! A game's text as entries.
 
-use crate::id::{self, Key, Subject};
-use crate::record::unix_lines;
+use crate::entry::{Entry, EntryKind};
+use crate::id::{self, Fingerprint, Id, Key, Stamp, Subject};
 use mitama_cp932::names::NameMap;
-use mitama_script::Encoding;
-use std::collections::HashMap;
-use std::ops::Range;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use std::collections::{BTreeMap, HashSet};
+use std::ops::{Index, Range};
+use std::sync::Arc;
 
-/// All the text of a game that a translator should see.
+/// All the text of a game that a translator should see. Copies share it.
 #[derive(Clone, Debug, Default)]
-pub struct Catalog {
-    pub(crate) entries: Vec<Entry>,
-    /// By entry.
-    pub(crate) keys: Vec<Key>,
-    /// Each script that has text, and which entries are its own.
-    pub(crate) scripts: Vec<(String, Range<usize>)>,
-    script_by_name: NameMap<usize>,
-    /// By the index of the script's first entry, and the key.
-    pub(crate) by_key: HashMap<(usize, Key), usize>,
+pub struct Catalog(Arc<Contents>);
+
+#[derive(Clone, Debug, Default)]
+struct Contents {
+    /// The speakers' names in order, and then the lines. An index into this stands for an entry.
+    entries: Vec<Entry>,
+    by_speaker: FxHashMap<String, usize>,
+    scripts: Vec<ScriptText>,
+    by_script: NameMap<usize>,
 }
 
-/// One whole message, option, title or piece of battle text.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Entry {
-    /// Names the entry for as long as its source stays the same.
-    pub id: String,
-    /// The script, the scene, or a battle file such as `boss.chr`.
-    pub script: String,
-    /// The line there.
-    pub line: u32,
-    /// What it is.
-    pub kind: EntryKind,
-    /// Who speaks.
-    pub speaker: Option<String>,
-    /// The text. In Mitama, `￥` and a line break start a new page.
-    pub text: String,
-    /// The voices and sounds that go with it, for the translator's information.
-    pub voices: Vec<String>,
-    pub(crate) medium: Medium,
+/// A script that has text.
+#[derive(Clone, Debug)]
+pub(crate) struct ScriptText {
+    pub name: String,
+    pub entries: Range<usize>,
+    /// The hash of each of its entries.
+    pub outline: Vec<u64>,
+    pub fingerprint: Fingerprint,
+    offsets: FxHashMap<Key, usize>,
 }
 
-/// What an entry is stored in, which decides how its translation can be written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Medium {
-    Script(Encoding),
-    Scenario { can_add_pages: bool },
-    BattleFile,
-}
-
-/// The sorts of [`Entry`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum EntryKind {
-    /// Dialogue or narration.
-    Message,
-    /// An option of a menu.
-    Option,
-    /// The title of a chapter or a place.
-    Title,
-    /// The name of a party, a fighter or a move, or a battle cry.
-    Battle,
-}
-
-impl EntryKind {
-    /// A stable name: `message`, `option`, `title` or `battle`. Ids depend on it.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Message => "message",
-            Self::Option => "option",
-            Self::Title => "title",
-            Self::Battle => "battle",
+impl ScriptText {
+    /// Gives the entries their ids.
+    fn new(name: String, entries: &mut [Entry]) -> Self {
+        let outline = Vec::from_iter(entries.iter().map(|entry| entry.hash_with(&entry.source)));
+        let fingerprint = Fingerprint::of(&outline);
+        let mut counts = FxHashMap::<u64, usize>::default();
+        for (entry, &hash) in entries.iter_mut().zip(&outline) {
+            let count = counts.entry(hash).or_default();
+            *count += 1;
+            entry.key = Key { hash, number: *count };
         }
-    }
-}
-
-impl Entry {
-    pub(crate) fn new(medium: Medium, line: u32, kind: EntryKind, text: String) -> Self {
-        Self {
-            id: String::new(),
-            script: String::new(),
-            line,
-            kind,
-            speaker: None,
-            text: unix_lines(text),
-            voices: Vec::new(),
-            medium,
+        for entry in entries.iter_mut() {
+            entry.id = Id::of_line(&name, entry.key);
+            entry.stamp = Some(Stamp { script: fingerprint, equals: counts[&entry.key.hash] });
+            entry.script.clone_from(&name);
         }
+        let offsets = entries.iter().map(|entry| entry.key).zip(0..).collect();
+        Self { name, entries: 0..entries.len(), outline, fingerprint, offsets }
     }
 
-    /// The id that stands for its speaker's name.
-    pub fn speaker_id(&self) -> Option<String> {
-        self.speaker.as_deref().map(id::of_speaker)
-    }
-
-    pub(crate) fn encoding(&self) -> Encoding {
-        match self.medium {
-            Medium::Script(encoding) => encoding,
-            _ => Encoding::CP932,
-        }
-    }
-
-    /// The pages of the game's own text.
-    pub(crate) fn pages(&self) -> impl Iterator<Item = &str> {
-        let has_marks = matches!(self.medium, Medium::Script(_));
-        self.text.splitn(if has_marks { usize::MAX } else { 1 }, "￥\n")
-    }
-
-    pub(crate) fn position(&self) -> String {
-        format!("{}:{}", self.script, self.line)
+    pub fn index_of(&self, key: Key) -> Option<usize> {
+        Some(self.entries.start + self.offsets.get(&key)?)
     }
 }
 
 impl Catalog {
-    /// Every entry, by script and line.
-    pub fn entries(&self) -> &[Entry] {
-        &self.entries
-    }
+    /// Of scripts whose names differ only in letter case, the first counts.
+    pub(crate) fn new(scripts: Vec<(&str, Vec<Entry>)>) -> Self {
+        let mut met = HashSet::new();
+        let scripts = scripts.into_iter().map(|(name, entries)| (name.to_lowercase(), entries));
+        let scripts = scripts.filter(|(name, lines)| !lines.is_empty() && met.insert(name.clone()));
+        let scripts: Vec<_> = Vec::from_iter(scripts)
+            .into_par_iter()
+            .map(|(name, mut entries)| (ScriptText::new(name, &mut entries), entries))
+            .collect();
 
-    /// The entry with this id.
-    pub fn entry(&self, id: &str) -> Option<&Entry> {
-        self.index_of(id).map(|index| &self.entries[index])
-    }
-
-    /// The entries of one script, by line.
-    pub fn entries_of(&self, script: &str) -> &[Entry] {
-        &self.entries[self.range_of(script).unwrap_or_default()]
-    }
-
-    pub(crate) fn add_script(&mut self, name: &str, entries: impl Iterator<Item = Entry>) {
-        let script = name.to_lowercase();
-        if self.script_by_name.get(&script).is_some_and(|&index| self.scripts[index].0 == script) {
-            return;
+        let mut first_lines = FxHashMap::default();
+        for line in scripts.iter().flat_map(|(_, entries)| entries) {
+            line.speaker.as_ref().map(|speaker| first_lines.entry(speaker).or_insert(line));
         }
-        let first = self.entries.len();
-        let mut counts = HashMap::new();
-        for entry in entries {
-            let speaker = entry.speaker.as_deref().unwrap_or_default();
-            let hash = id::hash(entry.kind.name(), speaker, &entry.text);
-            let number = *counts.entry(hash).and_modify(|count| *count += 1).or_insert(1);
-            let key = Key { hash, number };
-            self.by_key.insert((first, key), self.entries.len());
-            self.keys.push(key);
-            self.entries.push(Entry {
-                id: id::of_entry(&script, key),
-                script: script.clone(),
-                ..entry
+        let mut contents = Contents::default();
+        for (speaker, line) in BTreeMap::from_iter(first_lines) {
+            contents.by_speaker.insert(speaker.clone(), contents.entries.len());
+            contents.entries.push(Entry {
+                id: Id::of_speaker(speaker),
+                script: line.script.clone(),
+                ..Entry::new(line.medium, line.line, EntryKind::Name, speaker.clone())
             });
         }
-        if self.entries.len() > first {
-            self.script_by_name.insert(&script, self.scripts.len());
-            self.scripts.push((script, first..self.entries.len()));
+        contents.entries.reserve(scripts.iter().map(|(_, entries)| entries.len()).sum());
+        for (script, entries) in scripts {
+            contents.push(script, entries);
+        }
+        Self(contents.into())
+    }
+
+    /// Adds a script in which nobody speaks.
+    pub(crate) fn add_script(&mut self, name: &str, mut entries: Vec<Entry>) {
+        let name = name.to_lowercase();
+        if !entries.is_empty() && self.script(&name).is_none_or(|other| other.name != name) {
+            Arc::make_mut(&mut self.0).push(ScriptText::new(name, &mut entries), entries);
         }
     }
 
-    /// The indices of a script's entries.
-    pub(crate) fn range_of(&self, script: &str) -> Option<Range<usize>> {
-        self.script_by_name.get(script).map(|&index| self.scripts[index].1.clone())
+    /// Every line, by script and position.
+    pub fn entries(&self) -> &[Entry] {
+        &self.0.entries[self.lines()]
     }
 
-    /// The index of the first entry of the speaker that an id stands for.
-    pub(crate) fn first_spoken_by(&self, id: &str) -> Option<usize> {
-        let Subject::Speaker(speaker) = id::subject(id)? else { return None };
-        self.entries.iter().position(|entry| entry.speaker.as_deref() == Some(speaker))
+    /// Every speaker's name.
+    pub fn names(&self) -> &[Entry] {
+        &self.0.entries[..self.lines().start]
+    }
+
+    /// The line or the name with this id.
+    pub fn entry(&self, id: &str) -> Option<&Entry> {
+        self.index_of(id).map(|index| &self[index])
+    }
+
+    /// The lines of one script, in order.
+    pub fn entries_of(&self, script: &str) -> &[Entry] {
+        &self.0.entries[self.range_of(script)]
+    }
+
+    /// The indices of the lines. Those before them are of the names.
+    pub(crate) fn lines(&self) -> Range<usize> {
+        self.0.by_speaker.len()..self.0.entries.len()
+    }
+
+    pub(crate) fn scripts(&self) -> &[ScriptText] {
+        &self.0.scripts
+    }
+
+    pub(crate) fn script(&self, name: &str) -> Option<&ScriptText> {
+        self.0.by_script.get(name).map(|&index| &self.0.scripts[index])
+    }
+
+    pub(crate) fn range_of(&self, script: &str) -> Range<usize> {
+        self.script(script).map(|script| script.entries.clone()).unwrap_or_default()
+    }
+
+    /// The index of a speaker's name.
+    pub(crate) fn speaker(&self, speaker: &str) -> Option<usize> {
+        self.0.by_speaker.get(speaker).copied()
+    }
+
+    pub(crate) fn speaker_of(&self, line: usize) -> Option<usize> {
+        self.speaker(self[line].speaker.as_deref()?)
     }
 
     pub(crate) fn index_of(&self, id: &str) -> Option<usize> {
-        let Subject::Entry { script, key } = id::subject(id)? else { return None };
-        self.by_key.get(&(self.range_of(script)?.start, key?)).copied()
+        match id::subject(id)? {
+            Subject::Line { script, key } => self.script(script)?.index_of(key?),
+            Subject::Speaker(speaker) => self.speaker(speaker),
+        }
+    }
+
+    pub(crate) fn has_same_text(&self, other: &Self) -> bool {
+        let version = |script: &ScriptText| (script.name.clone(), script.fingerprint);
+        self.scripts().iter().map(version).eq(other.scripts().iter().map(version))
+    }
+}
+
+impl Contents {
+    fn push(&mut self, script: ScriptText, mut entries: Vec<Entry>) {
+        let first = self.entries.len();
+        self.entries.append(&mut entries);
+        self.by_script.insert(&script.name, self.scripts.len());
+        self.scripts.push(ScriptText { entries: first..self.entries.len(), ..script });
+    }
+}
+
+impl Index<usize> for Catalog {
+    type Output = Entry;
+
+    fn index(&self, index: usize) -> &Entry {
+        &self.0.entries[index]
     }
 }

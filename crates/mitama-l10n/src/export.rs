@@ -1,15 +1,22 @@
-//! Turns a translation into rows, for a format to write.
+//! Writes a whole translation out as new files.
 
-use crate::catalog::Medium;
-use crate::record::Row;
-use crate::translation::Stale;
-use crate::work::{Work, as_text};
-use crate::{Entry, EntryKind, ExportError, ExportedFile, Format, Problem, Translation, id};
+use crate::document::{Document, Edit};
+use crate::entry::{Entry, EntryKind};
+use crate::format::{ASIDE, Format, SPEAKERS, TranslationFile, tab_for};
+use crate::id::{Id, Key};
+use crate::limits::Size;
+use crate::placing::PlacedFile;
+use crate::problem::{Place, Problem};
+use crate::slips::why_not_a_translation;
+use crate::translation::Translation;
+use crate::work::{Column, Extra, Work};
+use rayon::prelude::*;
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::Arc;
 
-/// The name of the file or the sheet for translations whose lines are gone.
-pub(crate) const ASIDE: &str = "_aside";
+/// The name of an exported workbook.
+const WORKBOOK: &str = "translation";
 
 /// What tells a translator where in the story a line stands.
 #[derive(Clone, Debug, Default)]
@@ -17,22 +24,24 @@ pub(crate) const ASIDE: &str = "_aside";
 pub struct Story {
     /// Scripts in the order that a player meets them. Any others come after them.
     pub scripts: Vec<String>,
-    /// By id, the choice that leads to an entry, in words.
-    pub reached_by: HashMap<String, String>,
+    /// The choice that leads to a line, in words.
+    pub reached_by: HashMap<Id, Arc<str>>,
 }
 
-/// The rows of one file or sheet.
-pub(crate) struct Part<'a> {
-    pub name: &'a str,
-    pub rows: Vec<Row<'a>>,
-}
+/// Some text does not fit the format.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct ExportError(String);
 
-impl Translation<'_> {
+/// What a format has no place for, what became of it, and how often it was met.
+type Unheld = BTreeMap<(String, &'static str), usize>;
+
+impl Translation {
     /// Writes every entry out, with all the work so far filled in.
     ///
     /// # Errors
     /// If some text does not fit the format.
-    pub fn export(&self, format: Format) -> Result<Vec<ExportedFile>, ExportError> {
+    pub fn export(&self, format: Format) -> Result<Vec<TranslationFile>, ExportError> {
         Ok(self.export_story(format, &Story::default())?.0)
     }
 
@@ -44,133 +53,210 @@ impl Translation<'_> {
         &self,
         format: Format,
         story: &Story,
-    ) -> Result<(Vec<ExportedFile>, Vec<Problem>), ExportError> {
+    ) -> Result<(Vec<TranslationFile>, Vec<Problem>), ExportError> {
         let rank: HashMap<String, usize> =
             story.scripts.iter().map(|name| name.to_lowercase()).zip(0..).collect();
-        let mut scripts = Vec::from_iter(&self.catalog.scripts);
-        scripts.sort_by_key(|(name, _)| rank.get(name).unwrap_or(&usize::MAX));
-        let mut parts = Vec::from_iter(scripts.into_iter().map(|(name, entries)| Part {
-            name,
-            rows: entries.clone().map(|entry| self.row(entry, story)).collect(),
-        }));
-        let aside = self.aside();
-        parts.extend((!aside.is_empty()).then_some(Part { name: ASIDE, rows: aside }));
+        let scripts = self.catalog.scripts().iter().zip(1..);
+        let mut scripts =
+            Vec::from_iter(scripts.map(|(script, number)| (script, tab_for(&script.name, number))));
+        scripts.sort_by_key(|(script, _)| rank.get(&script.name).unwrap_or(&usize::MAX));
+        let remarks = self.remarks();
+        let row = |tab, index: usize| {
+            let mut edit = self.new_row(tab, index);
+            edit.reached_by = story.reached_by.get(&edit.entry.id).map(|choice| &**choice);
+            remarks
+                .get(&index)
+                .into_iter()
+                .flatten()
+                .for_each(|remark| edit.work.to_mut().note(remark));
+            edit
+        };
+        let mut parts: Vec<(&str, Vec<_>)> = scripts
+            .par_iter()
+            .map(|(script, tab)| {
+                (&*script.name, script.entries.clone().map(|line| row(tab, line)).collect())
+            })
+            .collect();
+        parts.push((ASIDE, self.aside()));
+        // Elsewhere than in PO the lines show the names, and an entry is needed only to say more.
+        let is_needed = |edit: &Edit<'_>| {
+            format == Format::Po
+                || *edit.work != Work { tl: edit.work.tl.clone(), ..Work::default() }
+        };
+        let names = (0..self.catalog.lines().start).map(|speaker| row(SPEAKERS, speaker));
+        parts.push((SPEAKERS, names.filter(is_needed).collect()));
+        parts.retain(|(_, edits)| !edits.is_empty());
 
-        let mut unheld = BTreeMap::new();
-        let mut speakers_met = HashSet::new();
-        for Row { entry, work, .. } in parts.iter_mut().flat_map(|part| &mut part.rows) {
-            let mut fitting = Fitting { format, work, unheld: &mut unheld };
-            fitting.fit();
-            if let Some(speaker) = entry.speaker.as_ref().filter(|_| format != Format::Po)
-                && let Some(about) = self.speaker_work.get(speaker)
-                && speakers_met.insert(speaker.clone())
-            {
-                fitting.add_speaker(speaker, about);
-            }
-        }
-        let warning = |(what, (count, fate)): (String, (usize, &str))| {
-            let entries = if count == 1 { "entry" } else { "entries" };
-            let message = format!(
-                "{} has no place for {what}, in {count} {entries}; {fate}",
-                format.extension()
-            );
+        let mut unheld = Unheld::new();
+        parts
+            .iter_mut()
+            .flat_map(|(_, edits)| edits)
+            .for_each(|edit| fit(edit, format, &mut unheld));
+        let warning = |((what, fate), count)| {
+            let (format, entries) =
+                (format.extension(), if count == 1 { "entry" } else { "entries" });
+            let message = format!("{format} has no place for {what}, in {count} {entries}; {fate}");
             Problem::warning("not-held", "the export", message)
         };
-        let problems = unheld.into_iter().map(warning).chain(self.left_out.clone()).collect();
-        Ok((format.write(self, &parts)?, problems))
+        let mut problems = Vec::from_iter(unheld.into_iter().map(warning).chain(self.left_out()));
+        let files = self.write(format, parts, &mut problems).map_err(ExportError)?;
+        Ok((files, problems))
     }
 
-    fn row<'a>(&'a self, index: usize, story: &'a Story) -> Row<'a> {
-        let reached_by = story.reached_by.get(&self.catalog.entries[index].id);
-        Row { reached_by: reached_by.map(String::as_str), ..self.bare_row(index) }
+    /// An entry as a row that is to be added.
+    pub(crate) fn new_row<'a>(&'a self, tab: &'a str, index: usize) -> Edit<'a> {
+        let usual = self.catalog.speaker_of(index).and_then(|speaker| self.names().get(speaker));
+        let row = Edit::new(tab, Cow::Borrowed(&self.catalog[index]), self.work_at(index));
+        Edit { usual_name: usual.map(|name| &*name.text), ..row }
     }
 
-    pub(crate) fn bare_row(&self, index: usize) -> Row<'_> {
-        Row {
-            entry: Cow::Borrowed(&self.catalog.entries[index]),
-            work: Cow::Borrowed(&self.slots[index].work),
-            name: self.name(index).map(|written| written.text),
-            has_own_name: self.own_name(index).is_some(),
-            reached_by: None,
-            is_aside: false,
-        }
-    }
-
-    fn aside(&self) -> Vec<Row<'_>> {
-        let mut rows = Vec::<Row<'_>>::new();
-        let mut by_id = HashMap::new();
-        for stale in self.stale.iter().filter(|stale| !stale.work.is_empty()) {
-            let entry = former_entry(stale);
-            let index = *by_id.entry(entry.id.clone()).or_insert(rows.len());
-            match rows.get_mut(index) {
-                Some(row) => drop(row.work.to_mut().merge(stale.work.clone())),
-                None => rows.push(Row {
-                    entry: Cow::Owned(entry),
-                    work: Cow::Borrowed(&stale.work),
-                    name: stale.name.clone(),
-                    has_own_name: stale.name.is_some(),
-                    reached_by: None,
-                    is_aside: true,
-                }),
+    fn remarks(&self) -> HashMap<usize, Vec<&str>> {
+        let mut remarks = HashMap::<usize, Vec<&str>>::new();
+        for (spot, placed) in self.rows() {
+            for remark in &self.row(spot).remarks {
+                placed
+                    .home
+                    .entry()
+                    .inspect(|&index| remarks.entry(index).or_default().push(&remark.text));
             }
+        }
+        remarks
+    }
+
+    fn aside(&self) -> Vec<Edit<'_>> {
+        let mut rows = Vec::<Edit<'_>>::new();
+        let (mut by_line, mut ids) = (HashMap::new(), HashSet::new());
+        for (stray, _) in self.strays.iter().filter(|(stray, _)| !stray.is_empty()) {
+            let mut work = stray.work.clone();
+            work.name = work.name.or_else(|| stray.name.clone());
+            let index = *by_line.entry((&stray.entry.id, stray.entry.stamp)).or_insert(rows.len());
+            if let Some(row) = rows.get_mut(index) {
+                row.work.to_mut().join(&work, &stray.entry.source);
+                continue;
+            }
+            let entry = with_free_id(stray.entry.clone(), |id| ids.insert(id.clone()));
+            rows.push(Edit {
+                is_aside: true,
+                ..Edit::new(ASIDE, Cow::Owned(entry), Cow::Owned(work))
+            });
         }
         rows
     }
-}
 
-fn former_entry(stale: &Stale) -> Entry {
-    let source = stale.source.clone().unwrap_or_default();
-    let key = id::Key { hash: id::hash("", "", &source), number: 1 };
-    Entry {
-        id: stale.id.clone().unwrap_or_else(|| id::of_entry(&stale.script, key)),
-        script: stale.script.clone(),
-        ..Entry::new(Medium::BattleFile, stale.line, EntryKind::Message, source)
-    }
-}
-
-/// Makes notes of what a format cannot hold of one entry's work.
-struct Fitting<'f, 'a> {
-    format: Format,
-    work: &'f mut Cow<'a, Work>,
-    /// For each such thing, how often it was met and what became of it.
-    unheld: &'f mut BTreeMap<String, (usize, &'static str)>,
-}
-
-impl Fitting<'_, '_> {
-    fn fit(&mut self) {
-        if self.format == Format::Po {
-            for (key, value) in self.work.extras.clone() {
-                self.note(format!("`{key}`"), &format!("{key}: {}", as_text(&value)));
-            }
-            return;
-        }
-        for flag in self.work.flags.clone() {
-            self.note(format!("the flag `{flag}`"), &format!("flag: {flag}"));
-        }
-        if self.format != Format::Json {
-            for (key, _) in self.work.extras.iter().filter(|(_, value)| !value.is_string()) {
-                let what = format!("the type of `{key}`");
-                self.unheld.entry(what).or_insert((0, "its value is kept as text")).0 += 1;
-            }
-        }
+    fn left_out(&self) -> impl Iterator<Item = Problem> {
+        self.files.iter().flat_map(|file| &file.sheets).filter_map(|placed| {
+            let message =
+                format!("an export has no place for {}, so keep this file", placed.sheet.left_out?);
+            Some(Place::in_sheet(&placed.origin, None).warning("not-held", message))
+        })
     }
 
-    /// Only PO has entries for speakers. Elsewhere, what is said of one goes with its first line.
-    fn add_speaker(&mut self, speaker: &str, about: &Work) {
-        if let Some(name) = about.text().filter(|_| about.is_fuzzy) {
-            self.note(
-                "a speaker's fuzzy name".into(),
-                &format!("fuzzy name for {speaker}: {name}"),
+    fn write(
+        &self,
+        format: Format,
+        parts: Vec<(&str, Vec<Edit<'_>>)>,
+        problems: &mut Vec<Problem>,
+    ) -> Result<Vec<TranslationFile>, String> {
+        let (blank, mut workbooks) = (format.blank()?, self.workbooks_with_own_sheets());
+        let write = |stem: &str, earlier: Option<&PlacedFile>, edits: &[Edit<'_>]| {
+            let rest = earlier.map(rest_of).transpose()?.flatten();
+            let document = rest.map(|bytes| format.read(bytes)).transpose()?;
+            let document: &dyn Document = &**document.as_ref().unwrap_or(&blank);
+            Ok::<_, String>(TranslationFile::named(stem, format, document.write(edits)?))
+        };
+        let mut files = if format.is_workbook() {
+            let edits = Vec::from_iter(parts.into_iter().flat_map(|(_, edits)| edits));
+            Size { rows: edits.len(), ..Size::default() }.check()?;
+            let main = workbooks.iter().position(|file| !file.sheets.is_empty());
+            vec![write(WORKBOOK, main.map(|at| workbooks.remove(at)), &edits)?]
+        } else {
+            let from_the_end = self.files.iter().rev().filter(|file| file.format == format);
+            let earlier: HashMap<_, _> =
+                from_the_end.map(|file| (file.stem.to_lowercase(), &**file)).collect();
+            let write =
+                |(stem, edits): (&str, Vec<_>)| write(stem, earlier.get(stem).copied(), &edits);
+            parts.into_par_iter().map(write).collect::<Result<_, _>>()?
+        };
+        for workbook in workbooks {
+            let Some(bytes) = rest_of(workbook)? else { continue };
+            let suffix = if workbook.sheets.is_empty() { "" } else { " (own sheets)" };
+            files.push(TranslationFile::named(
+                &format!("{}{suffix}", workbook.stem),
+                workbook.format,
+                bytes,
+            ));
+            let message = "the team's own sheets are copied into a workbook of their own";
+            problems.extend(
+                (!suffix.is_empty())
+                    .then(|| Problem::warning("not-held", &workbook.label, message)),
             );
         }
-        if !about.notes.is_empty() {
-            let note = format!("on the name {speaker}: {}", about.notes.join("\n"));
-            self.note("a comment on a speaker".into(), &note);
-        }
+        Ok(files)
     }
 
-    fn note(&mut self, what: String, note: &str) {
-        self.work.to_mut().note(note);
-        self.unheld.entry(what).or_insert((0, "it is kept as a note")).0 += 1;
+    /// Those that have a sheet of the team's own which no earlier one has.
+    fn workbooks_with_own_sheets(&self) -> Vec<&PlacedFile> {
+        let mut met = HashSet::new();
+        let mut workbooks = Vec::new();
+        for file in self.files.iter().filter(|file| file.format.is_workbook()) {
+            let ours = HashSet::<_>::from_iter(file.sheets.iter().map(|sheet| sheet.index));
+            let sheets = file.document.iter().flat_map(|document| document.sheets()).enumerate();
+            let known = met.len();
+            met.extend(
+                sheets
+                    .filter(|(index, _)| !ours.contains(index))
+                    .map(|(_, sheet)| (&sheet.tab, sheet.digest)),
+            );
+            workbooks.extend((met.len() > known).then_some(&**file));
+        }
+        workbooks
+    }
+}
+
+/// A file without its entries: the header of PO, or a team's own sheets.
+fn rest_of(file: &PlacedFile) -> Result<Option<Vec<u8>>, String> {
+    let ours = Vec::from_iter(file.sheets.iter().map(|sheet| sheet.index));
+    let rest = file.document.as_ref().map(|document| document.without(&ours));
+    Ok(rest.transpose().map_err(|fault| format!("{}: {fault}", file.label))?.flatten())
+}
+
+/// Counts a line's number up until `is_free` takes its id, since gettext refuses an id twice.
+pub(crate) fn with_free_id(mut entry: Entry, mut is_free: impl FnMut(&Id) -> bool) -> Entry {
+    while !is_free(&entry.id) && entry.kind != EntryKind::Name {
+        entry.key = Key { number: entry.key.number.wrapping_add(1), ..entry.key };
+        entry.id = Id::of_line(&entry.script, entry.key);
+    }
+    entry
+}
+
+/// Makes notes of what a row cannot hold, and of what was not meant as a translation.
+fn fit(edit: &mut Edit<'_>, format: Format, unheld: &mut Unheld) {
+    for stage in Column::STAGES {
+        let text = edit.work[stage].as_deref().filter(|text| *text != edit.entry.source);
+        if let Some((code, _)) =
+            text.and_then(|text| why_not_a_translation(text, &edit.entry.source))
+        {
+            let work = edit.work.to_mut();
+            work[stage].take().filter(|_| code != "blank").inspect(|text| work.note(text));
+        }
+    }
+    if edit.work.extras.is_empty() {
+        return;
+    }
+    let work = edit.work.to_mut();
+    for extra in std::mem::take(&mut work.extras) {
+        let ((key, value), is_flag) = (extra.pair(), matches!(extra, Extra::Flag(_)));
+        if is_flag != (format == Format::Po) {
+            work.note(&format!("{key}: {value}"));
+            let what = if is_flag { format!("the flag `{value}`") } else { format!("`{key}`") };
+            *unheld.entry((what, "it is kept as a note")).or_default() += 1;
+            continue;
+        }
+        if format != Format::Json && matches!(extra, Extra::Json { .. }) {
+            *unheld
+                .entry((format!("the type of `{key}`"), "its value is kept as text"))
+                .or_default() += 1;
+        }
+        work.extras.push(extra);
     }
 }

@@ -1,13 +1,17 @@
 //! What a translator's text becomes on the screen, in either engine.
 
-use crate::catalog::Medium;
-use crate::problem::Place;
-use crate::record::Written;
-use crate::slips::{PAGE_MARK, Setting, compose, tidy};
+use crate::entry::{Entry, EntryKind, Medium};
+use crate::names::{JOINER, Source};
+use crate::paging;
+use crate::problem::{Place, Problem, Written};
+use crate::slips::PAGE_MARK;
+use crate::style::Style;
 use crate::style::unwritable;
+use crate::tidy::{Setting, compose, tidy};
+use crate::translation::Translation;
 use crate::wrap::{Letter, text_of};
-use crate::{Entry, EntryKind, Problem, Style, Translation, paging};
 use mitama_cp932::Census;
+use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 
 /// An entry as a patch shows it.
@@ -27,23 +31,24 @@ pub(crate) struct Laid {
     pub pages: Vec<Vec<String>>,
 }
 
-impl Translation<'_> {
+impl Translation {
     /// The entry with this id as a patch shows it, even if that patch would be refused.
     pub fn lay_out(&self, id: &str, style: &Style) -> Option<Layout> {
-        let index = self.catalog.index_of(id)?;
+        let index =
+            self.catalog.index_of(id).filter(|index| self.catalog.lines().contains(index))?;
         Some(self.layout_of(index, self.text(index), style, &mut Vec::new()))
     }
 
     pub(crate) fn layout_of(
         &self,
         index: usize,
-        text: Option<(&str, &Place)>,
+        text: Option<(&str, Place<'_>)>,
         style: &Style,
         problems: &mut Vec<Problem>,
     ) -> Layout {
-        let entry = &self.catalog.entries[index];
+        let entry = &self.catalog[index];
         let name = self.name(index).zip(entry.speaker.as_deref());
-        let name = name.and_then(|(name, speaker)| style.name(&name, speaker, entry, problems));
+        let name = name.and_then(|(name, speaker)| style.name(name, speaker, entry, problems));
         let laid = text.and_then(|(text, place)| style.lay_out(text, place, entry, problems));
         Layout {
             name: name.map(|name| name.text),
@@ -59,16 +64,15 @@ impl Translation<'_> {
             let letters = unwrapped.spell(&compose(text), mitama_script::Encoding::CP932);
             census.add_translation(letters.iter().map(|letter| letter.character));
         };
-        (0..self.slots.len()).filter_map(|entry| self.text(entry)).for_each(|(text, _)| add(text));
+        self.catalog.lines().filter_map(|entry| self.text(entry)).for_each(|(text, _)| add(text));
         if !style.keep_speakers {
-            let own = self.slots.iter().filter_map(|slot| slot.name.as_ref());
-            let mut names =
-                Vec::from_iter(own.chain(self.speakers.0.values()).map(|name| &name.text));
+            let own = self.catalog.lines().filter_map(|line| self.own_name(line));
+            let usual =
+                (0..self.catalog.lines().start).filter_map(|speaker| self.names().get(speaker));
+            let usual = usual.filter(|name| name.source != Source::Parts).map(|name| &*name.text);
             // Each counts once, so that the table is the same whichever format holds the names.
-            names.sort_unstable();
-            names.dedup();
-            names.into_iter().for_each(|name| add(name));
-            add(crate::speakers::JOINER);
+            BTreeSet::from_iter(own.chain(usual)).into_iter().for_each(&mut add);
+            add(JOINER);
         }
     }
 }
@@ -78,13 +82,13 @@ impl Style {
     pub(crate) fn lay_out(
         &self,
         typed: &str,
-        place: &Place,
+        place: Place<'_>,
         entry: &Entry,
         problems: &mut Vec<Problem>,
     ) -> Option<Laid> {
         let in_script = matches!(entry.medium, Medium::Script(_));
         let setting = Setting {
-            source: &entry.text,
+            source: &entry.source,
             has_lines: entry.kind == EntryKind::Message,
             is_quoted: in_script && entry.kind != EntryKind::Title,
         };
@@ -94,7 +98,7 @@ impl Style {
         if entry.kind != EntryKind::Message {
             let what =
                 if entry.kind == EntryKind::Battle { "battle text" } else { entry.kind.name() };
-            problems.extend(self.too_long(what, &spelt, &entry.text, self.wrap, place));
+            problems.extend(self.too_long(what, &spelt, &entry.source, self.wrap, place));
             return Some(Laid { pages: vec![vec![spelt.clone()]], spelt });
         }
 
@@ -115,22 +119,21 @@ impl Style {
     }
 
     /// A speaker's name as it is written into the game, unless it is to stay as it is.
-    pub(crate) fn name(
+    pub(crate) fn name<'p>(
         &self,
-        name: &Written,
+        (name, place): (&str, Place<'p>),
         speaker: &str,
         entry: &Entry,
         problems: &mut Vec<Problem>,
-    ) -> Option<Written> {
+    ) -> Option<Written<'p>> {
         if self.keep_speakers {
             return None;
         }
-        let place = &name.place;
-        let tidied = tidy(name.text.trim(), place, Setting::plain(speaker), problems)?;
+        let tidied = tidy(name.trim(), place, Setting::plain(speaker), problems)?;
         let text = text_of(&self.spell(&tidied, entry.encoding()));
         problems.extend(unwritable(&text, self, entry.encoding(), place));
         problems.extend(self.too_long("name", &text, speaker, self.wrap, place));
-        Some(Written { text, place: place.clone() })
+        Some(Written { text, place })
     }
 
     /// Warns of a single line that is wider than the box, and than the game's own text there.
@@ -140,7 +143,7 @@ impl Style {
         text: &str,
         source: &str,
         cells: Option<NonZeroUsize>,
-        place: &Place,
+        place: Place<'_>,
     ) -> Option<Problem> {
         let (limit, width) = (cells?.get().max(self.width(source)), self.width(text));
         (width > limit).then(|| {

@@ -1,39 +1,66 @@
 #![doc = include_str!("../README.md")]
 
-mod battle;
+// Each group uses only the groups above it.
+
+// Entries, and the work on them.
 mod catalog;
-mod export;
-mod format;
+mod entry;
 mod id;
-mod import;
+mod join;
+mod slips;
+mod text;
+mod work;
+
+// Files, which know nothing of a game.
+mod document;
+mod format;
+mod limits;
+
+// Which entry each row of a file is about.
+mod names;
+mod outline;
+mod placing;
+mod problem;
+mod stray;
+
+// A whole translation.
+mod carry;
+mod changes;
+mod export;
+mod history;
+mod merge;
+mod plan;
+mod progress;
+mod review;
+mod revise;
+mod translation;
+
+// Its way into the game.
+mod battle;
 mod layout;
 mod lint;
 mod measure;
-mod merge;
 mod paging;
 mod preview;
-mod problem;
-mod record;
-mod revise;
 mod scenario;
 mod script;
-mod slips;
-mod speakers;
 mod style;
-mod translation;
-mod work;
+mod tidy;
 mod wrap;
 
-pub use catalog::{Catalog, Entry, EntryKind};
-pub use export::Story;
-pub use format::{ExportError, ExportedFile, Format};
-#[doc(hidden)]
-pub use import::Parsed;
+pub use carry::Outdated;
+pub use catalog::Catalog;
+pub use entry::{Entry, EntryKind};
+pub use export::{ExportError, Story};
+pub use format::text_file::git_conflict;
+pub use format::{Format, TranslationFile};
+pub use history::{Act, History, HistoryEvent, Missing, Signature};
+pub use id::{Id, Stamp};
 pub use layout::Layout;
 pub use measure::TextBox;
-pub use merge::Outdated;
 pub use problem::{Patched, Problem};
-pub use revise::{ReviseError, RevisedFile, Revision};
+pub use progress::Progress;
+pub use revise::{ReviseError, RevisedFile, Revision, Save};
 pub use style::{BadMap, Style};
-pub use translation::{Progress, Translation, UnknownId};
-pub use work::Draft;
+pub use translation::{Translation, UnknownId};
+pub use work::{Column, Standing, Work};

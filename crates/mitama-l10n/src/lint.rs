@@ -1,9 +1,12 @@
 //! Faults that would not stop a patch, but that a reader would notice.
 
-use crate::catalog::Medium;
-use crate::problem::Place;
-use crate::record::Written;
-use crate::{Entry, EntryKind, Layout, Problem, Style, TextBox, Translation};
+use crate::entry::{Entry, EntryKind, Medium};
+use crate::layout::Layout;
+use crate::measure::TextBox;
+use crate::problem::{Place, Problem};
+use crate::style::Style;
+use crate::text::is_kana;
+use crate::translation::Translation;
 use std::collections::HashMap;
 use std::num::NonZeroUsize;
 
@@ -14,12 +17,12 @@ const PAIRS: [[char; 2]; 6] =
 /// What a source may have that no wording replaces.
 const KEPT_MARKS: [&str; 7] = ["♪", "♥", "♡", "☆", "★", "%s", "%d"];
 
-impl Translation<'_> {
+impl Translation {
     /// Warns of Japanese that is left, overflows, lost and unbalanced marks, and odd lengths in one
     /// script. `measured` is what [`Catalog::measure`](crate::Catalog::measure) gives.
     pub fn lint_script(&self, script: &str, style: &Style, measured: TextBox) -> Vec<Problem> {
         let mut problems = Vec::new();
-        for index in self.catalog.range_of(script).unwrap_or_default() {
+        for index in self.catalog.range_of(script) {
             let layout = self.layout_of(index, self.text(index), style, &mut Vec::new());
             self.lint(index, self.text(index), &layout, style, measured, &mut problems);
         }
@@ -29,10 +32,10 @@ impl Translation<'_> {
     /// Warns of each option that is translated otherwise than the first of its equals.
     pub fn lint_options(&self) -> Vec<Problem> {
         let mut first_ways = HashMap::new();
-        let entries = self.catalog.entries.iter().enumerate();
+        let entries = self.catalog.lines().zip(self.catalog.entries());
         let differs = |(index, entry): (usize, &Entry)| {
             let (text, place) = self.text(index)?;
-            let source = &self.catalog.entries[index].text;
+            let source = &self.catalog[index].source;
             let (first, position) = first_ways.entry(source).or_insert((text, entry.position()));
             two_ways(source, (text, place), (first, position))
         };
@@ -42,20 +45,20 @@ impl Translation<'_> {
     pub(crate) fn lint(
         &self,
         index: usize,
-        text: Option<(&str, &Place)>,
+        text: Option<(&str, Place<'_>)>,
         layout: &Layout,
         style: &Style,
         measured: TextBox,
         problems: &mut Vec<Problem>,
     ) {
-        let entry = &self.catalog.entries[index];
+        let entry = &self.catalog[index];
         let text_box = measured.under(style);
         // With a width to wrap to, laying out has reported what is too long.
         let label_cells = Some(text_box.cells).filter(|_| style.wrap.is_none());
         if let (Some(shown), Some(speaker)) = (&layout.name, &entry.speaker)
             && let Some(name) = self.name(index)
         {
-            problems.extend(lint_name(&name, shown, speaker, style, label_cells));
+            problems.extend(lint_name(name, shown, speaker, style, label_cells));
         }
         let Some((text, place)) = text.filter(|_| !layout.pages.is_empty()) else { return };
         let overflow = match entry.kind {
@@ -65,7 +68,7 @@ impl Translation<'_> {
                 problems.extend(style.too_long(
                     kind.name(),
                     shown,
-                    &entry.text,
+                    &entry.source,
                     label_cells,
                     place,
                 ));
@@ -73,11 +76,11 @@ impl Translation<'_> {
             }
         };
         let findings = [
-            ("japanese-left", japanese_left(text, &entry.text)),
+            ("japanese-left", japanese_left(text, &entry.source)),
             ("overflow", overflow),
-            ("unbalanced", unbalanced(text).filter(|_| unbalanced(&entry.text).is_none())),
+            ("unbalanced", unbalanced(text).filter(|_| unbalanced(&entry.source).is_none())),
             ("lost-mark", lost_mark(text, entry, layout)),
-            ("length", odd_length(text, &entry.text)),
+            ("length", odd_length(text, &entry.source)),
         ];
         let found = findings.into_iter().filter_map(|(code, message)| Some((code, message?)));
         problems.extend(found.map(|(code, message)| place.warning(code, message)));
@@ -86,7 +89,7 @@ impl Translation<'_> {
 
 pub(crate) fn two_ways(
     source: &str,
-    (text, place): (&str, &Place),
+    (text, place): (&str, Place<'_>),
     (other, position): (&str, &str),
 ) -> Option<Problem> {
     (other.trim() != text.trim()).then(|| {
@@ -97,19 +100,15 @@ pub(crate) fn two_ways(
 }
 
 pub(crate) fn lint_name(
-    name: &Written,
+    (name, place): (&str, Place<'_>),
     shown: &str,
     speaker: &str,
     style: &Style,
     cells: Option<NonZeroUsize>,
 ) -> impl Iterator<Item = Problem> + use<> {
-    let left = japanese_left(&name.text, speaker).filter(|_| name.text != speaker);
-    let left = left.map(|message| name.place.warning("japanese-left", message));
-    style.too_long("name", shown, speaker, cells, &name.place).into_iter().chain(left)
-}
-
-pub(crate) fn is_kana(character: char) -> bool {
-    matches!(character, 'ぁ'..='ゖ' | 'ァ'..='ヺ' | 'ｦ'..='ｯ' | 'ｱ'..='ﾝ')
+    let left = japanese_left(name, speaker).filter(|_| name != speaker);
+    let left = left.map(|message| place.warning("japanese-left", message));
+    style.too_long("name", shown, speaker, cells, place).into_iter().chain(left)
 }
 
 fn is_han(character: char) -> bool {
@@ -192,7 +191,7 @@ fn lost_mark(text: &str, entry: &Entry, layout: &Layout) -> Option<String> {
         return Some(format!("the source has {had} pages and this has {has}: a `￥` is lost"));
     }
     let lost =
-        KEPT_MARKS.iter().find(|mark| entry.text.contains(**mark) && !text.contains(**mark))?;
+        KEPT_MARKS.iter().find(|mark| entry.source.contains(**mark) && !text.contains(**mark))?;
     Some(format!("the source has `{lost}`, and this does not"))
 }
 

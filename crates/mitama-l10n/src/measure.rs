@@ -1,6 +1,8 @@
 //! Tells the size of the text box from the text that the game's makers put in it.
 
-use crate::{Catalog, EntryKind, Style};
+use crate::catalog::Catalog;
+use crate::entry::EntryKind;
+use crate::style::Style;
 use std::num::NonZeroUsize;
 
 /// How much text fits on a page.
@@ -37,7 +39,7 @@ impl Catalog {
     /// The widest line and the tallest page of the game's messages, rare outliers aside.
     pub fn measure(&self) -> TextBox {
         let plain = Style::default();
-        let messages = self.entries.iter().filter(|entry| entry.kind == EntryKind::Message);
+        let messages = self.entries().iter().filter(|entry| entry.kind == EntryKind::Message);
         let pages = messages.flat_map(|entry| entry.pages()).filter(|page| !page.is_empty());
         let (widths, heights): (Vec<_>, Vec<_>) =
             pages.map(|page| (plain.width(page), page.lines().count())).unzip();

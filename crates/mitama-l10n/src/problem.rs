@@ -1,6 +1,8 @@
+use crate::document::Row;
+use crate::entry::{Entry, EntryKind};
+use crate::id::Id;
 use std::collections::HashMap;
 use std::fmt;
-use std::sync::Arc;
 
 /// Something wrong with a translation. It displays as file, entry and cause.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
@@ -16,7 +18,7 @@ pub struct Problem {
     /// A stable name for its sort, such as `stale` or `missing-character`.
     pub code: &'static str,
     /// The id of the entry or the speaker that it is about.
-    pub id: Option<String>,
+    pub id: Option<Id>,
     /// The translation file that it is in.
     pub file: Option<String>,
     /// The characters that the game cannot hold, each with the rest of a sentence about it.
@@ -74,31 +76,79 @@ impl Problem {
     }
 }
 
-/// Where a translator wrote something. It goes with every piece of text, so copies are cheap.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Place {
-    pub words: Arc<str>,
-    pub file: Option<Arc<str>>,
-    pub id: Option<Arc<str>>,
+/// The file and the sheet that rows are in.
+#[derive(Debug)]
+pub(crate) struct Origin {
+    file: String,
+    tab: Option<String>,
+    /// What a row's number counts.
+    unit: &'static str,
 }
 
-impl Place {
-    /// For text that is in no file.
-    pub fn of_id(id: &str) -> Self {
-        Self { words: id.into(), file: None, id: Some(id.into()) }
+impl Origin {
+    pub fn new(file: &str, tab: Option<&str>, unit: &'static str) -> Self {
+        Self { file: file.into(), tab: tab.map(Into::into), unit }
+    }
+}
+
+/// Where a translator wrote something. It goes with every text, and is spelt out only in a problem.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Place<'a> {
+    origin: Option<&'a Origin>,
+    number: Option<usize>,
+    id: Option<&'a Id>,
+    line: Option<&'a Entry>,
+}
+
+impl<'a> Place<'a> {
+    pub fn in_sheet(origin: &'a Origin, number: Option<usize>) -> Self {
+        Self { origin: Some(origin), number, ..Self::default() }
     }
 
-    pub fn error(&self, code: &'static str, message: impl Into<String>) -> Problem {
-        Problem {
-            id: self.id.as_deref().map(Into::into),
-            file: self.file.as_deref().map(Into::into),
-            ..Problem::error(code, &*self.words, message)
+    pub fn of_row(origin: &'a Origin, row: &'a Row) -> Self {
+        Self { id: row.id.as_ref(), ..Self::in_sheet(origin, Some(row.number)) }
+    }
+
+    /// The same place, known to be about this entry.
+    pub fn at(self, entry: &'a Entry) -> Self {
+        Self {
+            id: Some(&entry.id),
+            line: Some(entry).filter(|entry| entry.kind != EntryKind::Name),
+            ..self
         }
     }
 
-    pub fn warning(&self, code: &'static str, message: impl Into<String>) -> Problem {
+    pub fn error(self, code: &'static str, message: impl Into<String>) -> Problem {
+        Problem {
+            id: self.id.cloned(),
+            file: self.origin.map(|origin| origin.file.clone()),
+            ..Problem::error(code, self.to_string(), message)
+        }
+    }
+
+    pub fn warning(self, code: &'static str, message: impl Into<String>) -> Problem {
         Problem { is_error: false, ..self.error(code, message) }
     }
+}
+
+impl fmt::Display for Place<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some(Origin { file, tab, unit }) = self.origin else {
+            return f.write_str(self.id.map_or("", |id| id));
+        };
+        f.write_str(file)?;
+        tab.iter().try_for_each(|tab| write!(f, ": sheet {tab}"))?;
+        let separator = if tab.is_some() { ',' } else { ':' };
+        self.number.iter().try_for_each(|number| write!(f, "{separator} {unit} {number}"))?;
+        self.line.iter().try_for_each(|entry| write!(f, " ({})", entry.position()))
+    }
+}
+
+/// Some text, and where the translator wrote it.
+#[derive(Clone, Debug)]
+pub(crate) struct Written<'a> {
+    pub text: String,
+    pub place: Place<'a>,
 }
 
 pub(crate) fn name_character(character: char) -> String {

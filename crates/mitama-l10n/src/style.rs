@@ -1,7 +1,7 @@
 //! What is done to a translator's text on its way into the game.
 
-use crate::Problem;
-use crate::problem::{Place, name_character};
+use crate::format::text_file::decode;
+use crate::problem::{Place, Problem, name_character};
 use crate::wrap::{self, Letter};
 use aho_corasick::{AhoCorasick, MatchKind};
 use mitama_cp932::CharacterTable;
@@ -35,7 +35,7 @@ impl Style {
     /// Sets the table of replacements from a JSON file. The longest match wins, and what a
     /// replacement writes is not replaced again.
     pub fn set_map(&mut self, json: &[u8]) -> Result<(), BadMap> {
-        let text = crate::format::decode(json).map_err(BadMap)?;
+        let text = decode(json).map_err(BadMap)?;
         let table: BTreeMap<String, String> =
             serde_json::from_str(&text).map_err(|error| BadMap(error.to_string()))?;
         if table.contains_key("") {
@@ -108,7 +108,7 @@ pub(crate) fn unwritable(
     text: &str,
     style: &Style,
     encoding: Encoding,
-    place: &Place,
+    place: Place<'_>,
 ) -> Option<Problem> {
     let is_control = |c: char| c.is_control() && !matches!(c, '\n' | '\t');
     if !text.contains(is_control) && style.encode(text, encoding).is_ok() {

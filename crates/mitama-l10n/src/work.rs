@@ -1,95 +1,210 @@
-//! All that a team has typed about one entry.
+//! What a team has typed about one entry.
 
-use serde_json::{Map, Value};
+use crate::slips::why_not_a_translation;
+use crate::text::{is_kana, unix_lines};
+use serde::{Deserialize, Serialize};
+use std::ops::{Index, IndexMut};
 
-/// The stages of a translation. The last that is filled counts.
-pub(crate) const COLUMNS: [&str; 3] = ["TL", "TLC", "Edit"];
+/// What people type for a translation that shows nothing, since an empty cell is none at all.
+pub(crate) const EMPTY: &str = "(empty)";
 
-/// The state of one entry, as an editor shows it.
-#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+/// All that a team has typed about one entry. Index it with a [`Column`].
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "_typescript", derive(ts_rs::TS))]
+#[serde(default)]
 #[non_exhaustive]
-pub struct Draft {
-    /// The text in the last column that is filled.
-    pub text: Option<String>,
-    /// The text needs work, so it is not patched in.
-    pub fuzzy: bool,
+pub struct Work {
+    /// The translator's text.
+    pub tl: Option<String>,
+    /// The checker's text. A lone `.` approves the text before it.
+    pub tlc: Option<String>,
+    /// The editor's text. A lone `.` approves the text before it.
+    pub edit: Option<String>,
+    /// A name for the speaker on this line alone.
+    pub name: Option<String>,
     /// The translators' notes.
-    pub notes: String,
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Work {
-    /// By [`COLUMNS`].
-    pub columns: [Option<String>; 3],
-    pub is_fuzzy: bool,
+    pub notes: Option<String>,
+    /// It needs work, so it is not patched in.
+    pub fuzzy: bool,
     /// What the text was translated from, if the source has changed since.
-    pub old_source: Option<String>,
-    /// Line by line.
-    pub notes: Vec<String>,
-    /// Keys of JSON and columns of a workbook that mean nothing to us.
-    pub extras: Map<String, Value>,
-    /// The flags of PO, other than `fuzzy`.
-    pub flags: Vec<String>,
+    #[serde(skip)]
+    pub(crate) old_source: Option<String>,
+    #[serde(skip)]
+    pub(crate) extras: Vec<Extra>,
 }
 
-pub(crate) fn column_named(name: &str) -> Option<usize> {
-    COLUMNS.iter().position(|column| column.eq_ignore_ascii_case(name.trim()))
+/// A place for text in a [`Work`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "_typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+#[allow(missing_docs, reason = "each is the field of that name")]
+#[non_exhaustive]
+pub enum Column {
+    Tl,
+    Tlc,
+    Edit,
+    Name,
+    Notes,
+}
+
+/// How far an entry has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "_typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Standing {
+    /// It has no text that counts.
+    Untranslated,
+    /// Its text needs work, and is not patched in.
+    Fuzzy,
+    /// It has new text or, like `……`, it has no kana and somebody has repeated it.
+    Translated,
+}
+
+/// What a team keeps beside an entry that means nothing to us.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Extra {
+    /// A column of a workbook, or a key of JSON that holds a string.
+    Text { key: String, text: String },
+    /// A key of JSON that holds anything else, as it was written.
+    Json { key: String, json: String },
+    /// A flag of PO.
+    Flag(String),
+}
+
+impl Column {
+    /// Every column.
+    pub const ALL: [Self; 5] = [Self::Tl, Self::Tlc, Self::Edit, Self::Name, Self::Notes];
+
+    /// The stages of a translation. The last that is filled counts.
+    pub const STAGES: [Self; 3] = [Self::Tl, Self::Tlc, Self::Edit];
+
+    /// What files and messages call it.
+    pub fn heading(self) -> &'static str {
+        ["TL", "TLC", "Edit", "name", "notes"][self as usize]
+    }
+
+    pub(crate) fn stage_named(name: &str) -> Option<Self> {
+        Self::STAGES.into_iter().find(|stage| stage.heading().eq_ignore_ascii_case(name.trim()))
+    }
+
+    pub(crate) fn is_stage(self) -> bool {
+        self <= Self::Edit
+    }
 }
 
 impl Work {
-    pub fn last_column(&self) -> Option<usize> {
-        self.columns.iter().rposition(Option::is_some)
+    /// The stage that counts for an entry with this source: the last that holds a translation.
+    pub fn column(&self, source: &str) -> Option<Column> {
+        let counts = |text: &str| text == source || why_not_a_translation(text, source).is_none();
+        self.stages().rev().find(|(_, text)| counts(text)).map(|(column, _)| column)
     }
 
-    /// The text that counts, or would if it were not fuzzy.
-    pub fn text(&self) -> Option<&str> {
-        self.columns[self.last_column()?].as_deref()
+    /// The text of the [stage that counts](Self::column), whether or not it is fuzzy.
+    pub fn text(&self, source: &str) -> Option<&str> {
+        self[self.column(source)?].as_deref()
     }
 
-    /// The text that goes into the game.
-    pub fn translation(&self, source: &str) -> Option<&str> {
-        self.text().filter(|text| !self.is_fuzzy && *text != source)
-    }
-
-    /// The filled columns before the one that counts.
-    pub fn earlier(&self) -> impl Iterator<Item = (&'static str, &str)> {
-        let columns = COLUMNS.into_iter().zip(&self.columns).take(self.last_column().unwrap_or(0));
-        columns.filter_map(|(name, text)| Some((name, text.as_deref()?)))
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.text().is_none() && self.notes.is_empty() && self.extras.is_empty()
-    }
-
-    /// An editor takes the text away by repeating the source, so that earlier columns keep theirs.
-    pub fn is_cleared(&self, source: &str) -> bool {
-        self.text() == Some(source) && self.earlier().next().is_some()
-    }
-
-    pub fn draft(&self, source: &str) -> Draft {
-        Draft {
-            text: self.text().filter(|_| !self.is_cleared(source)).map(Into::into),
-            fuzzy: self.is_fuzzy,
-            notes: self.notes.join("\n"),
+    /// How far it has brought an entry with this source.
+    pub fn standing(&self, source: &str) -> Standing {
+        match self.text(source) {
+            None => Standing::Untranslated,
+            Some(_) if self.fuzzy => Standing::Fuzzy,
+            Some(text) if text == source && source.contains(is_kana) => Standing::Untranslated,
+            Some(_) => Standing::Translated,
         }
     }
 
-    /// Replaces the text that counts. Taking it away brings back the column before.
-    pub fn set_text(&mut self, text: Option<String>) {
-        self.columns[self.last_column().unwrap_or(0)] = text;
+    /// The text that goes into the game.
+    pub(crate) fn translation(&self, source: &str) -> Option<&str> {
+        self.text(source).filter(|text| !self.fuzzy && *text != source)
+    }
+
+    /// The stages that hold more than an approval.
+    pub(crate) fn stages(&self) -> impl DoubleEndedIterator<Item = (Column, &str)> {
+        let filled = Column::STAGES.into_iter();
+        let filled = filled.filter_map(|stage| Some((stage, self[stage].as_deref()?)));
+        filled.filter(|&(stage, text)| stage == Column::Tl || text.trim() != ".")
+    }
+
+    /// The columns that are filled.
+    pub(crate) fn texts(&self) -> impl Iterator<Item = (Column, &str)> {
+        Column::ALL.into_iter().filter_map(|column| Some((column, self[column].as_deref()?)))
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.texts().next().is_none() && self.extras.is_empty()
     }
 
     /// Adds a note, unless it is there already.
-    pub fn note(&mut self, note: &str) {
-        let lines = Vec::from_iter(note.lines().map(String::from));
-        if !lines.is_empty() && !self.notes.windows(lines.len()).any(|old| old == lines) {
-            self.notes.extend(lines);
+    pub(crate) fn note(&mut self, note: &str) {
+        let is_there = |notes: &str| format!("\n{notes}\n").contains(&format!("\n{note}\n"));
+        match &mut self.notes {
+            _ if note.is_empty() => {}
+            Some(notes) if is_there(notes) => {}
+            Some(notes) => notes.extend(["\n", note]),
+            None => self.notes = Some(note.into()),
+        }
+    }
+
+    /// This work with the changes that lead from `base` to `mine`: a three-way merge by column.
+    /// `None` if it has another change to one of the same columns.
+    pub fn changed(&self, base: &Self, mine: &Self) -> Option<Self> {
+        let mut merged = self.clone();
+        for column in Column::ALL.into_iter().filter(|&column| base[column] != mine[column]) {
+            let [base, mine, theirs] = [base, mine, self].map(|work| work.storable(column));
+            if theirs != base && theirs != mine {
+                return None;
+            }
+            merged[column] = mine;
+        }
+        if mine.fuzzy != base.fuzzy {
+            merged.fuzzy = mine.fuzzy;
+        }
+        Some(merged)
+    }
+
+    /// A column as a file gives it back. Blanks are no text, but an empty stage shows nothing.
+    fn storable(&self, column: Column) -> Option<String> {
+        let is_kept =
+            |text: &String| !text.trim().is_empty() || text.is_empty() && column.is_stage();
+        let text = self[column].clone().filter(is_kept).map(unix_lines)?;
+        Some(if column.is_stage() && text.trim() == EMPTY { String::new() } else { text })
+    }
+}
+
+impl Extra {
+    /// Its name and its value, as a person would type them.
+    pub fn pair(&self) -> (&str, &str) {
+        match self {
+            Self::Text { key, text: value } | Self::Json { key, json: value } => (key, value),
+            Self::Flag(flag) => ("flag", flag),
         }
     }
 }
 
-/// A value as a person would type it.
-pub(crate) fn as_text(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), Into::into)
+impl Index<Column> for Work {
+    type Output = Option<String>;
+
+    fn index(&self, column: Column) -> &Option<String> {
+        match column {
+            Column::Tl => &self.tl,
+            Column::Tlc => &self.tlc,
+            Column::Edit => &self.edit,
+            Column::Name => &self.name,
+            Column::Notes => &self.notes,
+        }
+    }
+}
+
+impl IndexMut<Column> for Work {
+    fn index_mut(&mut self, column: Column) -> &mut Option<String> {
+        match column {
+            Column::Tl => &mut self.tl,
+            Column::Tlc => &mut self.tlc,
+            Column::Edit => &mut self.edit,
+            Column::Name => &mut self.name,
+            Column::Notes => &mut self.notes,
+        }
+    }
 }

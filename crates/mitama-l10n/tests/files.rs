@@ -105,7 +105,7 @@ fn po_flags_and_damage() {
 }
 
 fn source_id(index: usize) -> String {
-    source().1.entries()[index].id.clone()
+    source().1.entries()[index].id.to_string()
 }
 
 #[test]

@@ -29,7 +29,8 @@ fn patch_onto(
     let (file, catalog) =
         (exported(&Catalog::of_scripts([("a", old)]), change), Catalog::of_scripts([("a", new)]));
     let mut translation = Translation::new(&catalog);
-    let mut problems = translation.read("a.json", "a", Format::Json, &file);
+    translation.read("a.json", "a", Format::Json, &file);
+    let mut problems = translation.problems();
     let patched = translation.patch_script("a", new, style);
     problems.extend(patched.problems);
     (patched.result, problems.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"))
@@ -203,7 +204,7 @@ fn runs_of_text_and_ruby_are_one_message_but_guarded_text_is_not() {
         "scene 'a'; speaker '凪'; meta '<RB \\'み\\'>'; text '港'; meta '</rb>'; voice 'v'; text 'へ'; {ending}"
     ));
     let catalog = Catalog::of_scenario(&scenario);
-    assert!(catalog.entries().iter().map(|entry| (entry.line, entry.text.as_str())).eq([
+    assert!(catalog.entries().iter().map(|entry| (entry.line, entry.source.as_str())).eq([
         (4, "港へ"),
         (9, "!"),
         (12, "OPTION")

@@ -1,7 +1,7 @@
 //! Changing one entry in a team's files keeps everything else in them.
 
 use calamine::Reader;
-use mitama_l10n::{Catalog, Draft, Format, ReviseError, Translation};
+use mitama_l10n::{Catalog, Column, Format, Save, Translation, Work};
 use mitama_script::{Encoding, Script};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -15,7 +15,7 @@ struct Team {
     catalog: Catalog,
     format: Format,
     files: BTreeMap<String, Vec<u8>>,
-    translation: Translation<'static>,
+    translation: Translation,
 }
 
 impl Team {
@@ -23,7 +23,7 @@ impl Team {
         let script = |text| Script::parse(Encoding::CP932.encode(text).unwrap());
         let (a, b) = (script("澪「おはよう」\nはい\nはい\n澪「またね」"), script("おわり"));
         let catalog = Catalog::of_scripts([("a", &a), ("b", &b)]);
-        let translation = Translation::owning(catalog.clone());
+        let translation = Translation::new(&catalog);
         let exported = translation.export(format).unwrap();
         let files = exported.into_iter().map(|file| (file.stem, file.bytes)).collect();
         let mut team = Self { catalog, format, files, translation };
@@ -39,11 +39,11 @@ impl Team {
     }
 
     fn id(&self, entry: usize) -> String {
-        self.catalog.entries()[entry].id.clone()
+        self.catalog.entries()[entry].id.to_string()
     }
 
-    fn read(&self) -> Translation<'static> {
-        let mut translation = Translation::owning(self.catalog.clone());
+    fn read(&self) -> Translation {
+        let mut translation = Translation::new(&self.catalog);
         for (name, bytes) in &self.files {
             let problems = translation.read(name, name, self.format, bytes);
             assert!(problems.iter().all(|problem| !problem.is_error), "{problems:?}");
@@ -51,20 +51,21 @@ impl Team {
         translation
     }
 
-    fn save(&mut self, id: &str, change: impl FnOnce(&mut Draft)) -> Result<(), ReviseError> {
-        let mut draft = self.translation.draft(id).unwrap();
-        change(&mut draft);
-        let revision = self.translation.revise(id, &draft, |name| self.files.get(name).cloned())?;
-        self.files
-            .extend(revision.files.iter().map(|file| (file.stem.clone(), file.bytes.clone())));
-        if !self.translation.accept(revision) {
-            self.translation = self.read();
+    fn save(&mut self, id: &str, change: impl FnOnce(&mut Work)) {
+        let base = self.translation.work(id).unwrap().into_owned();
+        let mut mine = base.clone();
+        change(&mut mine);
+        let save = Save { id: id.into(), base, mine };
+        let revision = self.translation.revise(&[save], |stem, _| stem.into()).unwrap();
+        for file in revision.files() {
+            let old = self.files.insert(file.label.into(), file.new.into());
+            assert_eq!(old.as_deref(), file.old);
         }
-        Ok(())
+        self.translation.accept(revision);
     }
 
     fn translate(&mut self, id: &str, text: &str) {
-        self.save(id, |draft| draft.text = Some(text.into())).unwrap();
+        self.save(id, |work| work.tl = Some(text.into()).filter(|_| !text.is_empty()));
     }
 }
 
@@ -76,7 +77,7 @@ proptest! {
         format in prop::sample::select(&[Format::Json, Format::Po, Format::Xlsx][..]),
         starts_without_entries in any::<bool>(),
         saves in prop::collection::vec(
-            (0..5_usize, prop::option::of("[=a](_x0041_|[ \"\\\\<&#é楓\n\t]){0,6}z"), any::<bool>(), "(n[ \"<&]{0,3}n)?"),
+            (0..5_usize, 0..5_usize, prop::option::of("[=a](_x0041_|mitama-|[ \"\\\\<&#é楓\n\t\x07]){0,40}z|\\."), any::<bool>()),
             1..6,
         ),
     ) {
@@ -85,15 +86,18 @@ proptest! {
             team.files.retain(|name, _| name != "a");
             team.translation = team.read();
         }
-        let mut expected = vec![Draft::default(); 5];
-        for (entry, text, fuzzy, notes) in saves {
-            let draft = &mut expected[entry];
-            (draft.text, draft.fuzzy, draft.notes) = (text, fuzzy, notes);
-            team.save(&team.id(entry), |old| *old = draft.clone()).unwrap();
+        let mut expected = vec![Work::default(); 5];
+        for (entry, column, text, fuzzy) in saves {
+            let (work, column) = (&mut expected[entry], Column::ALL[column]);
+            if column == Column::Name && team.catalog.entries()[entry].speaker.is_none() {
+                continue;
+            }
+            (work[column], work.fuzzy) = (text, fuzzy);
+            team.save(&team.id(entry), |old| *old = work.clone());
             let read_again = team.read();
-            for (entry, draft) in expected.iter().enumerate() {
-                prop_assert_eq!(&read_again.draft(&team.id(entry)).unwrap(), draft);
-                prop_assert_eq!(&team.translation.draft(&team.id(entry)).unwrap(), draft);
+            for (entry, work) in expected.iter().enumerate() {
+                prop_assert_eq!(&*read_again.work(&team.id(entry)).unwrap(), work);
+                prop_assert_eq!(&*team.translation.work(&team.id(entry)).unwrap(), work);
             }
         }
     }
@@ -109,11 +113,11 @@ fn json_keeps_its_mark_spacing_order_and_foreign_keys() {
     };
     let before = r#""fuzzy" : true, "by":"K", "name":"澪", "message":"Morning""#;
     let mut team = Team::with_only(Format::Json, |_| file(before).into());
-    let change = |draft: &mut Draft| {
-        (draft.text, draft.fuzzy, draft.notes) = (Some("\"Hi\"".into()), false, "ok?".into());
+    let change = |work: &mut Work| {
+        (work.tl, work.fuzzy, work.notes) = (Some("\"Hi\"".into()), false, Some("ok?".into()));
     };
-    team.save(&team.id(0), change).unwrap();
-    let after = r#" "by":"K", "name":"澪", "message":"\"Hi\"", "notes": "ok?""#;
+    team.save(&team.id(0), change);
+    let after = r#" "by":"K", "name":"澪", "message":"\"Hi\"","notes": "ok?""#;
     assert_eq!(str::from_utf8(&team.files["a"]).unwrap(), file(after));
 }
 
@@ -128,11 +132,11 @@ fn po_keeps_every_other_line_and_its_encoding() {
     };
     let before = "# mine\r\n#. from a tool\r\n#: a:1\r\n#, c-format\r\n";
     let mut team = Team::with_only(Format::Po, |team| file(&team.id(0), before, "\"\"\r\n\"Hey\""));
-    let change = |draft: &mut Draft| {
-        (draft.text, draft.fuzzy) = (Some("Hi".into()), true);
-        draft.notes += "\nmore";
+    let change = |work: &mut Work| {
+        (work.tl, work.fuzzy) = (Some("Hi".into()), true);
+        work.notes = Some("mine\nmore".into());
     };
-    team.save(&team.id(0), change).unwrap();
+    team.save(&team.id(0), change);
     let after = "# mine\r\n# more\r\n#. from a tool\r\n#: a:1\r\n#, fuzzy, c-format\r\n";
     assert_eq!(team.files["a"], file(&team.id(0), after, "\"Hi\""));
 }
@@ -152,8 +156,7 @@ fn a_workbook_keeps_its_other_cells_and_sheets() {
         workbook.add_worksheet().set_name("Glossary").unwrap().write(4, 4, 1.5).unwrap();
         workbook.save_to_buffer().unwrap()
     });
-    team.save(&team.id(0), |draft| (draft.text, draft.fuzzy) = (Some("=1+1".into()), true))
-        .unwrap();
+    team.save(&team.id(0), |work| (work.tlc, work.fuzzy) = (Some("=1+1".into()), true));
     team.translate(&team.id(2), "Yes");
 
     let mut workbook = calamine::Xlsx::new(Cursor::new(&team.files["a"])).unwrap();
@@ -163,12 +166,12 @@ fn a_workbook_keeps_its_other_cells_and_sheets() {
         [cell(1, 3), cell(1, 4), cell(0, 9), cell(1, 9)],
         ["first", "=1+1", "Fuzzy", "fuzzy"]
     );
-    assert_eq!([cell(2, 7), cell(3, 7), cell(3, 3)], [team.id(1), team.id(2), "Yes".into()]);
+    assert_eq!([cell(2, 7), cell(2, 3)], [team.id(2), "Yes".into()]);
     assert_eq!(workbook.worksheet_formula("a").unwrap().get_value((1, 8)).unwrap(), "LEN(D2)");
     assert_eq!(workbook.worksheet_range("Glossary").unwrap().get_value((4, 4)).unwrap(), &1.5);
 
-    team.save(&team.id(0), |draft| (draft.text, draft.fuzzy) = (None, false)).unwrap();
-    assert_eq!(team.read().get(&team.id(0)), None, "the earlier column must not come back");
+    team.save(&team.id(0), |work| (work.tlc, work.fuzzy) = (None, false));
+    assert_eq!(team.read().get(&team.id(0)), Some("first"));
 }
 
 #[test]
@@ -181,21 +184,9 @@ fn a_name_changes_on_every_line_that_has_the_usual_one() {
         team.translation = team.read();
         team.translate(MIO, "Mio");
         for line in [0, 3] {
-            assert_eq!(
-                team.read().speaker_of(&team.id(line)).as_deref(),
-                Some("Mio"),
-                "{format:?}"
-            );
+            assert_eq!(team.read().speaker_of(&team.id(line)), Some("Mio"), "{format:?}");
         }
         team.translate(MIO, "");
         assert_eq!(team.read().speaker_of(&team.id(3)), None, "{format:?}");
     }
-}
-
-#[test]
-fn a_file_that_has_changed_is_not_written_over() {
-    let mut team = Team::new(Format::Po);
-    team.files.get_mut("a").unwrap().splice(..0, *b"# theirs\n");
-    let outcome = team.save(&team.id(0), |draft| draft.fuzzy = true);
-    assert_eq!(outcome, Err(ReviseError::Changed("a".into())));
 }

@@ -20,7 +20,7 @@ fn export(catalog: &Catalog) -> Vec<Value> {
     serde_json::from_slice(&files[0].bytes).unwrap()
 }
 
-fn read<'c>(catalog: &'c Catalog, entries: &[Value]) -> (Translation<'c>, Vec<Problem>) {
+fn read(catalog: &Catalog, entries: &[Value]) -> (Translation, Vec<Problem>) {
     let mut translation = Translation::new(catalog);
     let problems =
         translation.read("a.json", "a", Format::Json, json!(entries).to_string().as_bytes());
@@ -140,9 +140,9 @@ fn equal_lines_keep_their_translations_when_the_script_changes() {
         ("はい;あ;はい;い;はい;う", "はい;あ;one;い;two;う", ""),
         ("あ;はい;い;はい;う;はい", "あ;one;い;two;う;はい", ""),
         ("あ;い;はい;う", "あ;い;two;う", "stale"),
-        ("はい;あ;はい;い;う", "two;あ;one;い;う", "equal-lines"),
-        ("い;はい;う;あ;はい", "い;two;う;あ;one", ""),
-        ("あ;はい;はい;い;はい;う", "あ;はい;one;い;two;う", "equal-lines"),
+        ("はい;あ;はい;い;う", "はい;あ;one;い;う", "equal-lines"),
+        ("い;はい;う;あ;はい", "い;two;う;あ;はい", "equal-lines"),
+        ("あ;はい;はい;い;はい;う", "あ;はい;はい;い;two;う", "equal-lines"),
         ("あ;one;い;はい;う", "あ;one;い;two;う", "stale looks-patched"),
     ] {
         assert_eq!(

@@ -19,11 +19,7 @@ fn seeded() -> Config {
 }
 
 /// Writes a translation out in a format, and reads that in again.
-fn through<'c>(
-    translation: &Translation<'_>,
-    format: Format,
-    catalog: &'c Catalog,
-) -> Translation<'c> {
+fn through(translation: &Translation, format: Format, catalog: &Catalog) -> Translation {
     let mut again = Translation::new(catalog);
     for file in translation.export(format).unwrap() {
         let problems = again.read(&file.stem, &file.stem, format, &file.bytes);
@@ -55,7 +51,7 @@ proptest! {
             };
             let entry = |(entry, mask): (&mitama_l10n::Entry, u8)| {
                 let has = |bit: u8| mask >> bit & 1 == 1;
-                let mut record = json!({"id": entry.id, "original": entry.text, "message": entry.text});
+                let mut record = json!({"id": entry.id, "original": entry.source, "message": entry.source});
                 if has(0) {
                     (record["message"], record["fuzzy"]) = (word(), json!(has(1)));
                     if has(2) {

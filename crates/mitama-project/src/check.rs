@@ -111,7 +111,7 @@ impl Project {
     pub fn check(&self) -> Result<Report, Error> {
         let mut notes = Vec::new();
         let assets = self.asset_names(&mut notes)?;
-        let (report, endings) = self.with_analysis(|analysis| {
+        let (report, endings) = self.game.with_analysis(|analysis| {
             (mitama_routes::check(analysis, &assets), analysis.endings())
         })?;
         if report.findings.iter().any(|finding| matches!(finding.code, "unreachable" | "trap")) {
@@ -136,17 +136,17 @@ impl Project {
         let describe = |finding: mitama_routes::Finding| Finding {
             code: finding.code,
             severity: if finding.is_error { Severity::Error } else { Severity::Warning },
-            script: self.program().scripts()[finding.script].name.clone(),
+            script: self.game.program().scripts()[finding.script].name.clone(),
             line: finding.line,
             message: finding.message,
             end_line: finding.end_line,
             suggestion: finding.suggestion,
-            way: finding.walkthrough.map(|walkthrough| Way::of(self.program(), &walkthrough)),
+            way: finding.walkthrough.map(|walkthrough| Way::of(self.game.program(), &walkthrough)),
             because: finding.because,
             follows_from: finding.follows_from,
         };
         let ending = |address| {
-            let place = self.program().place(address);
+            let place = self.game.program().place(address);
             Ending { script: place.script.into(), line: place.line }
         };
         let places = endings.into_iter().map(ending).collect();
@@ -164,7 +164,7 @@ impl Project {
 
     /// What to say beside any claim that something is unreachable, if the proof assumes anything.
     pub fn assumptions(&self) -> Option<String> {
-        let assumptions: Vec<&str> = self.program().assumptions().collect();
+        let assumptions: Vec<&str> = self.game.program().assumptions().collect();
         (!assumptions.is_empty()).then(|| {
             format!(
                 "proofs of unreachability here assume that:\n  - {}",
@@ -175,8 +175,8 @@ impl Project {
 
     fn asset_names(&self, notes: &mut Vec<String>) -> Result<AssetNames, Error> {
         let used: BTreeSet<AssetKind> =
-            self.program().ops().iter().filter_map(Op::asset).map(|(kind, _)| kind).collect();
-        let Some(assets) = self.assets()? else {
+            self.game.program().ops().iter().filter_map(Op::asset).map(|(kind, _)| kind).collect();
+        let Some(assets) = self.game.assets()? else {
             if !used.is_empty() {
                 notes.push(
                     "assets are not checked: nobody knows how Tropical Kiss finds them".into(),

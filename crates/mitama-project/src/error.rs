@@ -1,4 +1,4 @@
-use mitama_l10n::{Draft, ExportError, Problem, UnknownId};
+use mitama_l10n::{ExportError, Problem, ReviseError, UnknownId, Work};
 use mitama_routes::{TargetError, TooTangled, Verdict};
 use mitama_vm::{BadDecision, SnapshotError};
 use std::path::PathBuf;
@@ -71,15 +71,25 @@ pub enum Error {
     /// An export would replace a file that differs from it.
     #[error("{} already exists and may hold work, so nothing was written", path.display())]
     WouldReplace { path: PathBuf },
-    /// Somebody else has changed the same part of an entry, which is now `theirs`.
+    /// Somebody else has changed the same column of an entry, whose work is now `theirs`.
     #[error("somebody else has changed this entry")]
-    Conflict { theirs: Draft },
+    Conflict { theirs: Box<Work> },
     /// An entry cannot be saved into the translation's files for now.
     #[error("{message}")]
     NotSaved { message: String },
     /// A picture or a sound is absent, damaged, or of an unknown format.
     #[error("{name}: {message}")]
     Media { name: String, message: String },
+}
+
+impl From<ReviseError> for Error {
+    fn from(error: ReviseError) -> Self {
+        match error {
+            ReviseError::Id(unknown) => unknown.into(),
+            ReviseError::Conflict(theirs) => Self::Conflict { theirs },
+            other => Self::NotSaved { message: other.to_string() },
+        }
+    }
 }
 
 fn first_error(problems: &[Problem]) -> String {

@@ -2,35 +2,44 @@
 
 mod check;
 mod error;
+mod file_times;
 mod find;
+mod game;
 mod guide;
 mod library;
+mod media;
+mod options;
 mod play;
 mod project;
 pub mod saves;
 mod scene;
 mod solve;
-mod stamps;
+mod story;
 pub mod survey;
 mod translate;
+mod workspace;
 
 pub use check::{Ending, Finding, Report, Severity, Summary};
 pub use error::Error;
 pub use find::{Found, Hit, Query};
 pub use guide::{Guide, Missed, Run};
-pub use library::{Asset, Cue, CueKind, Media};
+pub use library::Asset;
+pub use media::{Cue, CueKind, Media};
+pub use options::Options;
 pub use play::{Asked, Event, Happening, Playthrough, Reading, Start, State, Stop};
-pub use project::{Options, Project};
+pub use project::Project;
 pub use scene::{Beat, Bookmark, Cut, Move, Scene, Wording};
 pub use solve::{Drawing, Solution, Step, Way};
-pub use translate::{
-    Entry, Export, Filter, Line, Patch, Preview, Scope, Settings, Size, Status, Tally,
-};
+pub use translate::{Export, Filter, Line, Patch, Preview, Scope, Status};
+pub use workspace::{Settings, Size};
 
 // What the calls above take and give, so that one dependency is enough.
 pub use mitama_cp932::Scheme;
 pub use mitama_files::{Output, Source};
-pub use mitama_l10n::{Draft, Format, Outdated, Problem, Progress, TextBox};
+pub use mitama_l10n::{
+    Act, Column, Entry, EntryKind, Format, HistoryEvent, Id, Missing, Outdated, Problem, Progress,
+    Stamp, Standing, TextBox, Work,
+};
 pub use mitama_routes::{Cover, Verdict};
 pub use mitama_script::Encoding;
 pub use mitama_stage::Picture;

@@ -82,7 +82,7 @@ impl Project {
     /// # Errors
     /// If the target or a start names nothing.
     pub fn solve(&self, target: &str) -> Result<Solution, Error> {
-        let program = self.program();
+        let program = self.game.program();
         let (verdict, walkthrough, because) =
             self.find_way(self.locate(target)?, &GlobalSave::default())?;
         let turns = walkthrough.iter().flat_map(|walkthrough| &walkthrough.turns);
@@ -104,8 +104,8 @@ impl Project {
     /// # Errors
     /// If a name names no script, or the graph is too tangled to lay out as SVG.
     pub fn graph(&self, script: Option<&str>, format: Drawing) -> Result<String, Error> {
-        let script = script.map(|name| self.script(name)).transpose()?;
-        let graph = self.with_analysis(|analysis| {
+        let script = script.map(|name| self.game.script(name)).transpose()?;
+        let graph = self.game.with_analysis(|analysis| {
             analysis.look_for_traps();
             match script {
                 Some(script) => Graph::of_script(analysis, script),
@@ -119,7 +119,7 @@ impl Project {
     }
 
     pub(crate) fn locate(&self, target: &str) -> Result<usize, Error> {
-        locate(self.program(), target)
+        locate(self.game.program(), target)
             .map_err(|error| Error::Target { target: target.into(), error })
     }
 
@@ -129,7 +129,7 @@ impl Project {
         address: usize,
         globals: &GlobalSave,
     ) -> Result<(Verdict, Option<Walkthrough>, Option<String>), Error> {
-        self.with_analysis_from(globals, |analysis, real_start| {
+        self.game.with_analysis_from(globals, |analysis, real_start| {
             match (analysis.verdict(address), analysis.walkthrough(address)) {
                 (verdict, Some(mut walkthrough)) => {
                     walkthrough.start = real_start(walkthrough.start);

@@ -1,6 +1,6 @@
 //! What an editor needs: a line's scene, and saving one entry among other people's.
 
-use mitama_project::{Beat, Draft, Error, Format, Options, Project, Settings, Source};
+use mitama_project::{Beat, Error, Format, Options, Project, Settings, Source, Work};
 use std::path::Path;
 
 const SCRIPT: &str = "\u{FEFF}□SLT\n「海」 a\n「山」 b\n□a\n波\n□LOD z\n□b\n□STS 峠\n澪「霧」\n";
@@ -16,10 +16,11 @@ fn editor(folder: &Path) -> Project {
     project
 }
 
-fn draft(text: Option<&str>, notes: &str) -> Draft {
-    let mut draft = Draft::default();
-    (draft.text, draft.notes) = (text.map(Into::into), notes.into());
-    draft
+fn work(text: Option<&str>, notes: &str) -> Work {
+    let mut work = Work::default();
+    (work.tl, work.notes) =
+        (text.map(Into::into), Some(notes.into()).filter(|_| !notes.is_empty()));
+    work
 }
 
 #[test]
@@ -42,12 +43,12 @@ fn two_editors_of_one_entry_are_joined_unless_they_change_the_same_part() {
         let id = game().entries().last().unwrap().id;
         let [mut first, mut second, mut third] = [(); 3].map(|()| editor(folder.path()));
 
-        let base = Draft::default();
-        first.save_line(&id, &base, &draft(Some("Fog"), "")).unwrap();
-        let joined = second.save_line(&id, &base, &draft(None, "or mist?")).unwrap();
-        assert_eq!(joined, draft(Some("Fog"), "or mist?"));
-        let refused = third.save_line(&id, &base, &draft(Some("Haze"), ""));
-        assert!(matches!(refused, Err(Error::Conflict { theirs }) if theirs == joined));
-        assert_eq!(editor(folder.path()).entry(&id).unwrap().text.as_deref(), Some("Fog"));
+        let base = Work::default();
+        first.save_line(&id, &base, &work(Some("Fog"), "")).unwrap();
+        let joined = second.save_line(&id, &base, &work(None, "or mist?")).unwrap();
+        assert_eq!(joined, work(Some("Fog"), "or mist?"));
+        let refused = third.save_line(&id, &base, &work(Some("Haze"), ""));
+        assert!(matches!(refused, Err(Error::Conflict { theirs }) if *theirs == joined));
+        assert_eq!(editor(folder.path()).line(&id).unwrap().work.tl.as_deref(), Some("Fog"));
     }
 }

@@ -72,8 +72,8 @@ fn an_entry_is_set_by_id_and_patched() {
     project.set_entry("v1-speaker:澪", Some("Mio")).unwrap();
     assert!(matches!(project.set_entry("v1-speaker:楓", None), Err(Error::Id(_))));
 
-    let entry = project.entry(&id).unwrap();
-    assert_eq!((entry.name.unwrap(), entry.text.unwrap()), ("Mio".into(), "coffee".into()));
+    let line = project.line(&id).unwrap();
+    assert_eq!((line.name.unwrap(), line.work.tl.unwrap()), ("Mio".into(), "coffee".into()));
     let files = project.patch().unwrap().files;
     let expected = Encoding::CP932.encode("Mio「あ」\r\nMio「coffee」").unwrap();
     assert_eq!(Vec::from_iter(files), [("yr1_00.txt".into(), expected)]);

@@ -4,32 +4,38 @@
 import { messageOf } from "./dom.js";
 import { call, poll, studio } from "./server.js";
 
-/** @import { Draft, Line } from "./types.js" */
+/** @import { Column, Known, Line, Work } from "./types.js" */
 
 /**
  * @typedef {object} Edit
  * @property {string} id
+ * @property {string | null} stamp the version of the script that the id holds for
  * @property {string} source
- * @property {Draft} base what the files held when typing began
- * @property {Draft} mine
- * @property {Draft} [theirs] what somebody else has saved instead
+ * @property {Work} base what the files held when typing began
+ * @property {Work} mine
+ * @property {Work} [theirs] what somebody else has saved instead
  * @property {string} [failure]
  */
 
 const PAUSE_MILLISECONDS = 300;
 const LONGEST_WAIT_MILLISECONDS = 2000;
-const PARTS = /** @type {const} */ (["text", "fuzzy", "notes"]);
+export const STAGES = /** @type {const} */ (["tl", "tlc", "edit"]);
+export const COLUMNS = /** @type {const} */ ([...STAGES, "name", "notes"]);
+const PARTS = /** @type {const} */ ([...COLUMNS, "fuzzy"]);
+
+/** @type {Record<Column, string>} */
+export const COLUMN_NAMES = { tl: "TL", tlc: "TLC", edit: "Edit", name: "Name", notes: "Note" };
 
 const shelf = `unsaved ${studio.overview.translation} `;
 const tab = crypto.randomUUID();
 
-/** @type {Map<string, Edit>} */
+/** @type {Map<string, Edit>} by `keyOf` */
 export const unsaved = new Map();
 
 export const listeners = {
   /** @type {(() => void)[]} */
   changed: [],
-  /** @type {((id: string, draft: Draft) => void)[]} */
+  /** @type {((line: Known, work: Work) => void)[]} */
   stored: [],
 };
 
@@ -39,30 +45,47 @@ let saving = Promise.resolve();
 /** @type {(() => void) | undefined} */
 let releaseLock;
 
+/**
+ * When a script changes, an id may pass to an equal line. With its stamp, it names one line for good.
+ * @param {Known} line
+ */
+export function keyOf({ id, stamp }) {
+  return `${id} ${stamp}`;
+}
+
 /** @param {Line} line */
-export function draftOf(line) {
-  const edit = unsaved.get(line.id);
-  return edit ? rebased(edit.mine, edit.base, line.draft) : line.draft;
+export function workOf(line) {
+  const edit = unsaved.get(keyOf(line));
+  return edit ? rebased(edit.mine, edit.base, line.work) : line.work;
 }
 
 /**
- * `onto`, with the parts in which `draft` differs from `base`.
- * @param {Draft} draft
- * @param {Draft} base
- * @param {Draft} onto
- * @returns {Draft}
+ * The stage that counts: the last that holds more than an approval.
+ * @param {Line} line
  */
-function rebased(draft, base, onto) {
-  const changed = PARTS.filter((part) => draft[part] !== base[part]);
-  return { ...onto, ...Object.fromEntries(changed.map((part) => [part, draft[part]])) };
+export function columnOf(line) {
+  const work = workOf(line);
+  return STAGES.findLast((stage) => (work[stage]?.trim() ?? ".") !== ".") ?? "tl";
+}
+
+/**
+ * `onto`, with the parts in which `work` differs from `base`.
+ * @param {Work} work
+ * @param {Work} base
+ * @param {Work} onto
+ * @returns {Work}
+ */
+function rebased(work, base, onto) {
+  const changed = PARTS.filter((part) => work[part] !== base[part]);
+  return { ...onto, ...Object.fromEntries(changed.map((part) => [part, work[part]])) };
 }
 
 /**
  * @param {Line} line
- * @param {Partial<Draft>} parts
+ * @param {Partial<Work>} parts
  */
-export function change({ id, source, draft }, parts) {
-  const edit = unsaved.get(id) ?? { id, source, base: draft, mine: draft };
+export function change({ id, stamp, source, work }, parts) {
+  const edit = unsaved.get(keyOf({ id, stamp })) ?? { id, stamp, source, base: work, mine: work };
   keep({ ...edit, mine: { ...edit.mine, ...parts } });
   clearTimeout(timer);
   waitingSince ||= performance.now();
@@ -77,29 +100,30 @@ export function save() {
   saving = saving.then(async () => {
     const due = [...unsaved.values()].filter((edit) => !edit.theirs);
     let hasSaved = false;
-    for (const { id } of due) hasSaved = (await send(id)) || hasSaved;
+    for (const edit of due) hasSaved = (await send(keyOf(edit))) || hasSaved;
     if (hasSaved) poll();
   });
   return saving;
 }
 
-/** @param {string} id */
-async function send(id) {
-  const sent = unsaved.get(id);
+/** @param {string} key */
+async function send(key) {
+  const sent = unsaved.get(key);
   if (!sent) return false;
-  const outcome = await call("save", { id, base: sent.base, mine: sent.mine }).catch(messageOf);
-  const now = unsaved.get(id);
+  const line = { id: sent.id, stamp: sent.stamp };
+  const outcome = await call("save", { line, base: sent.base, mine: sent.mine }).catch(messageOf);
+  const now = unsaved.get(key);
   if (!now) return false;
   if (typeof outcome === "string") keep({ ...now, failure: outcome });
-  else if (outcome.is_conflict) keep({ ...now, failure: undefined, theirs: outcome.draft });
+  else if (outcome.is_conflict) keep({ ...now, failure: undefined, theirs: outcome.work });
   else {
     // Typing may have gone on. A part that it has only now touched keeps its old base.
-    const typedSince = rebased(now.mine, sent.mine, outcome.draft);
+    const typedSince = rebased(now.mine, sent.mine, outcome.work);
     const untouched = PARTS.filter((part) => sent.mine[part] === sent.base[part]);
     const fresh = untouched.filter((part) => now.mine[part] !== sent.mine[part]);
-    const base = { ...outcome.draft, ...Object.fromEntries(fresh.map((p) => [p, sent.base[p]])) };
-    for (const listener of listeners.stored) listener(id, outcome.draft);
-    if (PARTS.every((part) => typedSince[part] === base[part])) forget(id);
+    const base = { ...outcome.work, ...Object.fromEntries(fresh.map((p) => [p, sent.base[p]])) };
+    for (const listener of listeners.stored) listener(line, outcome.work);
+    if (PARTS.every((part) => typedSince[part] === base[part])) forget(line);
     else keep({ ...now, base, mine: typedSince, failure: undefined });
     return true;
   }
@@ -115,14 +139,14 @@ export function overrule({ theirs, ...edit }) {
 
 /** @param {Edit} edit */
 function keep(edit) {
-  unsaved.set(edit.id, edit);
-  announce(() => localStorage.setItem(`${shelf}${tab} ${edit.id}`, JSON.stringify(edit)));
+  unsaved.set(keyOf(edit), edit);
+  announce(() => localStorage.setItem(`${shelf}${tab} ${keyOf(edit)}`, JSON.stringify(edit)));
 }
 
-/** @param {string} id */
-export function forget(id) {
-  unsaved.delete(id);
-  announce(() => localStorage.removeItem(`${shelf}${tab} ${id}`));
+/** @param {Known} line */
+export function forget(line) {
+  unsaved.delete(keyOf(line));
+  announce(() => localStorage.removeItem(`${shelf}${tab} ${keyOf(line)}`));
 }
 
 /** @param {() => void} store */
@@ -148,6 +172,25 @@ function holdLock() {
   }
 }
 
+/**
+ * Release 0.1 stored a text without its column. As TL, it is saved or shown as a conflict.
+ * @param {Edit} edit
+ * @returns {Edit}
+ */
+function migrated(edit) {
+  /** @param {Work & { text?: string | null }} work */
+  const inColumns = ({ text = null, fuzzy, notes }) => ({
+    tl: text,
+    tlc: null,
+    edit: null,
+    name: null,
+    notes: notes || null,
+    fuzzy,
+  });
+  if ("stamp" in /** @type {object} */ (edit)) return edit;
+  return { ...edit, stamp: null, base: inColumns(edit.base), mine: inColumns(edit.mine) };
+}
+
 /** Takes over the text of tabs that were closed, or whose program has stopped. */
 export async function adoptOrphans() {
   holdLock();
@@ -155,9 +198,8 @@ export async function adoptOrphans() {
   const alive = [tab, ...((await navigator.locks.query()).held ?? []).map((lock) => lock.name)];
   for (const [key, stored] of Object.entries(localStorage)) {
     if (!key.startsWith(shelf) || alive.includes(key.slice(shelf.length).split(" ")[0])) continue;
-    /** @type {Edit} */
-    const edit = JSON.parse(stored);
-    if (unsaved.has(edit.id)) continue;
+    const edit = migrated(JSON.parse(stored));
+    if (unsaved.has(keyOf(edit))) continue;
     keep({ ...edit, theirs: undefined, failure: undefined });
     localStorage.removeItem(key);
     save();
@@ -166,10 +208,10 @@ export async function adoptOrphans() {
 
 // Another tab has taken over some text of this one.
 addEventListener("storage", ({ key, newValue }) => {
-  const edit = [...unsaved.values()].find(({ id }) => key === `${shelf}${tab} ${id}`);
+  const edit = [...unsaved.values()].find((one) => key === `${shelf}${tab} ${keyOf(one)}`);
   if (!edit || newValue !== null || localStorage.getItem(key ?? "") !== null) return;
-  for (const listener of listeners.stored) listener(edit.id, edit.mine);
-  forget(edit.id);
+  for (const listener of listeners.stored) listener(edit, edit.mine);
+  forget(edit);
 });
 studio.listeners.push(adoptOrphans, () => {
   if ([...unsaved.values()].some((edit) => edit.failure)) save();

@@ -2,13 +2,14 @@
 
 import { link } from "./address.js";
 import { button, count, fill, h, japanese, prose, showDialog } from "./dom.js";
-import { forget, listeners, overrule, unsaved } from "./edits.js";
+import { COLUMN_NAMES, COLUMNS, forget, listeners, overrule, unsaved } from "./edits.js";
+import { showMissing } from "./history.js";
 import { studio } from "./server.js";
 import { remember } from "./undo.js";
 
 /** @import { Child } from "./dom.js" */
 /** @import { Edit } from "./edits.js" */
-/** @import { Draft } from "./types.js" */
+/** @import { Work } from "./types.js" */
 
 export const saveStatus = h("span", { role: "status" });
 export const notices = h("div", { className: "notices", role: "alert" });
@@ -19,7 +20,7 @@ function update() {
   const edits = [...unsaved.values()];
   const failed = edits.filter((edit) => edit.failure);
   const conflicts = edits.filter((edit) => edit.theirs);
-  const { troubles, has_translation, translation } = studio.overview;
+  const { troubles, missing, has_translation, translation } = studio.overview;
   const [mood, words] =
     failed.length + conflicts.length > 0
       ? ["error", "Not saved"]
@@ -34,12 +35,20 @@ function update() {
 
   // Making the notices anew would take the focus from their buttons.
   const reasons = [...new Set(failed.map((edit) => edit.failure))];
-  const state = JSON.stringify([studio.isGone, reasons, failed.length, conflicts, troubles]);
+  const state = JSON.stringify([
+    studio.isGone,
+    reasons,
+    failed.length,
+    conflicts,
+    troubles,
+    missing,
+  ]);
   if (state === shown) return;
   shown = state;
   fill(notices, [
     studio.isGone ? gone(failed) : failed.length > 0 && failure(failed, reasons.join("; ")),
     ...conflicts.map(conflict),
+    missing > 0 && lost(missing),
     troubles.length > 0 && trouble(troubles),
   ]);
 }
@@ -68,30 +77,43 @@ function failure(failed, reason) {
 }
 
 function showUnsaved() {
-  const rows = [...unsaved.values()].map(({ id, source, base, mine }) => {
+  const rows = [...unsaved.values()].map((edit) => {
     const discard = button("Discard", () => {
-      remember(id, mine, base);
-      forget(id);
+      remember(edit, edit.mine, edit.base);
+      forget(edit);
       row.remove();
     });
-    const row = h("li", "unsaved", japanese(source), version(mine), discard);
+    const row = h("li", "unsaved", japanese(edit.source), version(edit.mine, edit), discard);
     return row;
   });
   showDialog("Unsaved text", h("ul", "plain", ...rows));
 }
 
-/** @param {Draft} draft */
-function version({ text, notes }) {
-  return h("blockquote", {}, text || "(no translation)", notes && h("small", {}, `Note: ${notes}`));
+/**
+ * The columns of some work that an edit has changed.
+ * @param {Work} work
+ * @param {Edit} edit
+ */
+function version(work, { base, mine }) {
+  const columns = COLUMNS.filter((column) => base[column] !== mine[column]);
+  const texts = columns.flatMap((column) => [
+    work[column] || "(nothing)",
+    h("small", {}, COLUMN_NAMES[column]),
+  ]);
+  return h(
+    "blockquote",
+    {},
+    ...(texts.length > 0 ? texts : [mine.fuzzy ? "Needs work" : "Needs no work"]),
+  );
 }
 
 /** @param {Edit} edit */
 function conflict(edit) {
   const { id, source, mine, theirs = mine } = edit;
   const takeTheirs = () => {
-    remember(id, mine, theirs);
-    for (const listener of listeners.stored) listener(id, theirs);
-    forget(id);
+    remember(edit, mine, theirs);
+    for (const listener of listeners.stored) listener(edit, theirs);
+    forget(edit);
   };
   const title = h("strong", {}, "A line was also changed elsewhere: ");
   return notice(
@@ -99,11 +121,18 @@ function conflict(edit) {
     h(
       "div",
       "version",
-      version(mine),
+      version(mine, edit),
       button("Keep mine", () => overrule(edit)),
     ),
-    h("div", "version", version(theirs), button("Take theirs", takeTheirs)),
+    h("div", "version", version(theirs, edit), button("Take theirs", takeTheirs)),
   );
+}
+
+/** @param {number} missing */
+function lost(missing) {
+  const title = h("strong", {}, `The files have lost ${count(missing, "text")}. `);
+  const cause = "Another program may have saved an older copy. The history still has every one.";
+  return notice(h("p", {}, title, cause), button("Get them back", showMissing));
 }
 
 /** @param {string[]} troubles */

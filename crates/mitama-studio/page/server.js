@@ -1,6 +1,6 @@
 // Calls to the server, and what it last said of the files.
 
-/** @import { Calls, MediaCalls, Tally } from "./types.js" */
+/** @import { Calls, MediaCalls, Progress } from "./types.js" */
 
 const POLL_MILLISECONDS = 1000;
 
@@ -61,7 +61,7 @@ export function turns() {
 
 export const studio = {
   overview: await call("overview", null),
-  /** @type {Tally[]} */
+  /** @type {Progress[]} */
   progress: [],
   isGone: false,
   /** @type {((news: News) => void)[]} */

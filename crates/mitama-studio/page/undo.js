@@ -1,15 +1,15 @@
 // Undo and redo, across lines.
 
-import { change, draftOf } from "./edits.js";
+import { COLUMNS, change, keyOf, workOf } from "./edits.js";
 
-/** @import { Draft, Line } from "./types.js" */
+/** @import { Column, Known, Line, Work } from "./types.js" */
 
 /**
  * @typedef {object} Act
- * @property {string} id the entry or the name that changed
- * @property {string} shownWith the line that was selected
- * @property {Partial<Draft>} before
- * @property {Partial<Draft>} after
+ * @property {Known} line the entry or the name that changed
+ * @property {Known} shownWith the line that was selected
+ * @property {Partial<Work>} before
+ * @property {Partial<Work>} after
  */
 
 /** Keystrokes closer together than this are undone as one. */
@@ -23,31 +23,31 @@ let lastKeystroke = 0;
 
 /**
  * Changes one part of a line.
- * @template {keyof Draft} Part
+ * @template {keyof Work} Part
  * @param {Line} line
  * @param {Part} part
- * @param {Draft[Part]} value
- * @param {{ shownWith?: string, isTyped?: boolean }} how
+ * @param {Work[Part]} value
+ * @param {{ shownWith?: Known, isTyped?: boolean }} how
  */
-export function edit(line, part, value, { shownWith = line.id, isTyped = false } = {}) {
+export function edit(line, part, value, { shownWith = line, isTyped = false } = {}) {
   const last = done.at(-1);
   const isBurst = isTyped && performance.now() - lastKeystroke < BURST_MILLISECONDS;
   const after = { [part]: value };
-  if (isBurst && last?.id === line.id && part in last.after) last.after = after;
-  else done.push({ id: line.id, shownWith, before: { [part]: draftOf(line)[part] }, after });
+  if (isBurst && last && keyOf(last.line) === keyOf(line) && part in last.after) last.after = after;
+  else done.push({ line, shownWith, before: { [part]: workOf(line)[part] }, after });
   lastKeystroke = isTyped ? performance.now() : 0;
   undone.length = 0;
   change(line, after);
 }
 
 /**
- * Lets undo bring back a draft that was given up.
- * @param {string} id
- * @param {Draft} before
- * @param {Draft} after
+ * Lets undo bring back work that was given up.
+ * @param {Known} line
+ * @param {Work} before
+ * @param {Work} after
  */
-export function remember(id, before, after) {
-  done.push({ id, shownWith: id, before, after });
+export function remember(line, before, after) {
+  done.push({ line, shownWith: line, before, after });
   lastKeystroke = 0;
 }
 
@@ -70,8 +70,8 @@ export function takeAct(direction) {
  * @param {Act} act
  */
 export function applyAct(line, { before, after }) {
-  const isSame = (/** @type {"text" | "notes"} */ part) =>
-    !(part in before) || (before[part] ?? "").trim() === (line.draft[part] ?? "").trim();
-  const base = isSame("text") && isSame("notes") ? line.draft : { ...line.draft, ...before };
-  change({ ...line, draft: base }, after);
+  const isSame = (/** @type {Column} */ part) =>
+    !(part in before) || (before[part] ?? "").trim() === (line.work[part] ?? "").trim();
+  const base = COLUMNS.every(isSame) ? line.work : { ...line.work, ...before };
+  change({ ...line, work: base }, after);
 }

@@ -1,8 +1,8 @@
-//! Checks a game in the background. It has a project of its own, so that saving never waits for it.
+//! Checks a game in the background. It shares the game but not the translation, so that saving never
+//! waits for it.
 
 use crate::STACK_BYTES;
-use mitama_project::{Error, Options, Project, Report};
-use std::path::PathBuf;
+use mitama_project::{Error, Project, Report};
 use std::sync::{Arc, OnceLock};
 
 #[derive(Debug)]
@@ -15,13 +15,12 @@ pub(crate) struct Analysed {
 pub(crate) struct Analysis(Arc<OnceLock<Result<Analysed, String>>>);
 
 impl Analysis {
-    pub fn start(game: PathBuf, options: Options) -> Self {
+    pub fn start(project: &Project) -> Self {
         let analysis = Self::default();
         let slot = analysis.0.clone();
-        let analyse = || -> Result<Analysed, Error> {
-            let project = Project::open(game, options)?;
-            Ok(Analysed { report: project.check()?, project })
-        };
+        let project = project.untranslated();
+        let analyse =
+            || -> Result<Analysed, Error> { Ok(Analysed { report: project.check()?, project }) };
         let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
         if let Err(error) =
             thread.spawn(move || slot.set(analyse().map_err(|e| e.to_string())).is_ok())

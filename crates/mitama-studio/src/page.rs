@@ -14,6 +14,7 @@ const FILES: &[(&str, &str)] = files![
     "address.js",
     "dom.js",
     "edits.js",
+    "history.js",
     "list.js",
     "notices.js",
     "report.js",

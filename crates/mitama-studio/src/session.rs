@@ -8,7 +8,6 @@ use std::sync::{PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 #[derive(Debug)]
 pub(crate) struct Session {
     pub places: Places,
-    options: Options,
     desk: RwLock<Desk>,
 }
 
@@ -36,9 +35,10 @@ pub(crate) enum Folder {
 
 impl Session {
     pub fn open(places: Places, options: Options, wants_translation: bool) -> Result<Self, Error> {
+        let project = Project::open(&places.game, options)?;
         let mut desk = Desk {
-            project: Project::open(&places.game, options.clone())?,
-            analysis: Analysis::start(places.game.clone(), options.clone()),
+            analysis: Analysis::start(&project),
+            project,
             folder: Folder::Unasked,
             trouble: None,
             loads: 0,
@@ -47,7 +47,7 @@ impl Session {
         if wants_translation {
             desk.folder = read_translation(&mut desk.project, &places)?;
         }
-        Ok(Self { places, options, desk: desk.into() })
+        Ok(Self { places, desk: desk.into() })
     }
 
     /// Works out what a page asks for first, while the browser is still starting.
@@ -84,27 +84,28 @@ impl Session {
     }
 
     fn reload(&self, desk: &mut Desk) -> Result<(), Error> {
-        let open = || Project::open(&self.places.game, self.options.clone());
-        let mut reopened = desk.project.game_has_changed().then(open).transpose()?;
-        if desk.folder != Folder::Unasked {
-            let project = reopened.as_mut().unwrap_or(&mut desk.project);
-            desk.folder = read_translation(project, &self.places)?;
+        if desk.project.refresh()? {
+            desk.analysis = Analysis::start(&desk.project);
         }
-        if let Some(project) = reopened {
-            desk.project = project;
-            desk.analysis = Analysis::start(self.places.game.clone(), self.options.clone());
-        }
+        desk.folder = match desk.folder {
+            Folder::Unasked => Folder::Unasked,
+            Folder::Absent => read_translation(&mut desk.project, &self.places)?,
+            Folder::Empty | Folder::Translation => what_was_read(&desk.project, &self.places)?,
+        };
         desk.loads += 1;
         Ok(())
     }
 }
 
 fn read_translation(project: &mut Project, places: &Places) -> Result<Folder, Error> {
-    // A folder that was read and is gone now is an error, and no invitation to start anew.
-    if !places.translation.exists() && !project.translation_has_changed() {
+    if !places.translation.exists() {
         return Ok(Folder::Absent);
     }
     project.read_translation(&Source::folder(&places.translation), Settings::default())?;
+    what_was_read(project, places)
+}
+
+fn what_was_read(project: &Project, places: &Places) -> Result<Folder, Error> {
     match project.reading_errors().find(|problem| problem.code == "no-translation") {
         None => Ok(Folder::Translation),
         Some(_) if places.translation.is_dir() => Ok(Folder::Empty),

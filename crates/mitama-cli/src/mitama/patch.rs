@@ -1,9 +1,7 @@
-use super::translation::{Work, report, reported};
-use crate::console::{self, Console, count, printable};
+use super::translation::{Team, print_progress, report, reported};
+use crate::console::{Console, count};
 use crate::options::Backups;
 use anyhow::Result;
-use mitama_project::Progress;
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 /// Put a translation into a copy of the game, and prove that nothing else changed
@@ -18,7 +16,7 @@ pub(super) struct Patch {
     #[command(flatten)]
     backups: Backups,
     #[command(flatten)]
-    work: Work,
+    work: Team,
 }
 
 impl Patch {
@@ -35,22 +33,4 @@ impl Patch {
         ));
         print_progress(&patch.progress)
     }
-}
-
-pub(super) fn print_progress(scripts: &BTreeMap<String, Progress>) -> Result<()> {
-    let counts = |progress: &Progress| [progress.translated, progress.untranslated, progress.stale];
-    let total = scripts
-        .values()
-        .map(counts)
-        .fold([0; 3], |sum, row| [0, 1, 2].map(|column| sum[column] + row[column]));
-    console::print(|out| {
-        writeln!(out, "translated  untranslated  stale  script")?;
-        let mut rows = scripts
-            .iter()
-            .map(|(script, progress)| (script.as_str(), counts(progress)))
-            .chain([("(all)", total)]);
-        rows.try_for_each(|(script, [translated, untranslated, stale])| {
-            writeln!(out, "{translated:>10}  {untranslated:>12}  {stale:>5}  {}", printable(script))
-        })
-    })
 }

@@ -1,4 +1,4 @@
-use super::translation::{Work, reported};
+use super::translation::{Team, print_progress, reported};
 use crate::console::{Console, count};
 use crate::options::Backups;
 use anyhow::{Result, ensure};
@@ -15,7 +15,7 @@ pub(super) struct Release {
     #[command(flatten)]
     backups: Backups,
     #[command(flatten)]
-    work: Work,
+    work: Team,
 }
 
 fn zip(path: PathBuf) -> Result<PathBuf> {
@@ -35,6 +35,6 @@ impl Release {
             self.output.display(),
             count(patch.names().count(), "file"),
         ));
-        super::patch::print_progress(&patch.progress)
+        print_progress(&patch.progress)
     }
 }

@@ -1,7 +1,6 @@
-use super::translation::{Work, report};
-use crate::console::{self, Console, printable};
+use super::translation::{Team, print_progress, report};
+use crate::console::{self, Console};
 use anyhow::Result;
-use mitama_project::Tally;
 
 /// Show what is left to translate and what is wrong, and write nothing
 #[derive(clap::Args, Debug)]
@@ -13,7 +12,7 @@ pub(super) struct Status {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    work: Work,
+    work: Team,
 }
 
 impl Status {
@@ -27,32 +26,6 @@ impl Status {
             return console::print_json(&status);
         }
         report(console, &status.findings);
-        console::print(|out| {
-            writeln!(
-                out,
-                "translated  untranslated  fuzzy  stale  source characters done  script"
-            )?;
-            for tally in status.scripts.iter().chain([&status.total]) {
-                let Tally {
-                    translated,
-                    untranslated,
-                    fuzzy,
-                    stale,
-                    characters,
-                    translated_characters: done,
-                    ..
-                } = tally;
-                let share = format!(
-                    "{done} of {characters} {:>3}%",
-                    (100 * done).checked_div(*characters).unwrap_or(0)
-                );
-                let script = printable(tally.script.as_deref().unwrap_or("(all)"));
-                writeln!(
-                    out,
-                    "{translated:>10}  {untranslated:>12}  {fuzzy:>5}  {stale:>5}  {share:>22}  {script}"
-                )?;
-            }
-            Ok(())
-        })
+        print_progress(&status.scripts)
     }
 }

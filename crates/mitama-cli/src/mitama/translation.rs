@@ -1,15 +1,15 @@
 //! The arguments that name a translation, and reporting on it.
 
 use super::project::GameOptions;
-use crate::console::{Console, Level};
+use crate::console::{self, Console, Level, printable};
 use anyhow::{Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use mitama_project::{Error, Problem, Project, Scheme, Settings, Size, Source};
+use mitama_project::{Error, Problem, Progress, Project, Scheme, Settings, Size, Source};
 use std::path::PathBuf;
 
 /// A game, its translation, and how to patch that in.
 #[derive(clap::Args, Debug)]
-pub(super) struct Work {
+pub(super) struct Team {
     #[command(flatten)]
     game: GameOptions,
     /// The translated .json, .po or .xlsx files, and any mitama.toml
@@ -49,7 +49,7 @@ fn schemes() -> impl TypedValueParser<Value = Scheme> {
         .try_map(|name| Scheme::from_name(&name).ok_or("unknown"))
 }
 
-impl Work {
+impl Team {
     /// The project is never freed, since that takes a tenth of a large job's time.
     pub fn open(self, console: &Console) -> Result<&'static Project> {
         let mut settings = Settings::default();
@@ -103,6 +103,24 @@ pub(super) fn report(console: &Console, problems: &[Problem]) {
     ];
     let applies = |code: &str| problems.iter().any(|problem| problem.code == code);
     hints.into_iter().filter(|(code, _)| applies(code)).for_each(|(_, hint)| console.note(hint));
+}
+
+pub(super) fn print_progress(scripts: &[Progress]) -> Result<()> {
+    console::print(|out| {
+        writeln!(out, "translated  untranslated  fuzzy  stale  source characters done  script")?;
+        for progress in scripts.iter().chain([&scripts.iter().sum()]) {
+            let Progress { translated, untranslated, fuzzy, stale, characters, .. } = progress;
+            let done = progress.translated_characters;
+            let percent = (100 * done).checked_div(*characters).unwrap_or(0);
+            let share = format!("{done} of {characters} {percent:>3}%");
+            let script = printable(progress.script.as_deref().unwrap_or("(all)"));
+            writeln!(
+                out,
+                "{translated:>10}  {untranslated:>12}  {fuzzy:>5}  {stale:>5}  {share:>22}  {script}"
+            )?;
+        }
+        Ok(())
+    })
 }
 
 /// Gives a job's result, after printing its problems.

@@ -42,7 +42,7 @@ fn a_workbook_whose_cells_share_one_long_string_is_refused() {
     }
     let desk = Desk::new();
     desk.write("t/translation.xlsx", workbook.save_to_buffer().unwrap());
-    desk.refuses("mitama patch @/game t -o out", &["limit of 768 MiB"]);
+    desk.refuses("mitama patch @/game t -o out", &["limit of 384 MiB"]);
 }
 
 #[test]

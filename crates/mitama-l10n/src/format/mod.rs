@@ -2,17 +2,18 @@
 
 mod json;
 mod po;
+pub(crate) mod text_file;
 #[cfg(feature = "xlsx")]
 mod xlsx;
 
-use crate::export::Part;
-use crate::record::Sheet;
-use crate::revise::Edit;
-use crate::{Catalog, Problem, Translation};
-use encoding_rs::{Encoding, UTF_8, UTF_16LE};
-use std::borrow::Cow;
+use crate::document::Document;
+use std::sync::Arc;
 
-pub(crate) use po::SPEAKERS;
+/// The name of the file or the sheet for the speakers' names.
+pub(crate) const SPEAKERS: &str = "_speakers";
+
+/// The name of the file or the sheet for translations whose lines are gone.
+pub(crate) const ASIDE: &str = "_aside";
 
 /// A kind of translation file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,20 +28,31 @@ pub enum Format {
     Xlsx,
 }
 
-/// A file for translators.
+/// One file of a translation.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct ExportedFile {
-    /// Its name without the extension. Mostly a script's name, so not safe to use as a path as is.
+pub struct TranslationFile {
+    /// What messages call it.
+    pub label: String,
+    /// Its name without the extension. That is mostly a script's name, so it is not safe to use as
+    /// a path. It says whose entries the file holds if they have lost their ids.
     pub stem: String,
+    /// Its format.
+    pub format: Format,
     /// Its contents.
     pub bytes: Vec<u8>,
 }
 
-/// Some text does not fit the format.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct ExportError(String);
+impl TranslationFile {
+    /// A file to be read.
+    pub fn new(label: String, stem: String, format: Format, bytes: Vec<u8>) -> Self {
+        Self { label, stem, format, bytes }
+    }
+
+    pub(crate) fn named(stem: &str, format: Format, bytes: Vec<u8>) -> Self {
+        Self::new(format!("{stem}.{}", format.extension()), stem.into(), format, bytes)
+    }
+}
 
 impl Format {
     pub(crate) const ALL: &[Self] = &[
@@ -60,103 +72,38 @@ impl Format {
         ["json", "po", "xlsx"][self as usize]
     }
 
-    pub(crate) fn read(
-        self,
-        catalog: &Catalog,
-        label: &str,
-        stem: &str,
-        bytes: &[u8],
-        problems: &mut Vec<Problem>,
-    ) -> Vec<Sheet> {
-        let sheet = |(records, header)| {
-            vec![Sheet {
-                place: label.into(),
-                script: stem.into(),
-                records,
-                header,
-                ..Sheet::default()
-            }]
-        };
-        let sheets = match self {
-            Self::Json => decode(bytes)
-                .and_then(|text| {
-                    json::read(label, &text, catalog.range_of(stem).is_some(), problems)
-                })
-                .map(|records| sheet((records, None))),
-            Self::Po => decode(bytes).map(|text| sheet(po::read(label, &text, problems))),
-            #[cfg(feature = "xlsx")]
-            Self::Xlsx => xlsx::read(catalog, label, bytes, problems),
-        };
-        let report = |message| problems.push(Problem::error("unreadable", label, message));
-        sheets.map_err(report).unwrap_or_default()
+    /// Whether one file holds all the scripts.
+    pub(crate) fn is_workbook(self) -> bool {
+        !matches!(self, Self::Json | Self::Po)
     }
 
-    pub(crate) fn write(
-        self,
-        translation: &Translation<'_>,
-        parts: &[Part<'_>],
-    ) -> Result<Vec<ExportedFile>, ExportError> {
-        let file =
-            |stem: &str, text: String| ExportedFile { stem: stem.into(), bytes: text.into_bytes() };
+    pub(crate) fn read(self, bytes: Vec<u8>) -> Result<Arc<dyn Document>, String> {
         Ok(match self {
-            Self::Json => {
-                parts.iter().map(|part| file(part.name, json::write(&part.rows))).collect()
-            }
-            Self::Po => {
-                let names = po::write_speakers(translation).map(|text| file(po::SPEAKERS, text));
-                let scripts =
-                    parts.iter().map(|part| file(part.name, po::write(translation, part)));
-                scripts.chain(names).collect()
-            }
+            Self::Json => Arc::new(json::Json::read(bytes)?),
+            Self::Po => Arc::new(po::Po::read(bytes)?),
             #[cfg(feature = "xlsx")]
-            Self::Xlsx => vec![ExportedFile {
-                stem: "translation".into(),
-                bytes: xlsx::write(&translation.catalog, parts).map_err(ExportError)?,
-            }],
+            Self::Xlsx => Arc::new(xlsx::Workbook::read(bytes, None)?),
         })
     }
 
-    /// Makes edits in a file that has been read, and leaves the rest of it as it is.
-    pub(crate) fn edit(self, bytes: &[u8], edits: &[Edit<'_>]) -> Result<Vec<u8>, String> {
-        match self {
-            Self::Json => edit_text(bytes, |text, newline| json::edit(text, newline, edits)),
-            Self::Po => edit_text(bytes, |text, newline| Ok(po::edit(text, newline, edits))),
+    /// A document without rows.
+    pub(crate) fn blank(self) -> Result<Arc<dyn Document>, String> {
+        self.read(match self {
+            Self::Json => json::BLANK.into(),
+            Self::Po => po::BLANK.into(),
             #[cfg(feature = "xlsx")]
-            Self::Xlsx => xlsx::edit(bytes, edits),
-        }
+            Self::Xlsx => xlsx::blank()?,
+        })
     }
 }
 
-/// Keeps the file's encoding and its byte-order mark. `job` also gets the file's line break.
-fn edit_text(
-    bytes: &[u8],
-    job: impl FnOnce(&str, &str) -> Result<String, String>,
-) -> Result<Vec<u8>, String> {
-    let text = decode(bytes)?;
-    let edited = job(&text, if text.contains("\r\n") { "\r\n" } else { "\n" })?;
-    let (encoding, mark_len) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
-    let mut out = bytes[..mark_len].to_vec();
-    match encoding {
-        _ if encoding == UTF_8 => out.extend(edited.bytes()),
-        _ if encoding == UTF_16LE => out.extend(edited.encode_utf16().flat_map(u16::to_le_bytes)),
-        _ => out.extend(edited.encode_utf16().flat_map(u16::to_be_bytes)),
+/// The name of the sheet for the script with this number. Excel allows 31 characters, and not all.
+pub(crate) fn tab_for(script: &str, number: usize) -> String {
+    let is_allowed = |c: char| !c.is_control() && !"[]:*?/\\'#".contains(c);
+    let fits = script.encode_utf16().count() <= 31 && script.chars().all(is_allowed);
+    if fits && !matches!(script, "" | "history") {
+        return script.into();
     }
-    Ok(out)
-}
-
-/// The name for a key or a column that somebody added, which must not be taken for one of ours.
-fn apart_from<'k>(key: &'k str, mut ours: impl Iterator<Item = &'static str>) -> Cow<'k, str> {
-    match ours.any(|own| own.eq_ignore_ascii_case(key.trim())) {
-        true => format!("{key} (other)").into(),
-        false => key.into(),
-    }
-}
-
-/// UTF-8, or whatever a byte-order mark says.
-pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
-    let (text, _, malformed) = UTF_8.decode(bytes);
-    match text.lines().position(|line| malformed && line.contains('\u{FFFD}')) {
-        Some(index) => Err(format!("line {} is not UTF-8: save the file as UTF-8", index + 1)),
-        None => Ok(text),
-    }
+    let start = script.chars().filter(|&c| is_allowed(c) && c.len_utf16() == 1).take(22);
+    format!("{}#{number}", String::from_iter(start))
 }

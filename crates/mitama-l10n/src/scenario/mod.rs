@@ -2,8 +2,11 @@
 
 mod proof;
 
-use crate::catalog::Medium;
-use crate::{Catalog, Entry, EntryKind, Patched, Problem, Style, Translation};
+use crate::catalog::Catalog;
+use crate::entry::{Entry, EntryKind, Medium};
+use crate::problem::{Patched, Problem, Written};
+use crate::style::Style;
+use crate::translation::Translation;
 use proof::{Changes, New, apply, is_proved};
 use std::collections::HashMap;
 use tssystem::scenario::{Message, Opcode, Scenario, Scene};
@@ -24,14 +27,9 @@ struct Piece {
 impl Catalog {
     /// The text of a scenario. Each scene counts as a script.
     pub fn of_scenario(scenario: &Scenario) -> Self {
-        let mut catalog = Self::default();
-        for scene in scenario.scenes() {
-            catalog.add_script(
-                &scene.key,
-                pieces(scenario, &scene).into_iter().map(|piece| piece.entry),
-            );
-        }
-        catalog
+        let scenes = scenario.scenes();
+        let lines = |scene| pieces(scenario, scene).into_iter().map(|piece| piece.entry).collect();
+        Self::new(scenes.iter().map(|scene| (&*scene.key, lines(scene))).collect())
     }
 }
 
@@ -68,7 +66,7 @@ fn pieces(scenario: &Scenario, scene: &Scene) -> Vec<Piece> {
             found.push(single(holder, EntryKind::Option, text.text().into()));
         }
     }
-    found.retain(|piece| !piece.entry.text.is_empty());
+    found.retain(|piece| !piece.entry.source.is_empty());
     found.sort_by_key(|piece| piece.holder);
     found
 }
@@ -86,7 +84,7 @@ fn own_frame(scenario: &Scenario, scene: &Scene, message: &Message) -> Option<[u
         .then_some([begin, message.end])
 }
 
-impl Translation<'_> {
+impl Translation {
     /// Patches the scenario that the catalog was made from.
     ///
     /// A translated message becomes one `text`, without ruby. The result has been written, parsed
@@ -96,11 +94,11 @@ impl Translation<'_> {
             |message| Patched::new(None, vec![Problem::error("unproved", "the scenario", message)]);
         let found: Vec<Piece> =
             scenario.scenes().into_iter().flat_map(|scene| pieces(scenario, &scene)).collect();
-        if !found.iter().map(|piece| &piece.entry.text).eq(self
+        if !found.iter().map(|piece| &piece.entry.source).eq(self
             .catalog
-            .entries
+            .entries()
             .iter()
-            .map(|entry| &entry.text))
+            .map(|entry| &entry.source))
         {
             return failure("this is not the scenario that the catalog was made from".into());
         }
@@ -108,23 +106,30 @@ impl Translation<'_> {
         let mut problems = Vec::new();
         let mut changes = Changes::default();
         let mut names = HashMap::new();
-        for (entry, piece) in found.iter().enumerate() {
-            if let Some((speaker, name)) = piece.speaker.zip(self.name(entry)) {
+        for (entry, piece) in self.catalog.lines().zip(&found) {
+            if let Some(speaker) = piece.speaker {
+                let name =
+                    self.name(entry).map(|(text, place)| Written { text: text.into(), place });
                 names.entry(speaker).or_insert(name);
             }
         }
         for (index, instruction) in scenario.instructions().enumerate() {
             if instruction.opcode == Opcode::SPEAKER
-                && let Some(name) =
-                    names.remove(&index).or_else(|| self.speakers.name(&instruction.text()))
+                && let Some(name) = names
+                    .remove(&index)
+                    .unwrap_or_else(|| self.name_of_speaker(&instruction.text()))
                 && let Some(first) = found.first()
-                && let Some(name) =
-                    style.name(&name, &instruction.text(), &first.entry, &mut problems)
+                && let Some(name) = style.name(
+                    (&name.text, name.place),
+                    &instruction.text(),
+                    &first.entry,
+                    &mut problems,
+                )
             {
                 changes.replaced.insert(index, Some(name.text));
             }
         }
-        for (entry, piece) in found.iter().enumerate() {
+        for (entry, piece) in self.catalog.lines().zip(&found) {
             if let Some((text, place)) = self.text(entry)
                 && let Some(laid) = style.lay_out(text, place, &piece.entry, &mut problems)
             {

@@ -1,14 +1,13 @@
 //! Explains why a change would not read back.
 
 use super::proof::apply;
-use super::{Change, Site};
-use crate::Problem;
-use crate::problem::Place;
+use super::sites::{Change, Site};
+use crate::problem::{Place, Problem};
 use mitama_cp932::CharacterTable;
 use mitama_script::{Encoding, Script, StatementKind, narrow};
 
 /// Tries a change's name and text each on their own, in a copy of just their statement.
-pub(super) fn blame(script: &Script, change: &Change) -> Vec<Problem> {
+pub(super) fn blame(script: &Script, change: &Change<'_>) -> Vec<Problem> {
     let statement = &script.statements()[change.site.statement];
     let alone = Script::parse_as(&script.text()[statement.span.range()], Encoding::UTF_8);
     let site = Site { statement: 0, ..change.site };

@@ -2,24 +2,25 @@
 
 use super::blame::blame;
 use super::proof::apply;
-use super::{Change, Site, entries, entries_among};
-use crate::problem::Place;
+use super::sites::{Change, Site, entries, entries_among};
+use crate::problem::{Patched, Place, Problem};
 use crate::slips::PAGE_MARK;
-use crate::{Patched, Problem, Style, Translation};
+use crate::style::Style;
+use crate::translation::Translation;
 use mitama_script::{Message, Script, StatementKind};
 
-impl Translation<'_> {
+impl Translation {
     /// Patches one of the scripts that the catalog was made from.
     ///
     /// Only translated spans change. The result has been parsed again and compared with `script`.
     pub fn patch_script(&self, name: &str, script: &Script, style: &Style) -> Patched<Script> {
         let found = entries(script);
         // A script without text is not in the catalog, but one with a name much like it may be.
-        let range = self.catalog.range_of(name).filter(|_| !found.is_empty()).unwrap_or_default();
+        let range = if found.is_empty() { 0..0 } else { self.catalog.range_of(name) };
         if !found
             .iter()
-            .map(|(_, entry)| &entry.text)
-            .eq(self.catalog.entries[range.clone()].iter().map(|entry| &entry.text))
+            .map(|(_, entry)| &entry.source)
+            .eq(range.clone().map(|line| &self.catalog[line].source))
         {
             return Patched::new(
                 None,
@@ -34,7 +35,7 @@ impl Translation<'_> {
         let planned = found.iter().zip(range).filter_map(|(&(site, _), entry)| {
             self.plan(entry, self.text(entry), site, script, style, &mut problems)
         });
-        let changes: Vec<Change> = planned.collect();
+        let changes: Vec<Change<'_>> = planned.collect();
 
         let result = if changes.is_empty() {
             Some(script.clone())
@@ -60,11 +61,11 @@ impl Translation<'_> {
     pub(crate) fn try_in_script(
         &self,
         entry: usize,
-        text: (&str, &Place),
+        text: (&str, Place<'_>),
         script: &Script,
         style: &Style,
     ) -> Vec<Problem> {
-        let line = self.catalog.entries[entry].line;
+        let line = self.catalog[entry].line;
         let end = script.statements().partition_point(|statement| statement.line <= line);
         let own = entries_among(script, end.saturating_sub(1)..end);
         let mut problems = Vec::new();
@@ -76,29 +77,29 @@ impl Translation<'_> {
         problems
     }
 
-    fn plan(
-        &self,
+    fn plan<'a>(
+        &'a self,
         index: usize,
-        text: Option<(&str, &Place)>,
+        text: Option<(&str, Place<'a>)>,
         site: Site,
         script: &Script,
         style: &Style,
         problems: &mut Vec<Problem>,
-    ) -> Option<Change> {
-        let entry = &self.catalog.entries[index];
+    ) -> Option<Change<'a>> {
+        let entry = &self.catalog[index];
         let speaker = without_errors(problems, |problems| {
-            style.name(&self.name(index)?, entry.speaker.as_deref()?, entry, problems)
+            style.name(self.name(index)?, entry.speaker.as_deref()?, entry, problems)
         });
         let laid = without_errors(problems, |problems| {
             let (text, place) = text?;
-            Some((style.lay_out(text, place, entry, problems)?, place.clone()))
+            Some((style.lay_out(text, place, entry, problems)?, place))
         });
         let Some((laid, place)) = laid else {
             let place = Place::default();
             return speaker.is_some().then_some(Change { site, speaker, pages: None, place });
         };
         if let StatementKind::Message(message) = &script.statements()[site.statement].kind {
-            problems.extend(page_trouble(message, &laid.spelt, laid.pages.len(), &place));
+            problems.extend(page_trouble(message, &laid.spelt, laid.pages.len(), place));
         }
         let pages = laid.pages.iter().map(|parts| parts.join("￥")).collect();
         Some(Change { site, speaker, pages: Some(pages), place })
@@ -114,7 +115,7 @@ fn without_errors<T>(
     job(problems).filter(|_| problems[before..].iter().all(|problem| !problem.is_error))
 }
 
-fn page_trouble(message: &Message, text: &str, pages: usize, place: &Place) -> Option<Problem> {
+fn page_trouble(message: &Message, text: &str, pages: usize, place: Place<'_>) -> Option<Problem> {
     let is_price = |(at, mark): (usize, &str)| {
         let (before, after) = (&text[..at], &text[at + mark.len()..]);
         after.starts_with(char::is_numeric)

@@ -1,7 +1,8 @@
 //! Makes changes to a script, and proves that nothing else changed.
 
-use super::Change;
-use crate::slips::{PAGE_MARK, quotes_balance};
+use super::sites::Change;
+use crate::slips::PAGE_MARK;
+use crate::tidy::quotes_balance;
 use mitama_cp932::CharacterTable;
 use mitama_script::{
     Command, DiagnosticKind, EditError, Message, Script, Statement, StatementKind, Word, narrow,
@@ -10,7 +11,7 @@ use mitama_script::{
 /// The patched script, if it means just what it should.
 pub(super) fn apply(
     script: &Script,
-    changes: &[Change],
+    changes: &[Change<'_>],
     characters: &CharacterTable,
 ) -> Option<Script> {
     let edit = || -> Result<Script, EditError> {
@@ -40,7 +41,7 @@ pub(super) fn apply(
     };
     // What the engine makes of a stray quote is only assumed, so no proof may lean on that.
     let is_quoted =
-        |change: &&Change| script.statements()[change.site.statement].command().is_none();
+        |change: &&Change<'_>| script.statements()[change.site.statement].command().is_none();
     let balanced = changes
         .iter()
         .filter(is_quoted)
@@ -80,7 +81,11 @@ enum Meaning<'a> {
 }
 
 /// What `statement` would mean with the changes made.
-fn meaning<'a>(script: &'a Script, statement: &'a Statement, changes: &'a [Change]) -> Meaning<'a> {
+fn meaning<'a>(
+    script: &'a Script,
+    statement: &'a Statement,
+    changes: &'a [Change<'_>],
+) -> Meaning<'a> {
     let new_pages = |option: usize| {
         changes
             .get(changes.binary_search_by_key(&option, |change| change.site.option).ok()?)?

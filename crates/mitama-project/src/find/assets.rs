@@ -6,7 +6,7 @@ use std::collections::HashSet;
 
 impl Project {
     pub(super) fn find_asset(&self, name: &str) -> Result<Found, Error> {
-        let (program, wanted) = (self.program(), key(name));
+        let (program, wanted) = (self.game.program(), key(name));
         let uses = || {
             let ops = program.ops().iter().enumerate();
             ops.flat_map(|(address, op)| named_by(op).map(move |name| (address, name)))
@@ -20,7 +20,7 @@ impl Project {
         if !hits.is_empty() {
             return Ok(Found { hits, ..Found::default() });
         }
-        let library = self.library()?;
+        let library = self.game.library()?;
         let known = uses().map(|(_, name)| name).chain(library.paths().map(stem));
         let doubt = match library.paths().find(|file| key(file) == wanted) {
             Some(file) => format!("`{file}` is there, but no script names it"),
@@ -31,8 +31,8 @@ impl Project {
 
     pub(super) fn find_unused_assets(&self) -> Result<Found, Error> {
         let used: HashSet<String> =
-            self.program().ops().iter().flat_map(named_by).map(key).collect();
-        let library = self.library()?;
+            self.game.program().ops().iter().flat_map(named_by).map(key).collect();
+        let library = self.game.library()?;
         let unused = library.paths().filter(|file| !used.contains(&key(file)));
         let hit =
             |file: &str| Hit { file: Some(file.into()), ..Hit::new(None, "asset", stem(file)) };

@@ -5,6 +5,7 @@ mod text;
 pub(crate) mod variables;
 
 use crate::{Error, Project};
+use mitama_l10n::Id;
 use mitama_routes::nearest;
 use serde::Serialize;
 
@@ -64,7 +65,7 @@ pub struct Hit {
     pub speaker: Option<String>,
     /// The id of the text's entry in a translation.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub id: Option<String>,
+    pub id: Option<Id>,
     /// The variable that is read or written.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub variable: Option<String>,

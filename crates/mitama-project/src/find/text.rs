@@ -1,5 +1,6 @@
 use super::{Found, Hit, doubt};
 use crate::Project;
+use crate::workspace::Workspace;
 use mitama_game::Content;
 use mitama_l10n::Entry;
 use mitama_vm::{Op, Place, TextOp};
@@ -8,29 +9,34 @@ use unicode_normalization::UnicodeNormalization;
 
 impl Project {
     pub(super) fn find_text(&self, text: &str, speaker: Option<&str>) -> Found {
-        let entries = self.translation().catalog().entries();
+        let entries = self.game.catalog().entries();
         let (wanted, wanted_speaker) = (fold(text), speaker.map(fold));
-        let translation = self.is_translated.then(|| self.translation());
+        let translation = self.workspace.get().map(Workspace::translation);
         let is_said_right = |entry: &&Entry| {
             wanted_speaker.as_ref().is_none_or(|wanted| {
                 let translated = translation.and_then(|all| all.speaker_of(&entry.id));
-                entry.speaker.iter().chain(&translated).any(|name| includes(&fold(name), wanted))
+                entry
+                    .speaker
+                    .as_deref()
+                    .into_iter()
+                    .chain(translated)
+                    .any(|name| includes(&fold(name), wanted))
             })
         };
         let has_text = |entry: &&Entry| {
             let contains = |text: &str| fold(text).contains(&wanted);
-            contains(&entry.text)
+            contains(&entry.source)
                 || translation.and_then(|all| all.get(&entry.id)).is_some_and(contains)
                 || self.without_ruby(entry).is_some_and(|text| contains(&text))
         };
         let hit = |entry: &Entry| {
             let layout = self.layout(&entry.id).unwrap_or_default();
             let shown = (!layout.pages.is_empty()).then(|| layout.pages.concat().join("￥\n"));
-            let text = shown.as_ref().unwrap_or(&entry.text);
+            let text = shown.as_ref().unwrap_or(&entry.source);
             Hit {
                 speaker: layout.name.or_else(|| entry.speaker.clone()),
                 id: Some(entry.id.clone()),
-                source: shown.is_some().then(|| entry.text.clone()),
+                source: shown.is_some().then(|| entry.source.clone()),
                 ..Hit::new(Some((&entry.script, entry.line)), entry.kind.name(), text)
             }
         };
@@ -43,8 +49,8 @@ impl Project {
 
     /// A message of Tropical Kiss as it runs on the screen, without the readings in between.
     fn without_ruby(&self, entry: &Entry) -> Option<String> {
-        let Content::Scenario(..) = self.game.content() else { return None };
-        let program = self.program();
+        let Content::Scenario(..) = self.game.files.content() else { return None };
+        let program = self.game.program();
         let message = program.message_at(Place { script: &entry.script, line: entry.line })?;
         let runs = program.ops()[program.messages()[message].clone()].iter().map(|op| match op {
             Op::Text(TextOp::Append(text)) => text,

@@ -13,10 +13,10 @@ pub(crate) struct Access {
 
 impl Project {
     pub(super) fn find_variable(&self, name: &str) -> Found {
-        let names = self.program().variables();
+        let names = self.game.program().variables();
         let folded = fold(name);
         let number = folded.strip_prefix("flag").unwrap_or(&folded).parse::<u32>();
-        let wanted = match (self.program().dialect(), number) {
+        let wanted = match (self.game.program().dialect(), number) {
             (Dialect::Mitama, Ok(number)) => format!("flag{number}"),
             _ => name.into(),
         };
@@ -26,24 +26,25 @@ impl Project {
             |name: &String| if is_known { *name == wanted } else { fold(name) == folded };
         let wanted_ones = Vec::from_iter(names.iter().map(is_wanted));
         let hits =
-            self.hits(accesses(self.program()).filter(|access| wanted_ones[access.variable]));
+            self.hits(accesses(self.game.program()).filter(|access| wanted_ones[access.variable]));
         let doubt = || doubt("variable", &wanted, names.iter().map(String::as_str));
         Found { doubts: Vec::from_iter(hits.is_empty().then(doubt)), hits, ..Found::default() }
     }
 
     pub(super) fn find_one_sided_variables(&self) -> Vec<Hit> {
-        let kinds =
-            BTreeSet::from_iter(accesses(self.program()).map(|one| (one.variable, one.is_write)));
+        let kinds = BTreeSet::from_iter(
+            accesses(self.game.program()).map(|one| (one.variable, one.is_write)),
+        );
         let is_one_sided = |access: &Access| !kinds.contains(&(access.variable, !access.is_write));
-        self.hits(accesses(self.program()).filter(is_one_sided))
+        self.hits(accesses(self.game.program()).filter(is_one_sided))
     }
 
     fn hits(&self, accesses: impl Iterator<Item = Access>) -> Vec<Hit> {
-        let program = self.program();
+        let program = self.game.program();
         let script_of = |access: &Access| program.sources()[access.address].script;
         let mut hits = Vec::new();
         for accesses in Vec::from_iter(accesses).chunk_by(|a, b| script_of(a) == script_of(b)) {
-            let lines = self.lines_of(script_of(&accesses[0]));
+            let lines = self.game.lines_of(script_of(&accesses[0]));
             hits.extend(accesses.iter().map(|access| {
                 let place = program.place(access.address);
                 let kind = if access.is_write { "write" } else { "read" };

@@ -91,17 +91,17 @@ impl Project {
     /// # Errors
     /// If a start names no script.
     pub fn walkthrough(&self, cover: Cover, globals: &GlobalSave) -> Result<Guide, Error> {
-        self.with_analysis_from(globals, |analysis, real_start| {
+        self.game.with_analysis_from(globals, |analysis, real_start| {
             let tour = analysis.tour(cover);
             let describe = |mut run: mitama_routes::Run| {
                 run.walkthrough.start = real_start(run.walkthrough.start);
-                describe(self, self.machine(run.walkthrough.start, globals), &run, cover)
+                describe(self, self.game.machine(run.walkthrough.start, globals), &run, cover)
             };
             Guide {
                 runs: tour.runs.into_iter().map(describe).collect(),
                 missed: tour.missed.into_iter().map(|at| missed(analysis, at, cover)).collect(),
                 cover,
-                is_from_a_save: self.saved_values(globals).any(|(_, value)| value != 0),
+                is_from_a_save: self.game.saved_values(globals).any(|(_, value)| value != 0),
                 carries_over: tour.carries_over,
             }
         })
@@ -114,7 +114,7 @@ fn describe(
     run: &mitama_routes::Run,
     cover: Cover,
 ) -> Run {
-    let (program, turns) = (project.program(), &run.walkthrough.turns);
+    let (program, turns) = (project.game.program(), &run.walkthrough.turns);
     let (mut steps, mut sights) = (Vec::new(), Vec::new());
     let mut ahead = run.sights.iter().filter(|_| cover != Cover::Messages).peekable();
     run.walkthrough.watch(&mut machine, |taken, machine| {
@@ -136,7 +136,7 @@ fn describe(
         };
         let question = match (&program.ops()[address], decision) {
             (Op::Menu(choices), Decision::Choose(index)) => {
-                let ids = project.is_translated.then(|| project.option_ids(choices, place));
+                let ids = project.workspace.get().map(|_| project.option_ids(choices, place));
                 let id = ids.as_ref().and_then(|ids| ids[index].as_deref());
                 Question::Menu { chosen: project.label(id, &choices[index].text) }
             }

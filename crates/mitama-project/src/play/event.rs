@@ -1,6 +1,7 @@
 //! What happens in play, as plain data. Other programs rely on the keys of its JSON.
 
 use crate::solve::as_text;
+use mitama_l10n::Id;
 use mitama_vm::{CharacterAction, Decision, Effect, Place, Route, Slot};
 use serde::Serialize;
 
@@ -32,11 +33,11 @@ pub enum Happening {
         text: String,
         #[serde(skip_serializing_if = "Vec::is_empty")]
         ruby: Vec<Reading>,
-        id: Option<String>,
+        id: Option<Id>,
     },
     /// The chapter or place gets a title.
     #[non_exhaustive]
-    Title { text: String, id: Option<String> },
+    Title { text: String, id: Option<Id> },
     /// A question was answered or, if there is none, a new play-through began after an ending.
     #[non_exhaustive]
     Decided {
@@ -116,7 +117,7 @@ pub struct Reading {
 pub enum Asked {
     /// Which of these options? Each has the id of its entry, unless it is empty.
     #[non_exhaustive]
-    Menu { options: Vec<String>, ids: Vec<Option<String>> },
+    Menu { options: Vec<String>, ids: Vec<Option<Id>> },
     /// Which value from 0 to `sides - 1`?
     #[non_exhaustive]
     Roll { sides: i32 },
@@ -184,7 +185,7 @@ pub(super) fn letter(slot: Slot) -> char {
 
 impl Happening {
     /// `id` is asked for only if the effect has text.
-    pub(super) fn of(effect: &Effect, id: impl FnOnce() -> Option<String>) -> Self {
+    pub(super) fn of(effect: &Effect, id: impl FnOnce() -> Option<Id>) -> Self {
         match effect.clone() {
             Effect::Image { name, slot } | Effect::Erase { name, slot } => {
                 Self::Picture { name, slot: slot.map(letter) }

@@ -81,8 +81,8 @@ impl<'p> Playthrough<'p> {
         start: Start,
         until: Option<usize>,
     ) -> Result<Self, Error> {
-        let program = project.program();
-        let props = Props::new(project.assets()?);
+        let program = project.game.program();
+        let props = Props::new(project.game.assets()?);
         for problem in program.problems().iter().take(MOST_PROBLEMS_SHOWN) {
             let script = &program.scripts()[problem.script].name;
             props.warn(format!("{script}:{}: {}", problem.line, problem.message));
@@ -129,7 +129,7 @@ impl<'p> Playthrough<'p> {
             let (place, kind) = match self.machine.step() {
                 Ok(Some(event)) => (event.place, event.kind),
                 Ok(None) => {
-                    note_piece(&mut self.pieces, self.project.program(), address);
+                    note_piece(&mut self.pieces, self.project.game.program(), address);
                     continue;
                 }
                 Err(error) => {
@@ -144,7 +144,8 @@ impl<'p> Playthrough<'p> {
             };
             let event = match kind {
                 EventKind::Say(page) => {
-                    let is_whole = matches!(self.project.program().ops()[address], Op::Say { .. });
+                    let is_whole =
+                        matches!(self.project.game.program().ops()[address], Op::Say { .. });
                     let pieces = if is_whole { &[address][..] } else { &self.pieces };
                     let said = self.project.say(page, place).into_iter();
                     let pages = said.flat_map(|said| self.project.reworded(said, pieces));
@@ -195,12 +196,12 @@ impl<'p> Playthrough<'p> {
 
     /// Whether this is the shop demo, which loops for ever by design.
     pub fn is_endless(&self) -> bool {
-        self.project.game.demo_script().is_some()
+        self.project.game.files.demo_script().is_some()
     }
 
     /// The event that ends play here, for a reason of the caller's own.
     pub fn stop(&self, stop: Stop) -> Event {
-        let place = self.project.program().place(self.machine.address());
+        let place = self.project.game.program().place(self.machine.address());
         Event::new("end", place, Happening::End { stop, route: self.taken.clone() })
     }
 
@@ -226,7 +227,7 @@ impl<'p> Playthrough<'p> {
 
     /// The `g_` variables that differ from [those that play began with](Start::globals).
     pub fn changed_globals(&self) -> Vec<(String, i32)> {
-        let program = self.project.program();
+        let program = self.project.game.program();
         let values = program.variables().iter().zip(self.machine.variables()).enumerate();
         values
             .filter(|&(variable, (name, &value))| {
@@ -238,7 +239,7 @@ impl<'p> Playthrough<'p> {
 
     /// Takes the next decision at a question or an ending, or stops there.
     fn answer(&mut self) -> Event {
-        let program = self.project.program();
+        let program = self.project.game.program();
         let place = program.place(self.machine.address());
         self.props.look_for(program.ops()[self.machine.address()].asset(), place);
         // Dice never run out, so only the budget can end a loop that they drive.
@@ -268,7 +269,7 @@ impl<'p> Playthrough<'p> {
 
 impl Project {
     pub(crate) fn state_of(&self, machine: &Machine<'_>) -> State {
-        let program = self.program();
+        let program = self.game.program();
         let place = program.place(machine.address());
         let owned = |names: &[&str]| names.iter().map(|&name| name.into()).collect();
         let variables =

@@ -38,14 +38,14 @@ impl Project {
     /// If a name or a target names nothing, or the state does not fit the game, or no route is known
     /// to the target to start at.
     pub fn play(&self, start: Start) -> Result<Playthrough<'_>, Error> {
-        let (program, globals) = (self.program(), &start.globals);
+        let (program, globals) = (self.game.program(), &start.globals);
         let until = start.until.as_deref().map(|target| self.locate(target)).transpose()?;
         let machine = match (&start.state, &start.at, &start.script) {
-            (Some(state), ..) => self.with_globals(Machine::resume(program, state)?, globals),
+            (Some(state), ..) => self.game.with_globals(Machine::resume(program, state)?, globals),
             (None, Some(target), _) => self.machine_at(target, globals)?,
-            (None, None, Some(name)) => self.machine(self.script(name)?, globals),
+            (None, None, Some(name)) => self.game.machine(self.game.script(name)?, globals),
             (None, None, None) => {
-                self.machine(self.game.start(program).ok_or(Error::NoStart)?, globals)
+                self.game.machine(self.game.files.start(program).ok_or(Error::NoStart)?, globals)
             }
         };
         Playthrough::new(self, machine, start, until)
@@ -55,7 +55,7 @@ impl Project {
         let address = self.locate(target)?;
         let (verdict, walkthrough, because) = self.find_way(address, globals)?;
         let arrive = |way: Walkthrough| {
-            let mut machine = self.machine(way.start, globals);
+            let mut machine = self.game.machine(way.start, globals);
             way.play_to(&mut machine, address).then_some(machine)
         };
         walkthrough.and_then(arrive).ok_or_else(|| Error::NotReached {

@@ -2,7 +2,7 @@
 
 use super::{Asked, Happening, Reading};
 use crate::Project;
-use mitama_l10n::Entry;
+use mitama_l10n::{Entry, Id};
 use mitama_vm::{Choice, Page, Place, Question};
 
 /// A page in the game's own words.
@@ -11,13 +11,13 @@ pub(crate) struct Said {
     pub speaker: Option<String>,
     pub text: String,
     pub ruby: Vec<Reading>,
-    pub id: Option<String>,
+    pub id: Option<Id>,
 }
 
 impl Project {
     /// `None` for a page with nothing but a voice, which belongs to no message.
     pub(crate) fn say(&self, page: Page<'_>, place: Place<'_>) -> Option<Said> {
-        let program = self.program();
+        let program = self.game.program();
         let message = program.message_at(place).map(|index| program.messages()[index].start);
         // A state that was saved in the middle of a page may come from a game with other lines.
         if message.is_none() && page.text.is_empty() {
@@ -42,9 +42,8 @@ impl Project {
         Some(match question {
             Question::Menu(choices) => {
                 let ids = self.option_ids(choices, place);
-                let label = |(choice, id): (&Choice, &Option<String>)| {
-                    self.label(id.as_deref(), &choice.text)
-                };
+                let label =
+                    |(choice, id): (&Choice, &Option<Id>)| self.label(id.as_deref(), &choice.text);
                 Asked::Menu { options: choices.iter().zip(&ids).map(label).collect(), ids }
             }
             Question::Roll { sides } => Asked::Roll { sides },
@@ -59,7 +58,7 @@ impl Project {
     pub(super) fn reworded(&self, said: Said, pieces: &[usize]) -> Vec<Happening> {
         let Said { speaker, text, ruby, id } = said;
         let speaker = id.as_deref().and_then(|id| self.layout(id)?.name).or(speaker);
-        let Some(pages) = self.is_translated.then(|| self.pages_for(pieces)).flatten() else {
+        let Some(pages) = self.workspace.get().and_then(|_| self.pages_for(pieces)) else {
             return vec![Happening::Say { speaker, text, ruby, id }];
         };
         let say = |text| Happening::Say {
@@ -72,7 +71,7 @@ impl Project {
     }
 
     /// The id of each option of the menu at `place`.
-    pub(crate) fn option_ids(&self, choices: &[Choice], place: Place<'_>) -> Vec<Option<String>> {
+    pub(crate) fn option_ids(&self, choices: &[Choice], place: Place<'_>) -> Vec<Option<Id>> {
         // In Tropical Kiss an option's text is on the line before its target.
         let lines = std::iter::once(place.line).chain(choices.iter().map(|choice| choice.line));
         let id = |(before, choice): (u32, &Choice)| {
@@ -81,13 +80,13 @@ impl Project {
         lines.zip(choices).map(id).collect()
     }
 
-    pub(super) fn id_within(&self, first: Place<'_>, last: u32) -> Option<String> {
+    pub(super) fn id_within(&self, first: Place<'_>, last: u32) -> Option<Id> {
         self.entry_within(first, last).map(|entry| entry.id.clone())
     }
 
     /// The entry that starts between `first` and the line `last` of the same script.
     pub(crate) fn entry_within(&self, first: Place<'_>, last: u32) -> Option<&Entry> {
-        let entries = self.translation().catalog().entries_of(first.script);
+        let entries = self.game.catalog().entries_of(first.script);
         let entry = entries.get(entries.partition_point(|entry| entry.line < first.line))?;
         (entry.script == first.script && entry.line <= last).then_some(entry)
     }

@@ -67,8 +67,9 @@ impl Project {
     /// # Errors
     /// If the game has no script at all.
     pub fn opening(&self) -> Result<Bookmark, Error> {
-        let first = self.game.start(self.program()).or(self.starts()?.first().copied());
-        Ok(Bookmark::at_top(&self.program().scripts()[first.ok_or(Error::NoStart)?].name))
+        let first =
+            self.game.files.start(self.game.program()).or(self.game.starts()?.first().copied());
+        Ok(Bookmark::at_top(&self.game.program().scripts()[first.ok_or(Error::NoStart)?].name))
     }
 
     /// The beat at a target, for a player who takes a [way](Project::solve) there. Without a way,
@@ -82,7 +83,7 @@ impl Project {
             let (route, max_steps) = (way.route.clone(), way.max_steps);
             self.arrival(&Bookmark { route, max_steps, ..Bookmark::at_top(&way.start) }, address)
         });
-        let script = self.program().place(address).script;
+        let script = self.game.program().place(address).script;
         Ok(along.unwrap_or(Bookmark { sketch: Some(target.into()), ..Bookmark::at_top(script) }))
     }
 
@@ -91,7 +92,7 @@ impl Project {
     pub fn find_again(&self, old: &Bookmark, target: &str) -> Option<Bookmark> {
         let address = self.locate(target).ok().filter(|_| old.sketch.is_none())?;
         let mut walk = Walk::new(self, old).ok()?;
-        let message = self.message_of(address).map(|entry| entry.id.as_str());
+        let message = self.message_of(address).map(|entry| &*entry.id);
         let is_unmoved = match walk.until(|walk, _| walk.is_at_bookmark()) {
             Halt::Page { said, .. } => said.id.as_deref() == message,
             Halt::Question { address: asked } => asked == address,

@@ -8,6 +8,7 @@ pub use bookmark::{Bookmark, Move};
 use crate::play::Said;
 use crate::solve::step;
 use crate::{Cue, CueKind, Error, Project, Reading, State, Step};
+use mitama_l10n::Id;
 use mitama_stage::{Picture, Renderer};
 use mitama_vm::{Choice, Decision, Effect, Op, Stage};
 use serde::Serialize;
@@ -76,7 +77,7 @@ pub enum Beat {
 #[non_exhaustive]
 pub struct Wording {
     /// The id of its entry.
-    pub id: Option<String>,
+    pub id: Option<Id>,
     /// The game's own text.
     pub source: String,
     /// The pages that a patch puts in its place, if it is translated.
@@ -100,7 +101,7 @@ impl Project {
     /// # Errors
     /// If it names a script that the game lacks.
     pub fn scene(&self, bookmark: &Bookmark) -> Result<Scene, Error> {
-        let program = self.program();
+        let program = self.game.program();
         let mut walk = Walk::new(self, bookmark)?;
         let halt = walk.until(|walk, _| walk.is_at_bookmark());
         let (script, line) = match halt {
@@ -125,7 +126,7 @@ impl Project {
             bookmark: walk.bookmark_at(walk.position),
             script: program.scripts()[script].name.clone(),
             line,
-            title: walk.machine.title().map(|title| self.wording(self.title_id(title), title)),
+            title: walk.machine.title().map(|title| self.wording(self.game.title_id(title), title)),
             cuts: stages.iter().map(cut).collect(),
             cues: walk.effects.iter().filter_map(|effect| cue(effect)).chain(music).collect(),
             shakes: walk.effects.iter().any(|effect| matches!(effect, Effect::Shake { .. })),
@@ -181,9 +182,9 @@ impl Project {
             Halt::Fault(message) => return Beat::Fault { message },
             Halt::Question { address } => address,
         };
-        match &self.program().ops()[address] {
+        match &self.game.program().ops()[address] {
             Op::Menu(choices) => {
-                let ids = self.option_ids(choices, self.program().place(address));
+                let ids = self.option_ids(choices, self.game.program().place(address));
                 let option = |(choice, id): (&Choice, _)| self.wording(id, &choice.text);
                 Beat::Menu { options: choices.iter().zip(ids).map(option).collect() }
             }
@@ -193,7 +194,7 @@ impl Project {
         }
     }
 
-    fn wording(&self, id: Option<String>, source: &str) -> Wording {
+    fn wording(&self, id: Option<Id>, source: &str) -> Wording {
         let pages =
             id.as_deref().and_then(|id| self.layout(id)).map(|layout| layout.pages.concat());
         Wording { id, source: source.into(), pages: pages.filter(|pages| !pages.is_empty()) }
@@ -202,7 +203,9 @@ impl Project {
     /// A battle is fought before a background of its own.
     fn backdrop(&self, halt: &Halt) -> Option<Effect> {
         let &Halt::Question { address } = halt else { return None };
-        let Op::Battle { background, .. } = &self.program().ops()[address] else { return None };
+        let Op::Battle { background, .. } = &self.game.program().ops()[address] else {
+            return None;
+        };
         Some(Effect::Image { name: background.clone(), slot: None })
     }
 

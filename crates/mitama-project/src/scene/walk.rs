@@ -45,11 +45,11 @@ pub(super) struct Walk<'p> {
 
 impl<'p> Walk<'p> {
     pub fn new(project: &'p Project, bookmark: &'p Bookmark) -> Result<Self, Error> {
-        let program = project.program();
+        let program = project.game.program();
         let mut walk = Self {
             project,
             bookmark,
-            machine: Machine::new(program, project.script(&bookmark.start)?),
+            machine: Machine::new(program, project.game.script(&bookmark.start)?),
             position: (0, 0),
             turns: Vec::new(),
             effects: Vec::new(),
@@ -68,7 +68,7 @@ impl<'p> Walk<'p> {
 
     /// Sets the stage as everything above an address in its script would, whatever the branches.
     fn sketch(&mut self, address: usize) {
-        let program = self.project.program();
+        let program = self.project.game.program();
         for above in program.scripts()[program.sources()[address].script].ops.start..address {
             if matches!(program.ops()[above], Op::Effect(_) | Op::Text(_)) {
                 self.machine.jump(above);
@@ -101,7 +101,7 @@ impl<'p> Walk<'p> {
     }
 
     fn renew_budget(&mut self) {
-        let usual = Machine::default_budget(self.project.program());
+        let usual = Machine::default_budget(self.project.game.program());
         self.machine.set_budget(usual.saturating_add(self.bookmark.max_steps.unwrap_or(0)));
     }
 
@@ -124,7 +124,7 @@ impl<'p> Walk<'p> {
     }
 
     fn next_halt(&mut self) -> Halt {
-        let program = self.project.program();
+        let program = self.project.game.program();
         let is_last_stretch = self.position.0 == self.bookmark.route.0.len();
         loop {
             let address = self.machine.address();
@@ -153,7 +153,7 @@ impl<'p> Walk<'p> {
     }
 
     fn note_backdrop(&mut self, effect: &'p Effect) {
-        if self.project.program().dialect() != Dialect::Mitama
+        if self.project.game.program().dialect() != Dialect::Mitama
             && matches!(effect, Effect::Image { .. })
         {
             self.backdrop = Some(effect);

@@ -36,7 +36,7 @@ struct Sound {
 pub(super) fn survey(project: &Project, survey: &mut Survey) -> Result<Oddities, Error> {
     scripts(project, survey);
     let mut surveyor = Surveyor { survey, oddities: Oddities::default() };
-    for file in project.game.source().list()?.iter() {
+    for file in project.game.files.source().list()?.iter() {
         match extension(file.path()).as_str() {
             "arc" | "pak" => surveyor.archive(file),
             "xa" => {
@@ -52,13 +52,13 @@ pub(super) fn survey(project: &Project, survey: &mut Survey) -> Result<Oddities,
 
 fn scripts(project: &Project, survey: &mut Survey) {
     // The folder's path may name its owner.
-    let folder = project.game.folder().join("").display().to_string();
+    let folder = project.game.files.folder().join("").display().to_string();
     let without_folder = |error: &String| {
         let rest = error.strip_prefix(&folder).unwrap_or(error);
         rest.trim_start_matches(MAIN_SEPARATOR).to_owned()
     };
     survey.damaged.extend(project.damaged_text().iter().map(without_folder));
-    let outcomes: Vec<(&str, bool)> = match project.game.content() {
+    let outcomes: Vec<(&str, bool)> = match project.game.files.content() {
         Content::Scripts(files) => {
             files.iter().map(|file| (file.name.as_str(), round_trips(&file.script))).collect()
         }
@@ -72,7 +72,7 @@ fn scripts(project: &Project, survey: &mut Survey) {
     survey.damaged.extend(failed.iter().map(|(name, _)| format!("{name}: it does not round-trip")));
     let read = outcomes.len();
     survey.scripts =
-        Tally { count: read + project.damage.len(), read, round_trip: read - failed.len() };
+        Tally { count: read + project.game.damage.len(), read, round_trip: read - failed.len() };
 }
 
 /// Its tokens must follow one another to its very end, and hold no byte that its encoding lacks.

@@ -97,19 +97,19 @@ impl Project {
         let oddities = files::survey(self, &mut survey)?;
         let is_scenario = |error: &_| matches!(error, mitama_game::Error::Scenario { .. });
         survey.engine = "tropical-kiss";
-        match self.game.content() {
+        match self.game.files.content() {
             Content::Scenario(scenario, _) => {
                 (survey.commands, survey.tokens) = vocabulary::of_scenario(scenario);
                 survey.assumptions = assumptions::of_scenario(self, scenario, &oddities);
             }
-            Content::Scripts(_) if self.damage.iter().any(is_scenario) => {}
+            Content::Scripts(_) if self.game.damage.iter().any(is_scenario) => {}
             Content::Scripts(files) => {
                 survey.engine = "mitama";
                 (survey.commands, survey.tokens) = vocabulary::of_scripts(files);
                 survey.assumptions = assumptions::of_scripts(self, files, &oddities);
             }
         }
-        for page in pages(self.program()) {
+        for page in pages(self.game.program()) {
             let width = page.lines().map(|line| line.chars().map(cells).sum()).max();
             *survey.page_widths.entry(width.unwrap_or(0)).or_default() += 1;
             *survey.page_heights.entry(page.lines().count()).or_default() += 1;

@@ -16,7 +16,7 @@ impl Project {
         problems: &mut Vec<Problem>,
     ) -> Result<Vec<(File, Edits)>, Error> {
         let is_archive = |file: &&File| matches!(extension(file.path()).as_str(), "arc" | "pak");
-        let game = self.game.source().list()?;
+        let game = self.game.files.source().list()?;
         let names = Vec::from_iter(game.iter().filter(is_archive).map(File::name));
         let mut all = Vec::<(File, Edits)>::new();
         let unreadable =

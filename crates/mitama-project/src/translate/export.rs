@@ -1,7 +1,6 @@
-use super::read::Reading;
-use super::settings::{self, Settings};
+use crate::workspace::{self, Settings, Workspace, file_name};
 use crate::{Error, Project, Scheme};
-use mitama_files::safe_name::{Namer, escape_text};
+use mitama_files::safe_name::Namer;
 use mitama_files::{Keep, Output, Source, resolve};
 use mitama_l10n::{Format, Problem, Translation};
 use serde::Serialize;
@@ -28,51 +27,45 @@ impl Project {
     ///
     /// Work is merged column by column. Where two differ, the earlier wins, and the other is kept
     /// as a note. A translation whose source has changed a little is carried over as fuzzy, and one
-    /// whose line is gone is kept aside.
+    /// whose line is gone is kept aside. A team's own sheets and its history are copied.
     ///
     /// # Errors
     /// If the game has no text, or the translation's files have errors.
     pub fn export(&self, format: Format, from: &[Source]) -> Result<Export, Error> {
-        let catalog = self.translation().catalog();
-        let entries = catalog.entries().len();
+        let entries = self.game.catalog().entries().len();
         if entries == 0 {
             return Err(Error::NoText);
         }
-        let (mut problems, mut litter) = (self.reading_problems(), Vec::new());
-        let mut merged = self.is_translated.then(|| self.translation().clone());
-        for source in from {
-            let mut other = Translation::new(catalog);
-            let reading = Reading::open(source, Settings::default())?;
-            let found = reading.read_into(&mut other);
-            // Carrying over tells what becomes of these, and an export skips nothing.
-            problems.extend(
-                found.into_iter().filter(|problem| !matches!(problem.code, "stale" | "fuzzy")),
-            );
-            problems.extend(self.common_cause(&other));
-            problems.extend(other.carry_over());
-            problems.extend((reading.settings != Settings::default()).then(|| {
-                let place = source.home().unwrap_or(Path::new("")).join(settings::FILE_NAME);
-                let message =
-                    "an export holds no settings, so copy this file, and any that it names";
-                Problem::warning("not-held", place.display().to_string(), message)
-            }));
-            litter.extend(reading.litter);
+        let read = |source| Workspace::read_for_merging(self.game.clone(), source);
+        let (story, others) = rayon::join(
+            || self.game.story(),
+            || from.iter().map(read).collect::<Result<Vec<_>, _>>(),
+        );
+        let (others, litter): (Vec<_>, Vec<_>) = others?.into_iter().unzip();
+
+        let (mut problems, mut files) = (self.game.problems(), BTreeMap::new());
+        let mut merged = None::<Translation>;
+        for workspace in self.workspace.get().into_iter().chain(&others) {
+            problems.extend(workspace.problems_for_merging());
+            files.extend(workspace.history_files()?);
+            let mut translation = workspace.translation().clone();
+            problems.extend(translation.carry_over());
             match &mut merged {
-                Some(merged) => problems.extend(merged.merge(other)),
-                None => merged = Some(other),
+                Some(merged) => problems.extend(merged.merge(translation)),
+                None => merged = Some(translation),
             }
         }
         if problems.iter().any(|problem| problem.is_error) {
             return Err(Error::Translation(problems));
         }
-        let (exported, unheld) =
-            merged.as_ref().unwrap_or(self.translation()).export_story(format, self.story())?;
+        let merged = merged.unwrap_or_else(|| Translation::new(self.game.catalog()));
+        let (exported, unheld) = merged.export_story(format, story)?;
         problems.extend(unheld);
         let mut namer = Namer::default();
-        let mut files = BTreeMap::new();
         for file in exported {
-            files.insert(namer.unique(0, file_name(&file.stem, format)).into(), file.bytes);
+            files.insert(namer.unique(0, file_name(&file.stem, file.format)).into(), file.bytes);
         }
+        let litter = litter.concat();
         Ok(Export { files, entries, problems, litter })
     }
 
@@ -87,8 +80,11 @@ impl Project {
         characters: Option<Scheme>,
     ) -> Result<(), Error> {
         let mut export = self.export(format, &[])?;
-        if !folder.join(settings::FILE_NAME).exists() {
-            export.files.insert(settings::FILE_NAME.into(), settings::starter(characters).into());
+        if !folder.join(workspace::SETTINGS_FILE).exists() {
+            export.files.insert(
+                workspace::SETTINGS_FILE.into(),
+                workspace::starter_settings(characters).into(),
+            );
         }
         export.write(folder)?;
         self.read_translation(&Source::folder(folder), Settings::default()).map(drop)
@@ -110,10 +106,6 @@ impl Export {
         }
         Ok(Output::new().write_all(&files, Keep::Every)?)
     }
-}
-
-pub(super) fn file_name(stem: &str, format: Format) -> String {
-    format!("{}.{}", escape_text(stem), format.extension())
 }
 
 pub(super) fn in_folder<'f>(

@@ -16,13 +16,13 @@ pub struct Patch {
     /// that the game has for them. Other archives can be large, so they are packed only as they are
     /// [written](Project::write_patch).
     pub files: BTreeMap<PathBuf, Vec<u8>>,
-    /// How far each script has come.
-    pub progress: BTreeMap<String, Progress>,
+    /// How far each script has come, in story order.
+    pub progress: Vec<Progress>,
     /// The warnings.
     pub problems: Vec<Problem>,
     /// What `auto` chose.
     pub notes: Vec<String>,
-    pub(crate) plan: Plan,
+    pub(super) plan: Plan,
 }
 
 impl Patch {
@@ -42,21 +42,21 @@ impl Project {
     /// # Errors
     /// [`Error::Translation`] has every problem at once, if any is an error.
     pub fn patch(&self) -> Result<Patch, Error> {
-        let styled = self.make_style();
+        let workspace = self.workspace();
+        let (progress, styled) = rayon::join(|| self.progress(), || workspace.exact_style());
         let (plan, problems) = self.plan(&styled)?;
         if problems.iter().any(|problem| problem.is_error) {
             return Err(Error::Translation(problems));
         }
         let mut files = plan.files.clone();
         for (name, (file, edits)) in &plan.archives {
-            if self.game.script_archive().is_some_and(|scripts| scripts.path() == file.path()) {
+            if self.game.files.script_archive().is_some_and(|scripts| scripts.path() == file.path())
+            {
                 files.insert(name.clone(), Archive::open(file.clone())?.repack(edits)?);
             }
         }
-        let beside = self.game.source().list().unwrap_or_default();
+        let beside = self.game.files.source().list().unwrap_or_default();
         files.extend(plan.table_file(|name| beside.get(name))?);
-        let progress = self.translation().progress().into_iter();
-        let progress = progress.map(|(script, progress)| (script.into(), progress)).collect();
         Ok(Patch { files, progress, problems, notes: styled.notes, plan })
     }
 
@@ -104,7 +104,7 @@ impl Project {
 
     pub(super) fn protect_inputs_of(&self, patch: &Patch, output: &Output) {
         self.protect(output);
-        self.settings.map.iter().for_each(|map| output.protect(map));
+        self.workspace().settings().map.iter().for_each(|map| output.protect(map));
         for (file, _) in patch.plan.archives.values() {
             file.disk_path().inspect(|path| output.protect(path));
         }
@@ -112,7 +112,7 @@ impl Project {
 
     /// Battle text and tables that this patch does not have would be read along with it.
     fn left_over(&self, patch: &Patch, folder: &Path, there: &Listing) -> Vec<Problem> {
-        let game = self.game.source().list().unwrap_or_default();
+        let game = self.game.files.source().list().unwrap_or_default();
         let is_the_games = |file: &File| {
             let readers =
                 game.get(&file.name()).and_then(|own| own.open().ok().zip(file.open().ok()));

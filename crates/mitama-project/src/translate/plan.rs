@@ -1,6 +1,6 @@
 //! Works out all that a patch changes, and all that is wrong with it, without packing anything.
 
-use super::style::Styled;
+use crate::workspace::Styled;
 use crate::{Error, Project};
 use mitama_cp932::{CharacterTable, Scheme};
 use mitama_files::File;
@@ -24,10 +24,10 @@ pub(crate) struct Plan {
 impl Project {
     pub(super) fn plan(&self, styled: &Styled) -> Result<(Plan, Vec<Problem>), Error> {
         let (translation, style) = (self.translation(), &styled.style);
-        let mut problems = self.reading_problems();
+        let mut problems = self.workspace().all_problems();
         problems.extend(styled.problems.clone());
         let mut plan = Plan::default();
-        if let Some(folder) = &self.settings.assets {
+        if let Some(folder) = &self.workspace().settings().assets {
             let edits = self.asset_edits(folder, &mut problems)?.into_iter();
             plan.archives.extend(edits.map(|edits| (name_of(edits.0.path()), edits)));
         }
@@ -36,7 +36,7 @@ impl Project {
             return Ok((plan, problems));
         }
 
-        match self.game.content() {
+        match self.game.files.content() {
             Content::Scenario(scenario, path) => {
                 let patched = translation.patch_scenario(scenario, style);
                 problems.extend(patched.problems);
@@ -51,16 +51,16 @@ impl Project {
                 let results: Vec<_> = scripts.par_iter().map(patch).collect();
                 for (file, (bytes, found)) in scripts.iter().zip(results) {
                     problems.extend(found);
-                    plan.put(&file.origin, self.game.script_archive(), bytes);
+                    plan.put(&file.origin, self.game.files.script_archive(), bytes);
                 }
             }
         }
-        let listing = self.game.source().list().unwrap_or_default();
-        for file in self.battle_files() {
+        let listing = self.game.files.source().list().unwrap_or_default();
+        for file in self.game.battle_files() {
             let patched = translation.patch_battle_file(
                 &file.name,
                 &file.bytes,
-                self.game.characters(),
+                self.game.files.characters(),
                 style,
             );
             problems.extend(patched.problems);

@@ -38,13 +38,13 @@ impl Project {
                  from the toolkit's Windows download, so that players can apply the patch"
             )
         });
-        let is_blank = patch.progress.values().all(|script| script.translated == 0);
+        let is_blank = patch.progress.iter().all(|script| script.translated == 0);
         let blank = is_blank.then(|| "no line in this release is translated".into());
         Ok(blank.into_iter().chain(no_applier).chain(self.settings_left_out(patch)).collect())
     }
 
     fn changes(&self, patch: &Patch) -> Result<Vec<(File, Change)>, Error> {
-        let game = self.game.source().list()?;
+        let game = self.game.files.source().list()?;
         let loose = patch.plan.files.iter().map(|(name, bytes)| {
             let original = game.get(&name.to_string_lossy());
             let original = original.ok_or_else(|| Error::NotRebuilt { name: name.clone() })?;
@@ -59,7 +59,7 @@ impl Project {
     fn settings_left_out(&self, patch: &Patch) -> Option<String> {
         let name = Scheme::Substitute.file_name();
         patch.plan.table.as_ref().filter(|(scheme, _)| *scheme == Scheme::Substitute)?;
-        self.game.source().list().ok()?.get(name).map(|_| {
+        self.game.files.source().list().ok()?.get(name).map(|_| {
             format!(
                 "of {name}, only the characters are in the zip; players keep their own settings"
             )

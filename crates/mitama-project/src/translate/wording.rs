@@ -1,13 +1,14 @@
 //! What a player of the patched game reads in place of the game's own words.
 
 use crate::Project;
-use mitama_l10n::{Entry, EntryKind, Layout};
+use mitama_l10n::{Entry, Layout};
 use mitama_vm::{Op, TextOp};
 
 impl Project {
-    /// `None` unless something is translated.
+    /// `None` unless there is a translation.
     pub(crate) fn layout(&self, id: &str) -> Option<Layout> {
-        self.is_translated.then(|| self.translation().lay_out(id, &self.styled().style))?
+        let workspace = self.workspace.get()?;
+        workspace.translation().lay_out(id, &workspace.styled().style)
     }
 
     /// The translation of an option or a title, or else its own `text`.
@@ -18,24 +19,15 @@ impl Project {
 
     /// The same for a title that is known only by its text.
     pub(crate) fn title(&self, text: &str) -> String {
-        if !self.is_translated {
+        if self.workspace.get().is_none() {
             return text.into();
         }
-        self.label(self.title_id(text).as_deref(), text)
-    }
-
-    pub(crate) fn title_id(&self, text: &str) -> Option<String> {
-        let titles = self.titles.get_or_init(|| {
-            let from_the_end = self.translation().catalog().entries().iter().rev();
-            let titles = from_the_end.filter(|entry| entry.kind == EntryKind::Title);
-            titles.map(|entry| (entry.text.clone(), entry.id.clone())).collect()
-        });
-        titles.get(text).cloned()
+        self.label(self.game.title_id(text).as_deref(), text)
     }
 
     /// The entry of the message that an op is part of.
     pub(crate) fn message_of(&self, address: usize) -> Option<&Entry> {
-        let program = self.program();
+        let program = self.game.program();
         let first =
             program.place(program.messages()[program.message_at(program.place(address))?].start);
         self.entry_within(first, first.line)
@@ -52,7 +44,7 @@ impl Project {
                 .filter(|layout| !layout.pages.is_empty());
             is_changed |= layout.is_some();
             let goes_on = std::mem::replace(&mut latest, entry) == entry;
-            let added = match (&self.program().ops()[address], layout) {
+            let added = match (&self.game.program().ops()[address], layout) {
                 (Op::Say { .. }, layout) => return Some(self.share_of(address, layout?.pages)),
                 (Op::Text(TextOp::Append(text)), None) => vec![text.clone()],
                 (_, Some(layout)) if !goes_on => layout.pages.concat(),
@@ -67,7 +59,7 @@ impl Project {
 
     /// Each page of a message gets the typed page of its number, and the last gets any others too.
     fn share_of(&self, address: usize, typed: Vec<Vec<String>>) -> Vec<String> {
-        let program = self.program();
+        let program = self.game.program();
         let message =
             program.message_at(program.place(address)).map(|index| &program.messages()[index]);
         let message = message.cloned().unwrap_or(address..address + 1);

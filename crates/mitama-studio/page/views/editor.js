@@ -1,10 +1,11 @@
 // The fields for one line.
 
 import { button, fill, h, japanese, labelled } from "../dom.js";
-import { draftOf } from "../edits.js";
+import { COLUMN_NAMES, columnOf, STAGES, workOf } from "../edits.js";
+import { showHistory } from "../history.js";
 import { edit } from "../undo.js";
 
-/** @import { Draft, Line } from "../types.js" */
+/** @import { Column, Line, Work } from "../types.js" */
 
 /** @type {Record<string, string>} */
 const KINDS = { option: "Option", title: "Title", battle: "Battle text", name: "Speaker's name" };
@@ -14,9 +15,24 @@ export class Editor {
   #line;
   /** @type {Line | undefined} */
   #speaker;
+  /** @type {Column} what is typed in. It is chosen on coming to a line, and never by what is typed. */
+  column = "tl";
+  /** @type {Column} the same for the speaker's name */
+  #nameColumn = "tl";
+  /** The other columns as they were last drawn. */
+  #drawn = "";
   /** @type {EventTarget | null} the field in which an input method is at work */
   #composing = null;
-  #heading = h("div", "editor-heading");
+  #kind = h("strong");
+  #position = h("span", "muted");
+  #heading = h(
+    "div",
+    "editor-heading",
+    this.#kind,
+    this.#position,
+    button("History", () => this.#showHistory()),
+  );
+  #stages = h("div", "stages");
   #source = h("div", { className: "source", lang: "ja" });
   #outdated = h("div", "outdated");
   // With no language, the browser picks letter forms and a spelling checker for the user's own.
@@ -24,6 +40,7 @@ export class Editor {
   #name = h("input", { lang: "" });
   #notes = h("textarea", { rows: 1, lang: "" });
   #fuzzy = h("input", { type: "checkbox" });
+  #textField = labelled("Translation", this.text);
   #nameField = labelled("Speaker's name, on every line", this.#name);
   #extras = h(
     "div",
@@ -38,18 +55,19 @@ export class Editor {
     this.#heading,
     this.#source,
     this.#outdated,
-    labelled("Translation", this.text),
+    this.#stages,
+    this.#textField,
     this.#extras,
   );
 
   constructor() {
     const typed = { isTyped: true };
-    this.text.oninput = () => this.set("text", this.text.value || null, typed);
-    this.#notes.oninput = () => this.set("notes", this.#notes.value, typed);
+    this.text.oninput = () => this.set(this.column, this.text.value || null, typed);
+    this.#notes.oninput = () => this.set("notes", this.#notes.value || null, typed);
     this.#fuzzy.onchange = () => this.set("fuzzy", this.#fuzzy.checked);
     this.#name.oninput = () => {
-      const how = { ...typed, shownWith: this.#line?.id };
-      if (this.#speaker) edit(this.#speaker, "text", this.#name.value || null, how);
+      const how = { ...typed, shownWith: this.#line };
+      if (this.#speaker) edit(this.#speaker, this.#nameColumn, this.#name.value || null, how);
     };
     this.element.addEventListener("compositionstart", (event) => {
       this.#composing = event.target;
@@ -60,9 +78,9 @@ export class Editor {
   }
 
   /**
-   * @template {keyof Draft} Part
+   * @template {keyof Work} Part
    * @param {Part} part
-   * @param {Draft[Part]} value
+   * @param {Work[Part]} value
    * @param {{ isTyped?: boolean }} how
    */
   set(part, value, how = {}) {
@@ -75,30 +93,88 @@ export class Editor {
    */
   show(line, speaker) {
     const isAnother = line.id !== this.#line?.id;
+    const work = workOf(line);
+    if (isAnother) this.column = columnOf(line);
+    if (speaker && (isAnother || speaker.id !== this.#speaker?.id))
+      this.#nameColumn = columnOf(speaker);
     this.#line = line;
     this.#speaker = speaker;
-    const draft = draftOf(line);
-    this.#put(this.text, draft.text ?? "", isAnother);
-    this.#put(this.#notes, draft.notes, isAnother);
-    this.#put(this.#name, (speaker && draftOf(speaker).text) ?? "", isAnother);
+    const name = speaker && workOf(speaker);
+    this.#put(this.text, work[this.column] ?? "", isAnother);
+    this.#put(this.#notes, work.notes ?? "", isAnother);
+    this.#put(this.#name, name?.[this.#nameColumn] ?? "", isAnother);
     this.#name.placeholder = line.speaker ?? "";
-    this.#fuzzy.checked = draft.fuzzy;
+    this.#fuzzy.checked = work.fuzzy;
     this.#nameField.hidden = !speaker;
-    this.#extras.hidden = line.kind === "name";
+    const whose = work.name ? `, but “${work.name}” here` : ", on every line";
+    retitle(this.#nameField, `Speaker's name${name?.fuzzy ? " (needs work)" : whose}`);
+    this.#showStages(line);
 
-    const kind = KINDS[line.kind] ?? (line.speaker ? japanese(line.speaker) : "Narration");
-    fill(this.#heading, [h("strong", {}, kind), h("span", "muted", `${line.script}:${line.line}`)]);
+    fill(this.#kind, [KINDS[line.kind] ?? (line.speaker ? japanese(line.speaker) : "Narration")]);
+    this.#position.textContent = `${line.script}:${line.line}`;
     // Setting it again would undo the user's selection.
     if (this.#source.textContent !== line.source) this.#source.textContent = line.source;
     const { outdated } = line;
-    const reuse = () => outdated && this.set("text", outdated.text);
+    const reuse = () => outdated && this.set(this.column, outdated.text);
     fill(this.#outdated, [
       outdated &&
         h("p", {}, "The source has changed. It was: ", japanese(outdated.source ?? "(unknown)")),
       outdated &&
-        !draft.text &&
+        !work[this.column] &&
         h("p", {}, outdated.text, " ", button("Use this translation", reuse)),
     ]);
+  }
+
+  /**
+   * Keeps the column and the caret of a line that has got another id.
+   * @param {Line} line
+   */
+  renumber(line) {
+    this.#line = line;
+  }
+
+  /**
+   * Names the column that is typed in, and shows the others that are filled.
+   * @param {Line} line
+   */
+  #showStages(line) {
+    const work = workOf(line);
+    const others = STAGES.filter((stage) => stage !== this.column && work[stage] !== null);
+    const isPlain = this.column === "tl" && others.length === 0;
+    retitle(
+      this.#textField,
+      isPlain ? "Translation" : `Translation (${COLUMN_NAMES[this.column]})`,
+    );
+    // Making the buttons anew would lose a click that is under way.
+    const state = JSON.stringify(
+      others.map((stage) => [stage, work[stage], stage === line.column]),
+    );
+    if (state === this.#drawn) return;
+    this.#drawn = state;
+    const rows = others.map((stage) => {
+      const name = button(COLUMN_NAMES[stage], () => this.#typeIn(stage), {
+        title: "Type in this column",
+      });
+      const counts = stage === line.column && h("span", "badge", "counts");
+      return h("p", {}, name, h("span", { lang: "" }, work[stage] || "(empty)"), counts);
+    });
+    fill(this.#stages, rows);
+  }
+
+  /** @param {Column} column */
+  #typeIn(column) {
+    this.column = column;
+    if (this.#line) this.show(this.#line, this.#speaker);
+    this.text.focus();
+  }
+
+  #showHistory() {
+    const line = this.#line;
+    if (!line) return;
+    showHistory(line, ({ column, text }) => {
+      edit(line, column, text);
+      if (STAGES.some((stage) => stage === column)) this.#typeIn(column);
+    });
   }
 
   /**
@@ -112,4 +188,13 @@ export class Editor {
     const mustStay = !isAnotherLine && (isTyping || field === this.#composing);
     if (!mustStay && field.value !== value) field.value = value;
   }
+}
+
+/**
+ * @param {HTMLElement} field
+ * @param {string} title
+ */
+function retitle(field, title) {
+  const label = field.firstElementChild;
+  if (label && label.textContent !== title) label.textContent = title;
 }

@@ -1,7 +1,7 @@
 // The lines that the server has sent, and how one looks in the list.
 
 import { h, japanese } from "../dom.js";
-import { draftOf, listeners } from "../edits.js";
+import { columnOf, listeners, workOf } from "../edits.js";
 import { call, studio } from "../server.js";
 
 /** @import { Line } from "../types.js" */
@@ -41,9 +41,9 @@ export async function fetchLines(ids) {
 }
 
 studio.listeners.push(({ loaded, saved }) => (loaded || saved) && requests.clear());
-listeners.stored.push((id, draft) => {
+listeners.stored.push(({ id, stamp }, work) => {
   const line = lines.get(id);
-  if (line) lines.set(id, { ...line, draft });
+  if (line?.stamp === stamp) lines.set(id, { ...line, work });
   requests.delete(id);
 });
 
@@ -53,13 +53,13 @@ listeners.stored.push((id, draft) => {
  */
 export function lineRow(line, namesScript) {
   if (!line) return h("div", "row line");
-  const { text, fuzzy, notes } = draftOf(line);
+  const { [columnOf(line)]: text, fuzzy, notes } = workOf(line);
   const { problems, outdated, speaker, kind } = line;
   const worst = problems.some((problem) => problem.is_error) ? "error" : "warning";
   const label = speaker ?? (kind !== "message" && kind !== "name" && kind);
   return h(
     "div",
-    `row line ${fuzzy ? "fuzzy" : line.is_translated ? "done" : ""}`,
+    `row line ${fuzzy ? "fuzzy" : line.standing === "translated" ? "done" : ""}`,
     h("span", "number", namesScript && h("span", {}, line.script), String(line.line)),
     h(
       "span",

@@ -2,7 +2,7 @@
 
 import { go, link, record } from "../address.js";
 import { button, count, emptiness, fill, h, labelled, options } from "../dom.js";
-import { draftOf, listeners, save } from "../edits.js";
+import { columnOf, listeners, save, workOf } from "../edits.js";
 import { List } from "../list.js";
 import { call, studio, turns } from "../server.js";
 import { silence } from "../sound.js";
@@ -13,7 +13,7 @@ import { ScenePreview } from "./preview.js";
 import { welcome } from "./welcome.js";
 
 /** @import { View } from "../address.js" */
-/** @import { Filter, Line, Position, Scope, Tally } from "../types.js" */
+/** @import { Filter, Known, Line, Position, Progress, Scope } from "../types.js" */
 
 /** @type {[Filter, string, string][]} with its label, and what it means that it lists nothing */
 const FILTERS = [
@@ -32,7 +32,7 @@ let selected;
 /** What the preview was last asked for. */
 let previewed = "";
 let offered = "";
-/** @type {Tally[] | undefined} */
+/** @type {Progress[] | undefined} */
 let scopesMadeFrom;
 /** The translation's field gets the focus as soon as it is there. */
 let wantsFocus = false;
@@ -155,13 +155,16 @@ function redraw() {
   offered = offer;
   list.draw();
   if (!selected) return;
-  selected = lines.get(selected.id) ?? selected;
+  // In a script that has changed, the same id may be another line's.
+  const latest = lines.get(selected.id);
+  if (latest?.stamp === selected.stamp) selected = latest;
   editor.show(selected, lines.get(selected.speaker_id ?? ""));
   if (wantsFocus && editor.text.isConnected) {
     editor.text.focus();
     wantsFocus = false;
   }
-  const text = draftOf(selected).text ?? "";
+  const work = workOf(selected);
+  const text = work[editor.column] ?? work[columnOf(selected)] ?? "";
   const state = JSON.stringify([text, selected.name, selected.problems]);
   const isTyping = previewed !== "" && document.activeElement === editor.text;
   const caret = isTyping ? editor.text.selectionEnd / (text.length || 1) : undefined;
@@ -212,10 +215,34 @@ async function nextUntranslated() {
 async function revert(direction) {
   const act = takeAct(direction);
   if (!act) return;
-  await fetchLines([act.id]);
-  const line = lines.get(act.id);
+  const [id, shownWith] = await Promise.all([follow(act.line), follow(act.shownWith)]);
+  if (id) await fetchLines([id]);
+  const line = lines.get(id ?? "");
   if (line) applyAct(line, act);
-  if (act.shownWith !== selected?.id) await reveal(act.shownWith, undefined);
+  if (shownWith && shownWith !== selected?.id) await reveal(shownWith, undefined);
+}
+
+/**
+ * The id that a line has now.
+ * @param {Known} line
+ */
+function follow({ id, stamp }) {
+  return call("follow", { id, stamp }).catch(() => id);
+}
+
+/** Stays on the selected line, wherever it is now. */
+async function revealSelected() {
+  const line = selected;
+  await save();
+  const id = line && (await follow(line));
+  if (id) await fetchLines([id]);
+  if (selected?.id !== line?.id) return revealSelected();
+  const moved = lines.get(id ?? "");
+  if (moved) {
+    selected = moved;
+    editor.renumber(moved);
+  }
+  await reveal(id, line);
 }
 
 /**
@@ -269,14 +296,14 @@ export const translate = {
       filterMenu.value = parameters.get("filter") ?? "all";
       await reveal(id, script ? { script, line: Number(parameters.get("line")) || 0 } : undefined);
     } else {
-      await reveal(selected?.id, selected);
+      await revealSelected();
     }
     redraw();
   },
   hide: silence,
   async refresh({ loaded, saved, analysed }) {
     if (loaded || saved) fillScopes();
-    if (loaded) await reveal(selected?.id, selected);
+    if (loaded) await revealSelected();
     else if (selected && ((analysed && preview.isSketch) || saved)) preview.showScene(selected);
     if (loaded || saved) await update();
     if (loaded || saved) redraw();
@@ -293,13 +320,13 @@ export const translate = {
     {
       keys: ["F2"],
       does: "Copy the source",
-      run: ifEditable((line) => editor.set("text", line.source)),
+      run: ifEditable((line) => editor.set(editor.column, line.source)),
     },
     { keys: ["F4"], does: "Play the voice", run: () => preview.playVoice() },
     {
       keys: ["F8"],
       does: "Mark as needing work, or unmark",
-      run: ifEditable((line) => line.kind !== "name" && editor.set("fuzzy", !draftOf(line).fuzzy)),
+      run: ifEditable((line) => editor.set("fuzzy", !workOf(line).fuzzy)),
     },
     {
       keys: ["F9"],

@@ -1,6 +1,7 @@
 //! All that the page can ask for. Each call takes JSON, and gives JSON, a picture or a sound.
 
 mod explore;
+mod history;
 mod overview;
 mod play;
 mod ship;
@@ -9,7 +10,10 @@ mod translate;
 mod typescript;
 
 use crate::session::Session;
-use mitama_project::{Asset, Beat, Bookmark, Cue, Found, Line, Media, Preview, Report, Tally};
+use mitama_project::{
+    Asset, Beat, Bookmark, Cue, Found, HistoryEvent, Id, Line, Media, Missing, Preview, Progress,
+    Report,
+};
 use serde::Serialize;
 
 /// The page shows it to the user as it is.
@@ -65,13 +69,18 @@ macro_rules! calls {
 calls! {
     json {
         overview::overview(()) -> overview::Overview;
-        overview::progress(()) -> Vec<Tally>;
+        overview::progress(()) -> Vec<Progress>;
         translate::start(Option<translate::NewTranslation>) -> ();
-        translate::list(translate::Listing) -> Vec<String>;
-        translate::nearest(translate::Position) -> Option<String>;
-        translate::lines(Vec<String>) -> Vec<Line>;
+        translate::list(translate::Listing) -> Vec<Id>;
+        translate::nearest(translate::Position) -> Option<Id>;
+        translate::follow(translate::Known) -> Option<Id>;
+        translate::lines(Vec<Id>) -> Vec<Line>;
         translate::preview(translate::Trial) -> Option<Preview>;
         translate::save(translate::Change) -> translate::Saved;
+        history::history(Id) -> Vec<HistoryEvent>;
+        history::missing(()) -> Vec<Missing>;
+        history::restore(history::Choice) -> ();
+        history::dismiss(history::Choice) -> ();
         play::visit(play::Destination) -> play::Visit;
         play::step(play::Stepping) -> play::Visit;
         play::backlog(Bookmark) -> Vec<Beat>;

@@ -2,7 +2,7 @@
 
 use super::Result;
 use crate::session::{Folder, Session};
-use mitama_project::{Tally, TextBox};
+use mitama_project::{Progress, TextBox};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -18,6 +18,8 @@ pub(super) struct Overview {
     text_box: TextBox,
     /// What keeps files from being read.
     troubles: Vec<String>,
+    /// How many texts the files have lost.
+    missing: usize,
     loads: u64,
     saves: u64,
 }
@@ -39,11 +41,12 @@ pub(super) fn overview(session: &Session, (): ()) -> Result<Overview> {
         is_analysed: desk.analysis.result().is_some(),
         text_box: desk.project.text_box(),
         troubles,
+        missing: desk.project.missing().len(),
         loads: desk.loads,
         saves: desk.saves,
     })
 }
 
-pub(super) fn progress(session: &Session, (): ()) -> Result<Vec<Tally>> {
+pub(super) fn progress(session: &Session, (): ()) -> Result<Vec<Progress>> {
     Ok(session.read().project.progress())
 }

@@ -2,7 +2,7 @@
 
 use super::Result;
 use crate::session::{Folder, Session};
-use mitama_project::{Draft, Error, Filter, Format, Line, Preview, Scheme, Scope};
+use mitama_project::{Error, Filter, Format, Id, Line, Preview, Scheme, Scope, Stamp, Work};
 use serde::{Deserialize, Serialize};
 
 #[derive(Deserialize)]
@@ -36,7 +36,7 @@ pub(super) struct Listing {
     filter: Filter,
 }
 
-pub(super) fn list(session: &Session, Listing { scope, filter }: Listing) -> Result<Vec<String>> {
+pub(super) fn list(session: &Session, Listing { scope, filter }: Listing) -> Result<Vec<Id>> {
     Ok(session.read().project.line_ids(&scope, filter))
 }
 
@@ -51,7 +51,7 @@ pub(super) struct Position {
 pub(super) fn nearest(
     session: &Session,
     Position { script, line }: Position,
-) -> Result<Option<String>> {
+) -> Result<Option<Id>> {
     let project = &session.read().project;
     let ids = project.line_ids(&Scope::Script(script), Filter::All);
     let entries = ids.iter().filter_map(|id| project.entry(id));
@@ -60,7 +60,19 @@ pub(super) fn nearest(
         .map(|entry| entry.id))
 }
 
-pub(super) fn lines(session: &Session, ids: Vec<String>) -> Result<Vec<Line>> {
+/// An entry as the page knew it. The script may have changed since.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct Known {
+    id: Id,
+    stamp: Option<Stamp>,
+}
+
+pub(super) fn follow(session: &Session, Known { id, stamp }: Known) -> Result<Option<Id>> {
+    Ok(session.read().project.follow(&id, stamp))
+}
+
+pub(super) fn lines(session: &Session, ids: Vec<Id>) -> Result<Vec<Line>> {
     let project = &session.read().project;
     Ok(ids.iter().filter_map(|id| project.line(id)).collect())
 }
@@ -79,32 +91,35 @@ pub(super) fn preview(session: &Session, Trial { id, text }: Trial) -> Result<Op
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct Change {
-    id: String,
-    base: Draft,
-    mine: Draft,
+    line: Known,
+    base: Work,
+    mine: Work,
 }
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct Saved {
     /// What the files hold now.
-    draft: Draft,
-    /// Somebody else changed the same part, so nothing was written.
+    work: Work,
+    /// Somebody else changed the same column, so nothing was written.
     is_conflict: bool,
 }
 
-pub(super) fn save(session: &Session, Change { id, base, mine }: Change) -> Result<Saved> {
+pub(super) fn save(session: &Session, Change { line, base, mine }: Change) -> Result<Saved> {
     session.refresh();
     let mut desk = session.write();
     if desk.folder != Folder::Translation {
         return Err("there is no translation to save into".into());
     }
+    let gone =
+        "the script has changed, and the line that this was typed for is gone or is one of several";
+    let id = desk.project.follow(&line.id, line.stamp).ok_or(gone)?;
     match desk.project.save_line(&id, &base, &mine) {
-        Ok(draft) => {
+        Ok(work) => {
             desk.saves += 1;
-            Ok(Saved { draft, is_conflict: false })
+            Ok(Saved { work, is_conflict: false })
         }
-        Err(Error::Conflict { theirs }) => Ok(Saved { draft: theirs, is_conflict: true }),
+        Err(Error::Conflict { theirs }) => Ok(Saved { work: *theirs, is_conflict: true }),
         Err(error) => Err(error.into()),
     }
 }

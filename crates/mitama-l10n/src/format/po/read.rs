@@ -1,199 +1,121 @@
-use super::{ASIDE, COLUMN, EMPTY, NAME, REACHED_BY, SPEAKERS_NAME};
-use crate::Problem;
-use crate::record::{Record, line_of};
-use crate::work::column_named;
-use std::ops::Range;
+//! Makes rows of messages.
 
-/// A message, as far as it has been read.
-#[derive(Default)]
-pub(super) struct Message {
-    /// Its lines in the file, counted from 0, with its comments.
-    pub lines: Range<usize>,
-    /// The index of the line on which its latest field starts.
-    pub field_line: usize,
-    /// `msgctxt`, `msgid` and `msgstr`.
-    fields: [Option<String>; 3],
-    /// What its comments say.
-    pub record: Record,
-    column: usize,
-    may_be_empty: bool,
-    /// The latest `#|` line is part of the old `msgid`.
-    in_old_source: bool,
-    is_obsolete: bool,
-    is_damaged: bool,
+use super::comments::{Comment, HEADER_FIELD};
+use super::syntax::{Keyword, Message, Messages, unquote};
+use crate::document::{Fault, Remark, Row, Sheet, Sources};
+use crate::id::Fingerprint;
+use crate::limits::{MAX_MALFORMED, too_malformed};
+use crate::text::unix_lines;
+use crate::work::{Column, Extra, Work};
+
+const INCOMPLETE: &str = "this message needs its `msgctxt`, `msgid` and `msgstr`, in that order";
+
+/// The rows, and the header as it stands.
+pub(super) fn sheet(po: &str) -> Result<(Sheet, Option<String>), String> {
+    let mut sheet = Sheet { unit: "line", sources: Sources::Binding, ..Sheet::default() };
+    sheet.size.bytes = po.len();
+    let (mut header, mut fingerprint) = (None, None);
+    for (index, message) in Messages::new(po).enumerate() {
+        let last_field = message.pieces.iter().rfind(|piece| piece.keyword.is_some());
+        let fault = match (message.fault, row(&message, index)) {
+            (None, _) if message.is_header() => {
+                header = Some(unix_lines(po[message.span()].into()));
+                fingerprint = last_field.and_then(|text| header_fingerprint(&text.value));
+                None
+            }
+            (None, Some(row)) => {
+                sheet.size.extras += row.work.extras.len() + row.remarks.len();
+                sheet.rows.push(row);
+                None
+            }
+            (fault, _) => fault.or(last_field.map(|field| (field.line, INCOMPLETE))),
+        };
+        if let Some((line, fault)) = fault.filter(|_| !message.is_obsolete) {
+            sheet.faults.push(Fault::error(Some(line), "malformed", fault));
+        }
+        if let [first, ..] = &sheet.faults[..]
+            && sheet.faults.len() > MAX_MALFORMED
+        {
+            return Err(too_malformed(first.number.unwrap_or(1), "line", &first.message));
+        }
+        sheet.size.rows = index;
+        sheet.size.check()?;
+    }
+    if let Some(fingerprint) = fingerprint {
+        undo_restamping(&mut sheet.rows, fingerprint);
+    }
+    Ok((sheet, header))
 }
 
-/// The records, and the header.
-pub(crate) fn read(
-    label: &str,
-    po: &str,
-    problems: &mut Vec<Problem>,
-) -> (Vec<Record>, Option<String>) {
-    let mut malformed = |line: usize, message: &str| {
-        problems.push(Problem::error("malformed", format!("{label}: line {}", line + 1), message));
+fn header_fingerprint(header: &str) -> Option<Fingerprint> {
+    header.lines().find_map(|line| Fingerprint::parse(line.strip_prefix(HEADER_FIELD)?.trim()))
+}
+
+/// `msgmerge` gives every message the stamp of the template, although it matches by ids alone. It
+/// keeps the header, so a header of another version shows that the numbers of equal lines are unsure.
+fn undo_restamping(rows: &mut [Row], header: Fingerprint) {
+    if !rows.iter().any(|row| row.stamp.is_some_and(|stamp| stamp.script == header)) {
+        for stamp in rows.iter_mut().filter_map(|row| row.stamp.as_mut()) {
+            stamp.script = Fingerprint::UNKNOWN;
+        }
+    }
+}
+
+fn row(message: &Message<'_>, index: usize) -> Option<Row> {
+    let (source, text) = (message.field(Keyword::Source)?, message.field(Keyword::Text)?);
+    let id = message.field(Keyword::Context).map(|id| (*id.value).into());
+    if id.is_none() && !message.is_obsolete {
+        return None;
+    }
+    let mut row = Row {
+        index,
+        number: text.line,
+        id,
+        source: Some(unix_lines(source.value.to_string())),
+        is_aside: message.is_obsolete,
+        ..Row::default()
     };
-    let (mut records, mut header) = (Vec::new(), None);
-    let all = messages(po, &mut malformed).into_iter().enumerate();
-    for (index, message) in all.filter(|(_, message)| !message.is_damaged) {
-        match message.fields {
-            [None, None, None] => {}
-            [None, Some(source), Some(_)] if source.is_empty() => {
-                let lines = po.lines().take(message.lines.end).skip(message.lines.start);
-                // Whatever the file was in, an export is in UTF-8.
-                let is_utf_8 = |text: &String| text.to_lowercase().contains("charset=utf-8");
-                header = Some(lines.flat_map(|line| [line, "\n"]).collect()).filter(is_utf_8);
-            }
-            [id, source @ Some(_), Some(text)] if id.is_some() || message.is_obsolete => {
-                let mut record = message.record;
-                let text = Some(text).filter(|text| !text.is_empty() || message.may_be_empty);
-                // Emptying `msgstr` takes the translation away, and brings back no earlier one.
-                let counting = if text.is_some() { message.column } else { 0 };
-                for hidden in counting..record.work.columns.len() {
-                    let draft = record.work.columns[hidden].take();
-                    record.work.note(&draft.unwrap_or_default());
-                }
-                record.work.columns[message.column] = text;
-                record.is_aside |= message.is_obsolete;
-                let place = format!("{label}: line {}", message.field_line + 1);
-                records.push(Record { place, index, id, source, ..record });
-            }
-            _ if message.is_obsolete => {}
-            _ => malformed(
-                message.field_line,
-                "this message needs its `msgctxt`, `msgid` and `msgstr`, in that order",
-            ),
-        }
-    }
-    (records, header)
-}
-
-pub(super) fn messages(po: &str, malformed: &mut impl FnMut(usize, &str)) -> Vec<Message> {
-    let (mut messages, mut message) = (Vec::new(), Message::default());
-    for (index, line) in po.lines().enumerate().filter(|(_, line)| !line.trim().is_empty()) {
-        let line = line.trim_start();
-        let (text, is_obsolete) = match line.strip_prefix("#~") {
-            Some(rest) if rest.starts_with('|') => continue,
-            Some(rest) => (rest.trim(), true),
-            None => (line.trim_end(), false),
-        };
-        let (keyword, rest) = text.split_at(text.find(['"', ' ', '\t']).unwrap_or(text.len()));
-        let field = ["msgctxt", "msgid", "msgstr"].iter().position(|known| *known == keyword);
-        let latest = message.fields.iter().rposition(Option::is_some);
-        let is_comment = text.starts_with('#');
-        if is_comment && latest == Some(2)
-            || field.is_some() && field <= latest
-            || message.is_obsolete && !is_obsolete
-            || is_obsolete && !message.is_obsolete && latest == Some(2)
-        {
-            messages.push(std::mem::take(&mut message));
-        }
-        if is_obsolete
-            && !message.is_obsolete
-            && latest.is_some_and(|latest| latest < 2)
-            && message.lines.end > 0
-        {
-            continue;
-        }
-        let start = if message.lines.is_empty() { index } else { message.lines.start };
-        message.lines = start..index + 1;
-        message.is_obsolete |= is_obsolete;
-        let outcome = match (field, latest) {
-            _ if is_comment => {
-                message.comment(&line[1..]);
-                Ok(())
-            }
-            (Some(field), _) => {
-                message.field_line = index;
-                unquote(rest.trim_start(), message.fields[field].insert(String::new()))
-            }
-            (None, Some(field)) if keyword.is_empty() => {
-                unquote(rest, message.fields[field].get_or_insert_default())
-            }
-            _ => Err("expected `msgctxt`, `msgid`, `msgstr`, a quoted line or a comment"),
-        };
-        if let Err(fault) = outcome {
-            message.is_damaged = true;
-            if !is_obsolete {
-                malformed(index, fault);
-            }
-        }
-    }
-    messages.push(message);
-    messages
-}
-
-impl Message {
-    /// What one line says, if it is a comment.
-    pub fn of_comment(line: &str) -> Record {
-        let mut message = Self::default();
-        line.trim_start().strip_prefix('#').inspect(|comment| message.comment(comment));
-        message.record
-    }
-
-    /// Takes a line without its `#`.
-    fn comment(&mut self, line: &str) {
-        let work = &mut self.record.work;
-        match line.split_at_checked(1).unwrap_or_default() {
-            (":", position) => self.record.line = line_of(position).or(self.record.line),
-            (",", flags) => {
-                for flag in flags.split(',').map(str::trim).filter(|flag| !flag.is_empty()) {
-                    work.is_fuzzy |= flag == "fuzzy";
-                    work.flags.extend((flag != "fuzzy").then(|| flag.into()));
+    let mut work = Work::default();
+    let (mut column, mut is_blank, mut in_old_source) = (Column::Tl, false, false);
+    for comment in message.pieces.iter().filter(|piece| piece.keyword.is_none()) {
+        match Comment::parse(&comment.value) {
+            Comment::Note(note) => match &mut work.notes {
+                Some(notes) => notes.extend(["\n", &note]),
+                None => work.notes = Some(note.into()),
+            },
+            Comment::Text(column, text) => work[column].get_or_insert_default().push_str(&text),
+            Comment::Column(stage) => column = stage,
+            Comment::Blank => is_blank = true,
+            Comment::Aside => row.is_aside = true,
+            Comment::Information => {}
+            Comment::Foreign(text) => row.remarks.push(Remark { column: None, text: text.into() }),
+            Comment::Stamp(stamp) => row.stamp = Some(stamp),
+            Comment::Line(line) => row.line = line.or(row.line),
+            Comment::Flags(flags) => take_flags(flags, &mut work),
+            Comment::Previous(line) => {
+                let (keyword, string) = line.split_at(line.find('"').unwrap_or(line.len()));
+                in_old_source = keyword.trim() == "msgid" || keyword.is_empty() && in_old_source;
+                if let Some(text) = unquote(string).filter(|_| in_old_source) {
+                    work.old_source.get_or_insert_default().push_str(&text);
                 }
             }
-            ("|", old) => {
-                let (keyword, text) = old.split_at(old.find('"').unwrap_or(old.len()));
-                self.in_old_source =
-                    keyword.trim() == "msgid" || keyword.trim().is_empty() && self.in_old_source;
-                if self.in_old_source {
-                    _ = unquote(text.trim_end(), work.old_source.get_or_insert_default());
-                }
-            }
-            (".", text) => self.our_comment(text.trim()),
-            (" ", note) => work.notes.push(note.into()),
-            _ => work.notes.push(line.into()),
         }
     }
-
-    fn our_comment(&mut self, text: &str) {
-        let (key, value) = text.split_once(": ").unwrap_or((text, ""));
-        let mut unquoted = String::new();
-        let quoted = unquote(value, &mut unquoted).ok().map(|()| unquoted);
-        match (key, column_named(key), quoted) {
-            _ if text == ASIDE => self.record.is_aside = true,
-            (EMPTY, ..) => self.may_be_empty = true,
-            (
-                "speaker" | "voice" | "option" | "title" | "battle" | SPEAKERS_NAME | REACHED_BY,
-                ..,
-            ) => {}
-            (COLUMN, ..) => self.column = column_named(value).unwrap_or(0),
-            (NAME, _, name @ Some(_)) => self.record.name = name,
-            (_, Some(column), draft @ Some(_)) => self.record.work.columns[column] = draft,
-            _ => self.record.work.notes.push(text.into()),
-        }
+    work.notes.take_if(|notes| notes.trim().is_empty());
+    if !text.value.is_empty() || is_blank {
+        work[column] = Some(unix_lines(text.value.to_string()));
+    } else if work.stages().next().is_some() {
+        // A PO editor shows the message as untranslated, so its other stages must not be patched in.
+        work.fuzzy = true;
     }
+    Some(Row { work: work.into(), ..row })
 }
 
-fn unquote(quoted: &str, out: &mut String) -> Result<(), &'static str> {
-    const QUOTES: &str =
-        "expected text in straight double quotes, with `\\\"` for a quote inside it";
-    let (mut rest, mut bytes) = (quoted.strip_prefix('"').ok_or(QUOTES)?, Vec::new());
-    loop {
-        let (plain, special) = rest.split_at(rest.find(['"', '\\']).ok_or(QUOTES)?);
-        bytes.extend_from_slice(plain.as_bytes());
-        let Some(escape) = special.strip_prefix('\\') else {
-            out.push_str(str::from_utf8(&bytes).map_err(|_| "these escapes do not spell UTF-8")?);
-            return if special == "\"" { Ok(()) } else { Err(QUOTES) };
-        };
-        let digits = escape.bytes().take(3).take_while(|byte| (b'0'..=b'7').contains(byte)).count();
-        let named = || {
-            let index = b"ntr\"\\abfv"
-                .iter()
-                .position(|letter| escape.as_bytes().first() == Some(letter))?;
-            Some(b"\n\t\r\"\\\x07\x08\x0C\x0B"[index])
-        };
-        let byte = u8::from_str_radix(&escape[..digits], 8).ok().or_else(named);
-        bytes.push(byte.ok_or("this `\\` starts no escape; write `\\\\` for a backslash")?);
-        rest = &escape[digits.max(1)..];
+fn take_flags(flags: &str, work: &mut Work) {
+    for flag in flags.split(',').map(str::trim).filter(|flag| !flag.is_empty()) {
+        match flag {
+            "fuzzy" => work.fuzzy = true,
+            _ => work.extras.push(Extra::Flag(flag.into())),
+        }
     }
 }

@@ -1,141 +1,256 @@
-use super::{ASIDE, COLUMN, EMPTY, NAME, REACHED_BY, SPEAKERS, SPEAKERS_NAME};
-use crate::export::Part;
-use crate::record::Row;
-use crate::work::{COLUMNS, Work};
-use crate::{EntryKind, Translation, id};
-use std::collections::BTreeMap;
+//! Writes messages section by section, so that an edit leaves the other sections as they are.
 
-const HEADER: &str = r#"msgid ""
-msgstr ""
-"Project-Id-Version: translation\n"
-"PO-Revision-Date: \n"
-"Last-Translator: \n"
-"Language-Team: \n"
-"Language: \n"
-"MIME-Version: 1.0\n"
-"Content-Type: text/plain; charset=UTF-8\n"
-"Content-Transfer-Encoding: 8bit\n"
-"X-Source-Language: ja\n"
-"#;
+use super::comments::{self, Comment, HEADER_FIELD, OURS};
+use super::syntax::{Keyword, Message, Messages, Piece, quote};
+use crate::document::{Edit, Part, Target};
+use crate::entry::EntryKind;
+use crate::id::Fingerprint;
+use crate::work::{Column, Extra};
+use std::collections::HashMap;
+use std::fmt::Write;
 
-fn header(translation: &Translation<'_>, stem: &str) -> String {
-    translation.headers.get(stem).map_or(HEADER, String::as_str).into()
+/// `polib` wraps a longer comment, which would break the string in it.
+const COMMENT_WIDTH: usize = 76;
+
+/// The parts of a message.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Section {
+    Notes,
+    Work,
+    Information,
+    Address,
+    Flags,
+    Previous,
+    Field(Keyword),
 }
 
-pub(crate) fn write(translation: &Translation<'_>, part: &Part<'_>) -> String {
-    let mut out = header(translation, part.name);
-    part.rows.iter().for_each(|row| write_row(&mut out, row));
+/// In the order that gettext writes them.
+const SECTIONS: [Section; 9] = [
+    Section::Notes,
+    Section::Work,
+    Section::Information,
+    Section::Address,
+    Section::Flags,
+    Section::Previous,
+    Section::Field(Keyword::Context),
+    Section::Field(Keyword::Source),
+    Section::Field(Keyword::Text),
+];
+
+pub(super) fn edited(po: &str, newline: &str, edits: &[Edit<'_>]) -> String {
+    let changes: HashMap<_, _> =
+        HashMap::from_iter(edits.iter().filter_map(|edit| match &edit.target {
+            Target::Row { index, parts } => Some((*index, (edit, parts))),
+            Target::New => None,
+        }));
+    let fingerprint = edits.iter().find_map(new_fingerprint);
+    let mut out = String::with_capacity(po.len() + 256 * edits.len());
+    let mut done = 0;
+    for (index, message) in Messages::new(po).enumerate() {
+        let (span, lines) = match (changes.get(&index), fingerprint) {
+            (Some((edit, parts)), _) => (message.span(), changed(po, &message, edit, parts)),
+            (None, Some(fingerprint)) if message.is_header() => {
+                let Some(text) = message.field(Keyword::Text) else { continue };
+                (text.span.clone(), restamped_header(&text.value, fingerprint))
+            }
+            _ => continue,
+        };
+        out.extend([&po[done..span.start], &lines.trim_end_matches('\n').replace('\n', newline)]);
+        done = span.end;
+    }
+    out += &po[done..];
+
+    let mut added = String::new();
+    for edit in edits.iter().filter(|edit| matches!(edit.target, Target::New)) {
+        added.clear();
+        added += if out.ends_with(['\n', '\r']) { "\n" } else { "\n\n" };
+        SECTIONS.into_iter().for_each(|section| write_section(&mut added, section, edit));
+        match newline {
+            "\n" => out += &added,
+            _ => out += &added.replace('\n', newline),
+        }
+    }
     out
 }
 
-pub(super) fn write_row(out: &mut String, row: &Row<'_>) {
-    let Row { entry, work, .. } = row;
-    out.push('\n');
-    notes(out, work);
-    if row.is_aside {
-        comment(out, "#. ", ASIDE);
-    }
-    if entry.kind != EntryKind::Message {
-        comment(out, "#. ", entry.kind.name());
-    }
-    entry.speaker.iter().for_each(|speaker| comment(out, "#. speaker: ", speaker));
-    entry.voices.iter().for_each(|voice| comment(out, "#. voice: ", voice));
-    row.reached_by.iter().for_each(|way| comment(out, &format!("#. {REACHED_BY}: "), way));
-    let name = row.name.as_deref().filter(|_| row.has_own_name).map(|name| (NAME, name));
-    for (key, text) in name.into_iter().chain(work.earlier()) {
-        quoted_comment(out, key, text);
-    }
-    if let Some(last @ 1..) = work.last_column() {
-        comment(out, &format!("#. {COLUMN}: "), COLUMNS[last]);
-    }
-    if work.text() == Some("") {
-        comment(out, "#. ", EMPTY);
-    }
-    comment(out, "#: ", &entry.position());
-    message(out, &entry.id, &entry.text, work);
+fn new_fingerprint(edit: &Edit<'_>) -> Option<Fingerprint> {
+    edit.entry
+        .stamp
+        .filter(|_| edit.changes(Part::Address) && !edit.is_aside)
+        .map(|stamp| stamp.script)
 }
 
-pub(crate) fn write_speakers(translation: &Translation<'_>) -> Option<String> {
-    let from_the_end = translation.catalog.entries.iter().rev();
-    let first_uses: BTreeMap<&String, _> =
-        from_the_end.filter_map(|entry| Some((entry.speaker.as_ref()?, entry))).collect();
-    let mut out = header(translation, SPEAKERS);
-    for (&speaker, entry) in &first_uses {
-        let mut work = translation.speaker_work.get(speaker).cloned().unwrap_or_default();
-        match (translation.speakers.name(speaker), work.text().map(String::from)) {
-            (Some(name), old) => {
-                if let Some(old) = old.filter(|old| work.is_fuzzy && *old != name.text) {
-                    work.note(&format!("other name: {old}"));
-                }
-                work.set_text(Some(name.text));
-                work.is_fuzzy = false;
+fn restamped_header(header: &str, fingerprint: Fingerprint) -> String {
+    let others = header.lines().filter(|line| !line.starts_with(HEADER_FIELD));
+    let mut fields = String::from_iter(others.flat_map(|line| [line, "\n"]));
+    _ = writeln!(fields, "{HEADER_FIELD}{fingerprint}");
+    let mut out = String::new();
+    field(&mut out, Keyword::Text, &fields);
+    out
+}
+
+fn changed(po: &str, message: &Message<'_>, edit: &Edit<'_>, parts: &[Part]) -> String {
+    let is_new = |section| parts.iter().any(|&part| sections_of(part).contains(&section));
+    let mut out = String::new();
+    for section in SECTIONS {
+        if is_new(section) {
+            if message.is_obsolete && matches!(section, Section::Field(_)) {
+                out += "#~ ";
             }
-            (None, _) if !work.is_fuzzy => work.set_text(None),
-            (None, _) => {}
+            write_section(&mut out, section, edit);
+            continue;
         }
-        write_speaker(&mut out, speaker, &entry.position(), &work);
-    }
-    (!first_uses.is_empty()).then_some(out)
-}
-
-fn write_speaker(out: &mut String, speaker: &str, position: &str, work: &Work) {
-    out.push('\n');
-    notes(out, work);
-    comment(out, "#. ", SPEAKERS_NAME);
-    comment(out, "#: ", position);
-    message(out, &id::of_speaker(speaker), speaker, work);
-}
-
-pub(super) fn notes(out: &mut String, work: &Work) {
-    for note in &work.notes {
-        comment(out, if note.is_empty() { "#" } else { "# " }, note);
-    }
-}
-
-pub(super) fn flags(out: &mut String, work: &Work) {
-    let others = work.flags.iter().map(String::as_str);
-    let flags = Vec::from_iter(work.is_fuzzy.then_some("fuzzy").into_iter().chain(others));
-    if !flags.is_empty() {
-        comment(out, "#, ", &flags.join(", "));
-    }
-}
-
-pub(super) fn quoted_comment(out: &mut String, key: &str, text: &str) {
-    out.extend(["#. ", key, ": ", &quoted(text, ""), "\n"]);
-}
-
-fn comment(out: &mut String, prefix: &str, text: &str) {
-    out.extend([prefix, &text.replace(|c: char| c.is_control() && c != '\t', " "), "\n"]);
-}
-
-fn message(out: &mut String, id: &str, source: &str, work: &Work) {
-    flags(out, work);
-    if let Some(old) = &work.old_source {
-        out.extend(["#| msgid ", &quoted(old, ""), "\n"]);
-    }
-    field(out, "msgctxt", id);
-    field(out, "msgid", source);
-    field(out, "msgstr", work.text().unwrap_or_default());
-}
-
-pub(super) fn field(out: &mut String, keyword: &str, value: &str) {
-    let start = if value.contains('\n') { " \"\"\n" } else { " " };
-    out.extend([keyword, start, &quoted(value, "\"\n\""), "\n"]);
-}
-
-/// `between_lines` goes after each line break but a last one.
-fn quoted(text: &str, between_lines: &str) -> String {
-    let mut out = String::with_capacity(text.len() + 2);
-    out.push('"');
-    for (at, character) in text.char_indices() {
-        match character {
-            '\n' if at + 1 < text.len() => out.extend(["\\n", between_lines]),
-            '\n' | '\t' | '\r' | '"' | '\\' => out.extend(character.escape_default()),
-            _ if character.is_ascii_control() => {
-                out.push_str(&format!("\\{:03o}", u32::from(character)))
-            }
-            _ => out.push(character),
+        for piece in message.pieces.iter().filter(|piece| section_of(piece) == section) {
+            let lines = po[piece.span.clone()].split(['\r', '\n']).filter(|line| !line.is_empty());
+            out.extend(lines.flat_map(|line| [line, "\n"]));
         }
     }
-    out + "\""
+    out
+}
+
+fn sections_of(part: Part) -> &'static [Section] {
+    match part {
+        Part::Address => &[Section::Address, Section::Field(Keyword::Context)],
+        Part::Source => &[Section::Field(Keyword::Source)],
+        Part::Column(Column::Notes) => &[Section::Notes],
+        Part::Column(_) | Part::Fuzzy => {
+            &[Section::Work, Section::Flags, Section::Field(Keyword::Text)]
+        }
+    }
+}
+
+fn section_of(piece: &Piece<'_>) -> Section {
+    piece.keyword.map(Section::Field).unwrap_or_else(|| match Comment::parse(&piece.value) {
+        Comment::Note(_) => Section::Notes,
+        Comment::Text(..) | Comment::Column(_) | Comment::Blank => Section::Work,
+        Comment::Aside | Comment::Information | Comment::Foreign(_) => Section::Information,
+        Comment::Stamp(_) | Comment::Line(_) => Section::Address,
+        Comment::Flags(_) => Section::Flags,
+        Comment::Previous(_) => Section::Previous,
+    })
+}
+
+fn write_section(out: &mut String, section: Section, edit: &Edit<'_>) {
+    let Edit { entry, work, .. } = edit;
+    match section {
+        Section::Notes => {
+            work.notes.iter().flat_map(|notes| notes.split('\n')).for_each(|line| note(out, line))
+        }
+        Section::Work => work_comments(out, edit),
+        Section::Information => information(out, edit),
+        Section::Address => {
+            if let Some(stamp) = entry.stamp {
+                _ = writeln!(out, "#. {}: {stamp}", comments::STAMP);
+            }
+            comment(out, &["#: ", &entry.position()]);
+        }
+        Section::Flags => {
+            let others = work.extras.iter().filter(|extra| matches!(extra, Extra::Flag(_)));
+            let flags =
+                work.fuzzy.then_some("fuzzy").into_iter().chain(others.map(|flag| flag.pair().1));
+            let flags = Vec::from_iter(flags);
+            if !flags.is_empty() {
+                comment(out, &["#, ", &flags.join(", ")]);
+            }
+        }
+        Section::Previous => {
+            if let Some(old) = &work.old_source {
+                out.push_str("#| msgid ");
+                quote(out, old, "");
+                out.push('\n');
+            }
+        }
+        Section::Field(keyword) => {
+            let value = match keyword {
+                Keyword::Context => &entry.id,
+                Keyword::Source => entry.source.as_str(),
+                Keyword::Text => edit.shown().map_or("", |(_, text)| text),
+            };
+            field(out, keyword, value);
+        }
+    }
+}
+
+fn note(out: &mut String, line: &str) {
+    if line.starts_with(OURS) || line.contains(is_unprintable) {
+        out.extend(["# ", OURS, Column::Notes.heading(), ": "]);
+        quote(out, line, "");
+    } else {
+        out.extend([if line.is_empty() { "#" } else { "# " }, line]);
+    }
+    out.push('\n');
+}
+
+fn work_comments(out: &mut String, edit: &Edit<'_>) {
+    let name = edit.work.name.as_deref().map(|name| (Column::Name, name));
+    for (column, text) in name.into_iter().chain(edit.other_stages()) {
+        column_comments(out, column, text);
+    }
+    let Some((column, text)) = edit.shown() else { return };
+    if column != Column::Tl {
+        comment(out, &["# ", OURS, comments::COLUMN, ": ", column.heading()]);
+    }
+    match text {
+        // gettext drops the mark of a message with an empty `msgstr`. This form is fuzzy without it.
+        "" if edit.work.fuzzy => column_comments(out, column, ""),
+        "" => comment(out, &["# ", OURS, comments::BLANK, ": an empty msgstr shows nothing here"]),
+        _ => {}
+    }
+}
+
+/// Writes a text in as many comments as it takes.
+fn column_comments(out: &mut String, column: Column, text: &str) {
+    let start = format!("# {OURS}{}: ", column.heading());
+    let width_of = |c: char| if c.is_ascii_control() || "\"\\".contains(c) { 4 } else { 1 };
+    let mut rest = text;
+    loop {
+        let mut width = start.len() + 2;
+        let overflow = rest.char_indices().find(|&(_, character)| {
+            width += width_of(character);
+            width > COMMENT_WIDTH
+        });
+        let between_words = |(end, _): (usize, _)| rest[..end].rfind(' ').map_or(end, |at| at + 1);
+        let part;
+        (part, rest) = rest.split_at(overflow.map_or(rest.len(), between_words));
+        out.push_str(&start);
+        quote(out, part, "");
+        out.push('\n');
+        if rest.is_empty() {
+            return;
+        }
+    }
+}
+
+fn information(out: &mut String, edit: &Edit<'_>) {
+    if edit.is_aside {
+        comment(out, &["#. ", comments::ASIDE]);
+    }
+    match edit.entry.kind {
+        EntryKind::Message => {}
+        EntryKind::Name => comment(out, &["#. ", comments::SPEAKERS_NAME]),
+        kind => comment(out, &["#. ", kind.name()]),
+    }
+    edit.entry.speaker.iter().for_each(|speaker| comment(out, &["#. speaker: ", speaker]));
+    edit.entry.voices.iter().for_each(|voice| comment(out, &["#. voice: ", voice]));
+    edit.reached_by.iter().for_each(|way| comment(out, &["#. ", comments::REACHED_BY, ": ", way]));
+}
+
+fn is_unprintable(character: char) -> bool {
+    character.is_ascii_control() && character != '\t'
+}
+
+fn comment(out: &mut String, parts: &[&str]) {
+    for part in parts {
+        match part.bytes().any(|byte| is_unprintable(byte.into())) {
+            true => out.push_str(&part.replace(is_unprintable, " ")),
+            false => out.push_str(part),
+        }
+    }
+    out.push('\n');
+}
+
+fn field(out: &mut String, keyword: Keyword, value: &str) {
+    out.extend([keyword.name(), if value.contains('\n') { " \"\"\n" } else { " " }]);
+    quote(out, value, "\"\n\"");
+    out.push('\n');
 }

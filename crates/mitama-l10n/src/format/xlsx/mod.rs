@@ -1,68 +1,175 @@
 //! One workbook, with a sheet for each script.
+//!
+//! The libraries for workbooks do not tell which words are struck out, and none rewrites one without
+//! losing some of its colours, comments or formulas. So this reads and splices the XML itself.
 
-mod edit;
-mod limits;
+mod cells;
+mod layout;
+mod package;
 mod read;
-mod rows;
+mod splice;
+mod styles;
 mod write;
 mod xml;
 
-pub(super) use edit::edit;
-pub(super) use read::read;
-pub(super) use write::write;
+use crate::document::{Document, Edit, Sheet};
+use crate::limits::Size;
+use cells::{Grid, Shared, shared_strings};
+use layout::Layout;
+use package::{Package, Parts, Tab};
+use rayon::prelude::*;
+use std::collections::{HashMap, HashSet};
+use std::sync::{Arc, Mutex, PoisonError};
+use styles::{OurStyles, Styles};
 
-use crate::Catalog;
+/// The checksum and the size of a part.
+type Version = Option<(u32, u64)>;
 
-/// Each column's heading and width. The first seven are those of VNTextPatch.
-const COLUMNS: [(&str, u8); 12] = [
-    ("Speaker", 12),
-    ("Original", 50),
-    ("Translated speaker", 18),
-    ("TL", 50),
-    ("TLC", 30),
-    ("Edit", 30),
-    ("Notes", 24),
-    ("Id", 30),
-    ("Position", 14),
-    ("Reached by", 30),
-    ("Fuzzy", 8),
-    ("Old original", 40),
-];
-const SPEAKER: usize = 0;
-const ORIGINAL: usize = 1;
-const NAME: usize = 2;
-const TL: usize = 3;
-const TLC: usize = 4;
-const EDIT: usize = 5;
-const NOTES: usize = 6;
-const ID: usize = 7;
-const POSITION: usize = 8;
-const FUZZY: usize = 10;
-const OLD_ORIGINAL: usize = 11;
+#[derive(Debug)]
+pub(super) struct Workbook {
+    bytes: Vec<u8>,
+    shared: Arc<Shared>,
+    /// Of the strings and the styles.
+    shared_versions: [Version; 2],
+    /// Both by tab.
+    sheets: Vec<Arc<Sheet>>,
+    layouts: Vec<(Layout, Version)>,
+}
 
-const EMPTY: &str = "(empty)";
+pub(super) fn blank() -> Result<Vec<u8>, String> {
+    package::blank(styles::blank()).map_err(|error| error.to_string())
+}
 
-/// What an export puts in the Fuzzy column. Anything else there counts too, but for these.
-const IS_FUZZY: &str = "fuzzy";
-const NOT_FUZZY: [&str; 4] = ["", "no", "false", "0"];
+impl Workbook {
+    /// What is as it was in the `earlier` version is not parsed again.
+    pub fn read(bytes: Vec<u8>, earlier: Option<&Self>) -> Result<Self, String> {
+        Self::parse(bytes, earlier)
+            .map_err(|error| format!("cannot be read as an .xlsx workbook: {error}"))
+    }
 
-/// Each script's sheet. Excel allows 31 characters, and not all of them.
-fn sheet_names(catalog: &Catalog) -> impl Iterator<Item = String> {
-    catalog.scripts.iter().zip(1..).map(|((name, _), number): (_, usize)| {
-        let is_allowed = |c: char| !c.is_control() && !"[]:*?/\\'#".contains(c);
-        if name.encode_utf16().count() <= 31
-            && name.chars().all(is_allowed)
-            && !matches!(name.as_str(), "" | "history")
-        {
-            name.clone()
-        } else {
-            format!(
-                "{}#{number}",
-                name.chars()
-                    .filter(|&c| is_allowed(c) && c.len_utf16() == 1)
-                    .take(22)
-                    .collect::<String>()
-            )
+    fn parse(bytes: Vec<u8>, earlier: Option<&Self>) -> xml::Result<Self> {
+        let package = Package::open(&bytes)?;
+        let shared_parts = ["sharedStrings", "styles"].map(|kind| package.shared(kind));
+        let shared_versions = shared_parts.map(|part| package.version_of(part?));
+        let earlier = earlier.filter(|earlier| earlier.shared_versions == shared_versions);
+        let shared = match earlier {
+            Some(earlier) => earlier.shared.clone(),
+            None => {
+                let [strings, styles] =
+                    shared_parts.map(|part| part.map(|part| package.read(part)));
+                Arc::new(Shared {
+                    strings: shared_strings(&strings.transpose()?.unwrap_or_default())?,
+                    styles: Styles::read(&styles.transpose()?.unwrap_or_default())?,
+                    counts_from_1904: package.counts_from_1904,
+                })
+            }
+        };
+        let known = earlier.iter().flat_map(|earlier| earlier.sheets.iter().zip(&earlier.layouts));
+        let known: HashMap<_, _> = known
+            .map(|(sheet, (layout, version))| ((sheet.tab.as_ref(), *version), (sheet, layout)))
+            .collect();
+
+        let total = Mutex::new(Size::default());
+        let read = |tab: &Tab| -> xml::Result<_> {
+            let version = package.version_of(&tab.part);
+            let (sheet, layout) = match known.get(&(Some(&tab.name), version)) {
+                Some(&(sheet, layout)) => (sheet.clone(), layout.clone()),
+                None => {
+                    read_tab(&package, tab, &shared).map_err(|fault| in_sheet(&tab.name, fault))?
+                }
+            };
+            let mut total = total.lock().unwrap_or_else(PoisonError::into_inner);
+            *total = (*total + sheet.size).check()?;
+            Ok((sheet, (layout, version)))
+        };
+        let tabs = package.tabs.par_iter().map(read).collect::<xml::Result<Vec<_>>>()?;
+        let (sheets, layouts) = tabs.into_iter().unzip();
+        Ok(Self { bytes, shared, shared_versions, sheets, layouts })
+    }
+
+    fn edited(&self, edits: &[Edit<'_>]) -> xml::Result<Vec<u8>> {
+        let package = Package::open(&self.bytes)?;
+        let mut by_tab = Vec::<(&str, Vec<&Edit<'_>>)>::new();
+        let mut places = HashMap::new();
+        for edit in edits {
+            let place = *places.entry(edit.tab).or_insert_with(|| {
+                by_tab.push((edit.tab, Vec::new()));
+                by_tab.len() - 1
+            });
+            by_tab[place].1.push(edit);
         }
-    })
+        let names = package.tabs.iter().map(|tab| tab.name.to_lowercase());
+        let indices: HashMap<String, usize> = names.zip(0..).collect();
+        let index_of = |tab: &str| indices.get(&tab.to_lowercase()).copied();
+        let (old, new): (Vec<_>, Vec<_>) =
+            by_tab.into_iter().partition(|(tab, _)| index_of(tab).is_some());
+
+        let edit = |(tab, edits): (&str, Vec<&Edit<'_>>)| {
+            let index = index_of(tab).unwrap_or_default();
+            let (part, layout) = (&package.tabs[index].part, &self.layouts[index].0);
+            let xml = write::edited(&package.read(part)?, layout, &self.shared.styles, &edits);
+            Ok((part.clone(), Some(xml.map_err(|fault| in_sheet(tab, fault))?)))
+        };
+        let mut parts: Parts = old.into_par_iter().map(edit).collect::<xml::Result<_>>()?;
+        let mut styles = OurStyles::default();
+        if let Some(part) = package.shared("styles").filter(|_| !new.is_empty()) {
+            let xml;
+            (xml, styles) = self.shared.styles.with_ours(&package.read(part)?)?;
+            parts.insert(part.into(), Some(xml));
+        }
+        let add = |(tab, edits): (_, Vec<&Edit<'_>>)| {
+            Ok((tab, write::new_sheet(styles, &edits).map_err(|fault| in_sheet(tab, fault))?))
+        };
+        package.write(
+            parts,
+            &HashSet::new(),
+            new.into_par_iter().map(add).collect::<xml::Result<_>>()?,
+        )
+    }
+}
+
+fn read_tab(
+    package: &Package<'_>,
+    tab: &Tab,
+    shared: &Shared,
+) -> xml::Result<(Arc<Sheet>, Layout)> {
+    let xml = if tab.has_cells { package.read(&tab.part)? } else { String::new() };
+    let grid = Grid::read(&xml, shared)?;
+    let layout = Layout::of(&grid);
+    let left_out =
+        package.has_comments(tab)?.then_some("the comments on cells, unlike the Notes column");
+    let sheet = Sheet { tab: Some(tab.name.clone()), left_out, ..read::sheet(&grid, &layout)? };
+    Ok((sheet.into(), layout))
+}
+
+fn in_sheet(tab: &str, fault: impl std::fmt::Display) -> String {
+    format!("sheet {tab}: {fault}")
+}
+
+impl Document for Workbook {
+    fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    fn sheets(&self) -> &[Arc<Sheet>] {
+        &self.sheets
+    }
+
+    fn write(&self, edits: &[Edit<'_>]) -> Result<Vec<u8>, String> {
+        self.edited(edits).map_err(|error| error.to_string())
+    }
+
+    fn read_again(&self, bytes: Vec<u8>) -> Result<Arc<dyn Document>, String> {
+        Ok(Arc::new(Self::read(bytes, Some(self))?))
+    }
+
+    fn without(&self, sheets: &[usize]) -> Result<Option<Vec<u8>>, String> {
+        if sheets.len() == self.sheets.len() {
+            return Ok(None);
+        }
+        let removed = sheets.iter().copied().collect();
+        let rest = Package::open(&self.bytes)
+            .and_then(|all| all.write(Parts::new(), &removed, Vec::new()));
+        rest.map(Some).map_err(|error| error.to_string())
+    }
 }

@@ -1,122 +1,168 @@
-//! Reads a workbook into rows of cells.
+//! Makes rows of a sheet's cells.
 
-use super::limits::{CellBudget, Metered, check_parts};
-use super::rows::{Cell, Row, records};
-use super::sheet_names;
-use crate::export::ASIDE;
-use crate::record::Sheet;
-use crate::{Catalog, Problem};
-use calamine::{DataRef, ExcelDateTime, Reader, Xlsx, XlsxFormulaMetadata};
-use std::collections::{BTreeMap, HashMap};
+use super::cells::{Cell, Grid, Kind};
+use super::layout::{Heading, Layout, cell_in};
+use super::xml::Result;
+use crate::document::{Fault, Remark, Row, Sheet, Sources, line_of};
+use crate::text::unix_lines;
+use crate::work::{Column, EMPTY, Extra, Work};
+use std::collections::HashSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
 
-pub(crate) fn read(
-    catalog: &Catalog,
-    label: &str,
-    bytes: &[u8],
-    problems: &mut Vec<Problem>,
-) -> Result<Vec<Sheet>, String> {
-    let has_comments =
-        check_parts(bytes)?.iter().any(|part| part.to_lowercase().contains("comment"));
-    let mut workbook = open(bytes)?;
-    let scripts: HashMap<String, &String> =
-        sheet_names(catalog).zip(catalog.scripts.iter().map(|(name, _)| name)).collect();
-    let is_worksheet = |sheet: &&calamine::Sheet| sheet.typ == calamine::SheetType::WorkSheet;
-    let names: Vec<String> = workbook
-        .sheets_metadata()
-        .iter()
-        .filter(is_worksheet)
-        .map(|sheet| sheet.name.clone())
-        .collect();
+/// Anything else in Fuzzy or in Own name marks the row.
+const NO_MARK: [&str; 4] = ["", "no", "false", "0"];
 
-    let mut sheets = Vec::new();
-    let mut budget = CellBudget::new();
-    for name in names {
-        let rows = rows_of(&mut workbook, &name, &mut budget)?;
-        let place = format!("{label}: sheet {name}");
-        let script =
-            scripts.get(&name.trim().to_lowercase()).map_or(&name, |&script| script).clone();
-        let has_cells = rows.len() > 1;
-        let mut records = records(&place, rows, problems);
-        records.iter_mut().for_each(|record| record.is_aside = script == ASIDE);
-        let left_out = (has_cells && records.is_empty()).then_some("a sheet without entries");
-        sheets.push(Sheet { records, place, script, tab: name, left_out, header: None });
-    }
-    sheets.extend(has_comments.then(|| Sheet {
-        place: label.into(),
-        left_out: Some("the comments on cells, unlike the Notes column"),
+pub(super) fn sheet(grid: &Grid<'_>, layout: &Layout) -> Result<Sheet> {
+    let mut sheet = Sheet {
+        unit: "row",
+        sources: Sources::Editable,
+        faults: layout.faults(grid),
+        size: grid.size,
+        lists_entries: layout.lists_entries,
+        digest: if layout.lists_entries { 0 } else { digest(grid) },
         ..Sheet::default()
-    }));
-    Ok(sheets)
-}
-
-fn damaged(error: calamine::XlsxError) -> String {
-    format!("cannot be read as an .xlsx workbook: {error}")
-}
-
-pub(super) fn open(bytes: &[u8]) -> Result<Xlsx<Metered<'_>>, String> {
-    Xlsx::new(Metered::new(bytes)).map_err(damaged)
-}
-
-pub(super) fn rows_of(
-    workbook: &mut Xlsx<Metered<'_>>,
-    name: &str,
-    budget: &mut CellBudget,
-) -> Result<BTreeMap<u32, Row>, String> {
-    // Cell by cell, since one stray cell in a far corner would make a grid of billions.
-    let mut reader = workbook.worksheet_cells_reader(name).map_err(damaged)?;
-    let mut rows = BTreeMap::<u32, Row>::new();
-    while let Some(found) = reader.next_cell_with_formula_metadata().map_err(damaged)? {
-        let (row, column) = found.pos;
-        let unevaluated = found.formula.map(|formula| {
-            let shown = match formula {
-                XlsxFormulaMetadata::Normal { formula }
-                | XlsxFormulaMetadata::Shared { formula, .. } => formula,
-                _ => "(the formula above)".into(),
-            };
-            Cell::Lost { what: "a formula without a value", shown: format!("={shown}") }
-        });
-        let cell = if found.value == DataRef::Empty { unevaluated } else { cell(&found.value) };
-        let Some(cell) = cell else { continue };
-        let text_len = cell.shown().len();
-        // Each row's place is written out for messages, and holds the sheet's name.
-        let starts_a_row = !rows.contains_key(&row);
-        budget.spend(text_len + if starts_a_row { name.len() } else { 0 }, starts_a_row)?;
-        rows.entry(row).or_default().insert(column, cell);
+    };
+    let header = layout.header.and_then(|row| grid.rows.get(&row)).map_or(&[][..], Vec::as_slice);
+    let titles = grid.rows.range(..layout.header.unwrap_or(0));
+    let mut remarks = Vec::from_iter(titles.map(|(_, cells)| remark(cells)));
+    for (&index, cells) in grid.rows.range(layout.first_row..) {
+        let row = Row { index: index as usize, number: index as usize + 1, ..Row::default() };
+        let reader = Reader { cells, layout, faults: &mut sheet.faults, row };
+        let Some((mut row, mut work)) = reader.read() else {
+            remarks.push(remark(cells));
+            continue;
+        };
+        let mut keys = HashSet::new();
+        for cell in cells.iter().filter(|cell| !layout.is_ours(cell.column)) {
+            let title = cell_in(header, cell.column).map(|title| &*title.shown);
+            let title = title.filter(|&title| keys.insert(title));
+            let key = title.map_or_else(|| format!("column {}", cell.column + 1), Into::into);
+            sheet.size.bytes += key.len();
+            sheet.size.extras += 1;
+            sheet.size.check()?;
+            work.extras.push(Extra::Text { key, text: cell.shown.to_string() });
+        }
+        row.remarks.append(&mut remarks);
+        sheet.rows.push(Row { work: work.into(), ..row });
     }
-    Ok(rows)
-}
-
-fn cell(value: &DataRef<'_>) -> Option<Cell> {
-    Some(match value {
-        DataRef::Empty | DataRef::SharedString("") => return None,
-        DataRef::String(text) if text.is_empty() => return None,
-        DataRef::String(text) => Cell::Text(text.clone()),
-        DataRef::SharedString(text) => Cell::Text((*text).into()),
-        DataRef::Int(number) => Cell::Value(number.to_string()),
-        DataRef::Float(number) => Cell::Value(number.to_string()),
-        DataRef::Bool(truth) => Cell::Value(truth.to_string().to_uppercase()),
-        DataRef::Error(error) => Cell::Lost { what: "a formula's error", shown: error.to_string() },
-        DataRef::DateTime(date) => moment(date_and_time(date)),
-        DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => moment(text.clone()),
-    })
-}
-
-fn moment(shown: String) -> Cell {
-    Cell::Lost { what: "a date or a time", shown }
-}
-
-fn date_and_time(date: &ExcelDateTime) -> String {
-    /// The days that a spreadsheet can show, up to the year 9999.
-    const DAYS: std::ops::Range<f64> = 0.0..2_958_466.0;
-    if !DAYS.contains(&date.as_f64()) {
-        return date.as_f64().to_string();
+    if let Some(last) = sheet.rows.last_mut() {
+        last.remarks.append(&mut remarks);
     }
-    let (year, month, day, hour, minute, second, _) = date.to_ymd_hms_milli();
-    let [day, time] =
-        [format!("{year}-{month:02}-{day:02}"), format!("{hour:02}:{minute:02}:{second:02}")];
-    match date.as_f64() {
-        ..1.0 => time,
-        days if days.fract() == 0.0 => day,
-        _ => format!("{day} {time}"),
+    Ok(sheet)
+}
+
+/// A row that people put between the entries.
+fn remark(cells: &[Cell<'_>]) -> Remark {
+    Remark { column: None, text: Vec::from_iter(cells.iter().map(|cell| &*cell.shown)).join(" ") }
+}
+
+fn digest(grid: &Grid<'_>) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    for (row, cells) in &grid.rows {
+        cells.iter().for_each(|cell| (row, cell.column, &cell.shown).hash(&mut hasher));
+    }
+    hasher.finish()
+}
+
+/// Reads one row.
+struct Reader<'r, 'a> {
+    cells: &'r [Cell<'a>],
+    layout: &'r Layout,
+    faults: &'r mut Vec<Fault>,
+    row: Row,
+}
+
+impl<'r, 'a> Reader<'r, 'a> {
+    /// `None` if it is no entry.
+    fn read(mut self) -> Option<(Row, Work)> {
+        let id = self.shown(Heading::Id).map(str::trim).filter(|id| !id.is_empty());
+        let mut work = Work::default();
+        for stage in Column::STAGES.into_iter().rev() {
+            // What became of a cell matters only while no later stage is filled.
+            let matters = work.column("").is_none();
+            let text = self.typed(stage, matters);
+            work[stage] = text.map(|text| if text.trim() == EMPTY { String::new() } else { text });
+        }
+        let name = self.typed(Column::Name, true).filter(|name| !name.trim().is_empty());
+        let is_translated =
+            work.stages().any(|(_, text)| text.is_empty() || !text.trim().is_empty());
+        let is_remark =
+            self.layout.column(Heading::Id).is_some() || self.cell(Heading::Original).is_none();
+        if id.is_none() && !is_translated && name.is_none() && is_remark {
+            return None;
+        }
+        work.fuzzy = self.is_marked(Heading::Fuzzy);
+        work.old_source = self.exported(Heading::OldOriginal);
+        work.notes = self.shown(Heading::Notes).map(|notes| unix_lines(notes.into()));
+        match name {
+            Some(name) if self.is_marked(Heading::OwnName) => work.name = Some(name),
+            name => self.row.name = name.or_else(|| self.exported(Heading::Speaker)),
+        }
+        let row = Row {
+            id: id.map(Into::into),
+            stamp: self.shown(Heading::Stamp).and_then(|stamp| stamp.parse().ok()),
+            line: self.shown(Heading::Position).and_then(line_of),
+            source: self.exported(Heading::Original),
+            ..self.row
+        };
+        Some((row, work))
+    }
+
+    fn cell(&self, heading: Heading) -> Option<&'r Cell<'a>> {
+        cell_in(self.cells, self.layout.column(heading)?)
+    }
+
+    fn shown(&self, heading: Heading) -> Option<&'r str> {
+        self.cell(heading).map(|cell| &*cell.shown)
+    }
+
+    fn is_marked(&self, heading: Heading) -> bool {
+        self.shown(heading).is_some_and(|mark| !NO_MARK.contains(&&*mark.trim().to_lowercase()))
+    }
+
+    /// The export wrote these as text, so a value is that same text, mangled.
+    fn exported(&self, heading: Heading) -> Option<String> {
+        let is_text = |cell: &&Cell<'_>| matches!(cell.kind, Kind::Text | Kind::Struck(_));
+        self.cell(heading).filter(is_text).map(|cell| unix_lines(cell.shown.to_string()))
+    }
+
+    /// The text that somebody meant a column to have.
+    fn typed(&mut self, column: Column, matters: bool) -> Option<String> {
+        let Cell { shown, kind, .. } = self.cell(Heading::of(column))?;
+        let (title, number) = (Heading::of(column).title(), Some(self.row.number));
+        let turned = |what| format!("the spreadsheet turned the {title} cell into {what}");
+        let (text, fault, remark) = match kind {
+            Kind::Text => (Some(&**shown), None, None),
+            Kind::Struck(left) => {
+                let message = format!("what is struck out in the {title} cell is left out");
+                let remark = format!("{title} with what was struck out: {shown}");
+                let left = Some(&**left).filter(|left| !left.trim().is_empty());
+                (left, Some(Fault::warning(number, "struck-out", message)), Some(remark))
+            }
+            Kind::Value => {
+                let message = turned("a value")
+                    + &format!(
+                        "; it reads as `{shown}`, without any %, currency or zeros that were typed"
+                    );
+                (Some(&**shown), Some(Fault::warning(number, "cell-type", message)), None)
+            }
+            Kind::Nothing => {
+                let message = format!(
+                    "the formula in the {title} cell gives 0, as it does for an empty cell, so it does not count"
+                );
+                (None, Some(Fault::warning(number, "cell-type", message)), None)
+            }
+            Kind::Lost(what) => {
+                let message = turned(what) + "; format it as text and type it again";
+                (
+                    None,
+                    Some(Fault::error(number, "cell-type", message)),
+                    Some(format!("{title}: {shown}")),
+                )
+            }
+        };
+        self.faults.extend(fault.filter(|_| matters));
+        self.row.remarks.extend(remark.map(|text| Remark { column: Some(column), text }));
+        text.map(|text| unix_lines(text.into()))
     }
 }

@@ -1,224 +1,216 @@
-//! Sets cells in a workbook's own XML. No library rewrites a workbook without losing some of its
-//! colours, comments or formulas, so every other part and element is copied as it is.
+//! Walks through the XML of a workbook's parts, by the local names of elements.
 
+use quick_xml::Reader;
+use quick_xml::escape::{partial_escape, resolve_xml_entity, unescape};
 use quick_xml::events::{BytesStart, Event};
-use quick_xml::{Reader, Writer};
-use std::collections::{BTreeMap, HashMap};
-use std::io::{Cursor, Read, Write};
-use zip::write::SimpleFileOptions;
-use zip::{ZipArchive, ZipWriter};
+use std::borrow::Cow;
+use std::ops::Range;
 
-/// New text by row and column, from 0. The empty text empties a cell.
-pub(super) type Cells = BTreeMap<u32, BTreeMap<u32, String>>;
+pub(super) type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
-type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+/// A workbook's elements nest about ten deep.
+const MAX_DEPTH: usize = 100;
 
-const RELATIONS: &str = "xl/_rels/workbook.xml.rels";
-
-/// Lists the cells that have formulas. Excel makes it anew, and objects if it is out of date.
-const CHAIN: &str = "calcChain.xml";
-
-pub(super) fn set_cells(workbook: &[u8], sheets: BTreeMap<&str, Cells>) -> Result<Vec<u8>> {
-    let mut zip = ZipArchive::new(Cursor::new(workbook))?;
-    let mut read = |name: &str| -> Result<String> {
-        let mut text = String::new();
-        zip.by_name(name)?.read_to_string(&mut text)?;
-        Ok(text)
-    };
-    let (tabs, relations) = (read("xl/workbook.xml")?, read(RELATIONS)?);
-    let mut parts = HashMap::new();
-    for (tab, cells) in sheets {
-        let relation = look_up(&tabs, ("name", tab), "id")?;
-        let target = look_up(&relations, ("Id", &relation), "Target")?;
-        let part = target.strip_prefix('/').map_or_else(|| format!("xl/{target}"), Into::into);
-        let edited = edit_sheet(&read(&part)?, cells);
-        parts.insert(part, edited.map_err(|fault| format!("sheet {tab}: {fault}"))?);
-    }
-    for list in [RELATIONS, "[Content_Types].xml"].into_iter().filter(|_| relations.contains(CHAIN))
-    {
-        parts.insert(list.into(), without_chain(&read(list)?)?);
-    }
-
-    let mut out = ZipWriter::new(Cursor::new(Vec::new()));
-    for index in 0..zip.len() {
-        let part = zip.by_index_raw(index)?;
-        let name = String::from_utf8_lossy(part.name_raw()).into_owned();
-        if let Some(bytes) = parts.get(&name) {
-            out.start_file(name, SimpleFileOptions::default())?;
-            out.write_all(bytes)?;
-        } else if !name.ends_with(CHAIN) {
-            out.raw_copy_file(part)?;
-        }
-    }
-    Ok(out.finish()?.into_inner())
+pub(super) struct Xml<'a> {
+    reader: Reader<&'a [u8]>,
+    depth: usize,
 }
 
-fn attribute(element: &BytesStart<'_>, name: &str) -> Option<String> {
-    let found = element.attributes().flatten().find(|one| one.key.local_name().as_ref() == name)?;
-    quick_xml::escape::unescape(&found.value).ok().map(Into::into)
+/// An element that has been opened.
+pub(super) struct Element<'a> {
+    tag: BytesStart<'a>,
+    depth: usize,
+    /// Where its opening tag is.
+    pub opening: Range<usize>,
+    /// It is written as `<a/>`.
+    pub is_closed: bool,
 }
 
-/// The `wanted` attribute of the first element whose `key` has this value.
-fn look_up(xml: &str, (key, value): (&str, &str), wanted: &str) -> Result<String> {
-    let mut reader = Reader::from_str(xml);
-    loop {
-        match reader.read_event()? {
-            Event::Start(element) | Event::Empty(element)
-                if attribute(&element, key).as_deref() == Some(value) =>
-            {
-                return attribute(&element, wanted).ok_or("a sheet has no part".into());
+impl<'a> Xml<'a> {
+    pub fn new(xml: &'a str) -> Self {
+        Self { reader: Reader::from_str(xml), depth: 0 }
+    }
+
+    /// The next element.
+    pub fn next(&mut self) -> Result<Option<Element<'a>>> {
+        self.next_below(0)
+    }
+
+    /// The next element at any depth inside `parent`. After the last, `parent` is closed.
+    pub fn next_in(&mut self, parent: &Element<'_>) -> Result<Option<Element<'a>>> {
+        if parent.is_closed { Ok(None) } else { self.next_below(parent.depth) }
+    }
+
+    /// The next element with this name.
+    pub fn find(&mut self, name: &str) -> Result<Option<Element<'a>>> {
+        while let Some(element) = self.next()? {
+            if element.name() == name {
+                return Ok(Some(element));
             }
-            Event::Eof => return Err(format!("`{value}` is not in the workbook").into()),
-            _ => {}
         }
+        Ok(None)
     }
-}
 
-fn without_chain(xml: &str) -> Result<Vec<u8>> {
-    let (mut reader, mut writer) = (Reader::from_str(xml), Writer::new(Vec::new()));
-    loop {
-        match reader.read_event()? {
-            Event::Eof => return Ok(writer.into_inner()),
-            Event::Empty(element) if element.contains(CHAIN) => {}
-            event => writer.write_event(event)?,
-        }
-    }
-}
-
-fn edit_sheet(xml: &str, cells: Cells) -> Result<Vec<u8>> {
-    let mut reader = Reader::from_str(xml);
-    reader.config_mut().expand_empty_elements = true;
-    let mut sheet = Sheet { cells, ..Sheet::default() };
-    // A row or a cell without a number follows the one before it.
-    let (mut next_row, mut next_column) = (0, 0);
-    loop {
-        let event = reader.read_event()?;
-        match &event {
-            Event::Eof => return Ok(sheet.out),
-            Event::Start(element) => match element.local_name().as_ref() {
-                // It states the range in use, which may grow. It is optional.
-                "dimension" => {
-                    reader.read_to_end(element.name())?;
+    fn next_below(&mut self, depth: usize) -> Result<Option<Element<'a>>> {
+        while self.depth >= depth {
+            let start = self.position();
+            let (tag, is_closed) = match self.reader.read_event()? {
+                Event::Start(_) if self.depth == MAX_DEPTH => {
+                    return Err("it nests too deeply".into());
+                }
+                Event::Start(tag) => (tag, false),
+                Event::Empty(tag) => (tag, true),
+                Event::End(_) => {
+                    self.depth = self.depth.saturating_sub(1);
                     continue;
                 }
-                "col" => sheet.note_column(element),
-                "sheetData" => sheet.prefix = element.name().as_ref().replace("sheetData", ""),
-                "row" => {
-                    let number = attribute(element, "r").and_then(|r| r.parse::<u32>().ok());
-                    let row = number.map_or(next_row, |number| number.saturating_sub(1));
-                    sheet.start_row(row)?;
-                    (next_row, next_column) = (row.saturating_add(1), 0);
-                }
-                "c" => {
-                    let column = attribute(element, "r").map_or(next_column, |r| column_of(&r));
-                    next_column = column.saturating_add(1);
-                    sheet.write_cells_before(column)?;
-                    if let Some(text) = sheet.in_row.remove(&column) {
-                        let span = reader.read_to_end(element.name())?;
-                        if is_shared_formula(&xml[span.start as usize..span.end as usize]) {
-                            let fault = "this cell's formula is shared with others, so replace \
-                                         the column's formulas with their values first";
-                            return Err(format!("row {next_row}: {fault}").into());
-                        }
-                        sheet.write_cell(column, attribute(element, "s"), &text)?;
-                        continue;
-                    }
-                }
-                _ => {}
-            },
-            Event::End(element) => match element.local_name().as_ref() {
-                "row" => sheet.write_cells_before(u32::MAX)?,
-                "sheetData" => sheet.start_row(u32::MAX)?,
-                _ => {}
-            },
-            _ => {}
+                Event::Eof if self.depth > 0 => return Err("a part is cut short".into()),
+                Event::Eof => break,
+                _ => continue,
+            };
+            self.depth += usize::from(!is_closed);
+            let opening = start..self.position();
+            return Ok(Some(Element { tag, depth: self.depth, opening, is_closed }));
         }
-        Writer::new(&mut sheet.out).write_event(event)?;
+        Ok(None)
+    }
+
+    /// Passes over the rest of an element, and gives where all of it is.
+    pub fn close(&mut self, element: &Element<'_>) -> Result<Range<usize>> {
+        while self.next_in(element)?.is_some() {}
+        Ok(element.opening.start..self.position())
+    }
+
+    /// The text in an element that has just been opened.
+    pub fn text(&mut self, element: &Element<'_>) -> Result<Cow<'a, str>> {
+        let mut text = Cow::Borrowed("");
+        while !element.is_closed && self.depth == element.depth {
+            let more = match self.reader.read_event()? {
+                Event::Text(more) => more.xml10_content(),
+                Event::CData(more) => more.xml10_content(),
+                Event::GeneralRef(name) => match name.resolve_char_ref()? {
+                    Some(character) => character.to_string().into(),
+                    None => resolve_xml_entity(&name).ok_or("it has an unknown entity")?.into(),
+                },
+                Event::End(_) => {
+                    self.depth -= 1;
+                    continue;
+                }
+                Event::Start(_) | Event::Eof => return Err("a text is not closed".into()),
+                _ => continue,
+            };
+            text += more;
+        }
+        Ok(text)
+    }
+
+    pub fn position(&self) -> usize {
+        self.reader.buffer_position() as usize
     }
 }
 
-/// Only the first cell of a shared formula has its text, and the range that it serves.
-fn is_shared_formula(cell: &str) -> bool {
-    look_up(cell, ("t", "shared"), "ref").is_ok_and(|range| range.contains(':'))
+impl Element<'_> {
+    pub fn name(&self) -> &str {
+        self.tag.local_name().into_inner()
+    }
+
+    /// What the names of its kind start with, such as `x:`.
+    pub fn prefix(&self) -> &str {
+        let name = self.tag.name().into_inner();
+        &name[..name.len() - self.name().len()]
+    }
+
+    pub fn attribute(&self, name: &str) -> Option<Cow<'_, str>> {
+        let mut attributes = self.tag.attributes();
+        let mut attributes = attributes.with_checks(false).map_while(std::result::Result::ok);
+        match attributes.find(|one| one.key.local_name().into_inner() == name)?.value {
+            Cow::Borrowed(value) => unescape(value).ok(),
+            Cow::Owned(value) => Some(unescape(&value).ok()?.into_owned().into()),
+        }
+    }
+
+    pub fn number(&self, name: &str) -> Option<u32> {
+        self.attribute(name)?.parse().ok()
+    }
+
+    /// Whether an element such as `<strike/>` turns its property on.
+    pub fn is_on(&self) -> bool {
+        !matches!(self.attribute("val").as_deref(), Some("0" | "false"))
+    }
+
+    /// Its opening tag, with an attribute set or left out.
+    pub fn opening_with(&self, name: &str, value: Option<&str>) -> String {
+        let mut tag = BytesStart::new(self.tag.name().into_inner());
+        let others = self.tag.attributes().map_while(std::result::Result::ok);
+        tag.extend_attributes(others.filter(|one| one.key.into_inner() != name));
+        tag.extend_attributes(value.map(|value| (name, value)));
+        format!("<{}{}>", &*tag, if self.is_closed { "/" } else { "" })
+    }
 }
 
-/// A sheet as far as it has been written.
+/// Changes to a part's text. They must not overlap.
 #[derive(Default)]
-struct Sheet {
-    out: Vec<u8>,
-    /// What the names of its elements start with, such as `x:`.
-    prefix: String,
-    /// The first and last column, from 1, of each style.
-    styles: Vec<(u32, u32, String)>,
-    /// What is still to be written in later rows, and in this one.
-    cells: Cells,
-    in_row: BTreeMap<u32, String>,
-    row: u32,
-}
+pub(super) struct Splices(Vec<(Range<usize>, String)>);
 
-impl Sheet {
-    fn note_column(&mut self, element: &BytesStart<'_>) {
-        let number = |name| attribute(element, name)?.parse().ok();
-        let styled = || Some((number("min")?, number("max")?, attribute(element, "style")?));
-        self.styles.extend(styled());
+impl Splices {
+    pub fn replace(&mut self, span: Range<usize>, text: impl Into<String>) {
+        self.0.push((span, text.into()));
     }
 
-    /// First writes any new rows that come before it.
-    fn start_row(&mut self, row: u32) -> Result<()> {
-        while let Some(new) = self.cells.first_entry().filter(|new| *new.key() < row) {
-            (self.row, self.in_row) = new.remove_entry();
-            write!(self.out, "<{}row r=\"{}\">", self.prefix, self.row + 1)?;
-            self.write_cells_before(u32::MAX)?;
-            write!(self.out, "</{}row>", self.prefix)?;
+    /// Adds children at the end of the element that takes up `span`.
+    pub fn append(&mut self, xml: &str, parent: &Element<'_>, span: Range<usize>, children: &str) {
+        if parent.is_closed {
+            let name = parent.tag.name().into_inner();
+            return self.replace(span.end - "/>".len()..span.end, format!(">{children}</{name}>"));
         }
-        (self.row, self.in_row) = (row, self.cells.remove(&row).unwrap_or_default());
-        Ok(())
+        let end_tag = xml[..span.end].rfind('<').unwrap_or(span.end);
+        self.replace(end_tag..end_tag, children);
     }
 
-    fn write_cells_before(&mut self, end: u32) -> Result<()> {
-        while let Some(new) = self.in_row.first_entry().filter(|new| *new.key() < end) {
-            let (column, text) = new.remove_entry();
-            let own = self.styles.iter().find(|(min, max, _)| (min..=max).contains(&&(column + 1)));
-            self.write_cell(column, own.map(|(.., style)| style.clone()), &text)?;
+    pub fn apply(mut self, xml: &str) -> String {
+        self.0.sort_by_key(|(span, _)| (span.start, span.end));
+        let (mut out, mut done) = (String::new(), 0);
+        for (span, text) in &self.0 {
+            out.extend([&xml[done..span.start.max(done)], text]);
+            done = span.end.max(done);
         }
-        Ok(())
+        out + &xml[done..]
     }
-
-    /// An inline string is never taken for a number or a formula.
-    fn write_cell(&mut self, column: u32, style: Option<String>, text: &str) -> Result<()> {
-        let Self { out, prefix: x, row, .. } = self;
-        let name = rust_xlsxwriter::utility::row_col_to_cell(*row, column.try_into()?);
-        let style: u32 = style.and_then(|style| style.parse().ok()).unwrap_or(0);
-        write!(out, "<{x}c r=\"{name}\" s=\"{style}\"")?;
-        if text.is_empty() {
-            return Ok(write!(out, "/>")?);
-        }
-        let text = escape(text);
-        Ok(write!(
-            out,
-            " t=\"inlineStr\"><{x}is><{x}t xml:space=\"preserve\">{text}</{x}t></{x}is></{x}c>"
-        )?)
-    }
-}
-
-/// The column in a name such as `AB12`.
-fn column_of(name: &str) -> u32 {
-    let letters = name.bytes().take_while(u8::is_ascii_alphabetic).take(3);
-    let digits = letters.map(|letter| u32::from(letter.to_ascii_uppercase() - b'A') + 1);
-    digits.fold(0, |number, digit| 26 * number + digit).saturating_sub(1)
 }
 
 /// A workbook spells what XML cannot hold as `_x0007_`, so text that looks like that is spelt too.
-fn escape(text: &str) -> String {
-    let mut spelt = String::new();
-    for (at, character) in text.char_indices() {
-        let is_illegal =
-            matches!(character, '\0'..='\u{8}' | '\u{B}'..='\u{1F}' | '\u{FFFE}'..='\u{FFFF}');
-        if is_illegal || text[at..].starts_with("_x") {
-            spelt += &format!("_x{:04X}_", u32::from(character));
-        } else {
-            spelt.push(character);
-        }
+pub(super) fn spell(text: &str) -> Cow<'_, str> {
+    let is_illegal = |c| matches!(c, '\0'..='\u{8}' | '\u{B}'..='\u{1F}' | '\u{FFFE}'..='\u{FFFF}');
+    let is_spelt =
+        |(at, c): (usize, char)| is_illegal(c) || c == '_' && spelt(&text[at..]).is_some();
+    if !text.char_indices().any(is_spelt) {
+        return partial_escape(text);
     }
-    quick_xml::escape::partial_escape(spelt).into()
+    let spell = |(at, c): (usize, char)| match is_spelt((at, c)) {
+        true => format!("_x{:04X}_", u32::from(c)),
+        false => c.into(),
+    };
+    partial_escape(String::from_iter(text.char_indices().map(spell)))
+}
+
+pub(super) fn unspell(text: Cow<'_, str>) -> Cow<'_, str> {
+    if !text.contains("_x") {
+        return text;
+    }
+    let (mut units, mut rest) = (Vec::new(), &*text);
+    while let Some(first) = rest.chars().next() {
+        let unit = spelt(rest).filter(|_| rest[6..].starts_with('_'));
+        match unit {
+            Some(unit) => units.push(unit),
+            None => units.extend_from_slice(first.encode_utf16(&mut [0; 2])),
+        }
+        rest = &rest[unit.map_or(first.len_utf8(), |_| "_x0000_".len())..];
+    }
+    String::from_utf16_lossy(&units).into()
+}
+
+/// The number in text that starts like `_x0007`.
+fn spelt(text: &str) -> Option<u16> {
+    let digits = text.strip_prefix("_x")?.get(..4)?;
+    u16::from_str_radix(digits, 16).ok().filter(|_| !digits.starts_with('+'))
 }

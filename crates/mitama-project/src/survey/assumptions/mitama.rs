@@ -13,7 +13,7 @@ pub(crate) fn of_scripts(
     files: &[ScriptFile],
     odd: &Oddities,
 ) -> Vec<Assumption> {
-    let program = project.program();
+    let program = project.game.program();
     let statements = || files.iter().flat_map(|file| file.script.statements());
     let ops = |is_one: &dyn Fn(&Op) -> bool| program.ops().iter().filter(|op| is_one(op)).count();
     let doubts = |kind| {
@@ -63,7 +63,7 @@ pub(crate) fn of_scripts(
     };
     let cues = ops(&|op| matches!(op, Op::Effect(Effect::Voice { .. } | Effect::Sound { .. })));
     let draws_nothing = |op: &Op| matches!(op, Op::Effect(Effect::Image { name, .. }) if !needs_file(name) && plain_colour(name).is_none());
-    let is_demo = usize::from(project.game.demo_script().is_some());
+    let is_demo = usize::from(project.game.files.demo_script().is_some());
     vec![
         row("equal-names", &[("entries with an earlier one's name", odd.equal_names)], &[]),
         row(
@@ -151,7 +151,7 @@ pub(crate) fn of_scripts(
             )],
             &[],
         ),
-        row("battle-text", &[("battle files", project.battle_files().len())], &[]),
+        row("battle-text", &[("battle files", project.game.battle_files().len())], &[]),
     ]
 }
 

@@ -10,7 +10,7 @@ pub(crate) fn of_scenario(
     scenario: &Scenario,
     odd: &Oddities,
 ) -> Vec<Assumption> {
-    let program = project.program();
+    let program = project.game.program();
     let all = Vec::from_iter(scenario.instructions());
     let count =
         |is_one: &dyn Fn(&Instruction<'_>) -> bool| all.iter().filter(|one| is_one(one)).count();

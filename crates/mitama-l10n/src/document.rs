@@ -1,0 +1,180 @@
+//! What every format of translation file can do. A document knows nothing of any game.
+
+use crate::entry::Entry;
+use crate::id::{Id, Stamp};
+use crate::limits::Size;
+use crate::work::{Column, Work};
+use std::borrow::Cow;
+use std::fmt::Debug;
+use std::sync::Arc;
+
+/// A file as it was read. Exporting is writing every row into a blank one.
+pub(crate) trait Document: Debug + Send + Sync {
+    fn bytes(&self) -> &[u8];
+
+    /// A workbook has any number, and another file has one.
+    fn sheets(&self) -> &[Arc<Sheet>];
+
+    /// The file with these edits, and with everything else as it is.
+    fn write(&self, edits: &[Edit<'_>]) -> Result<Vec<u8>, String>;
+
+    /// Reads a later version of the same file.
+    fn read_again(&self, bytes: Vec<u8>) -> Result<Arc<dyn Document>, String>;
+
+    /// A file with what this one holds besides the rows of these sheets, if that is anything.
+    fn without(&self, sheets: &[usize]) -> Result<Option<Vec<u8>>, String>;
+}
+
+/// The rows of one sheet, or of one file.
+#[derive(Debug, Default)]
+pub(crate) struct Sheet {
+    /// Its name in a workbook.
+    pub tab: Option<String>,
+    /// What a row's number counts: `entry`, `line` or `row`.
+    pub unit: &'static str,
+    pub rows: Vec<Row>,
+    pub sources: Sources,
+    pub faults: Vec<Fault>,
+    pub size: Size,
+    /// It has ids, and a column for their translations.
+    pub lists_entries: bool,
+    /// Equal for two sheets of a workbook that list no entries, and have the same cells.
+    pub digest: u64,
+    /// What people attached to it that belongs to no row.
+    pub left_out: Option<&'static str>,
+}
+
+/// What it means if a row with an id does not have its entry's source.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Sources {
+    /// Nothing: tools translate every string that they find.
+    #[default]
+    Loose,
+    /// The translation is of another text.
+    Binding,
+    /// Somebody typed the translation over the source.
+    Editable,
+}
+
+/// An entry as a file has it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Row {
+    /// What an [`Edit`] finds it by.
+    pub index: usize,
+    /// What a person finds it by.
+    pub number: usize,
+    pub id: Option<Id>,
+    pub stamp: Option<Stamp>,
+    /// The line of the script that it was written for.
+    pub line: Option<u32>,
+    pub source: Option<String>,
+    pub work: Arc<Work>,
+    /// TL stands where the export put the source, so it may be just that.
+    pub is_in_place: bool,
+    /// The name that it shows without calling it its own. That is mostly the speaker's usual one.
+    pub name: Option<String>,
+    /// Its line is gone from the game, and a merge has said so.
+    pub is_aside: bool,
+    pub remarks: Vec<Remark>,
+}
+
+/// Text in or beside a row that is no part of its work. An export keeps it as a note.
+#[derive(Clone, Debug)]
+pub(crate) struct Remark {
+    /// The column whose next save replaces it.
+    pub column: Option<Column>,
+    pub text: String,
+}
+
+/// Something wrong in a sheet.
+#[derive(Clone, Debug)]
+pub(crate) struct Fault {
+    /// The row, unless it is about the whole sheet.
+    pub number: Option<usize>,
+    pub is_error: bool,
+    pub code: &'static str,
+    pub message: String,
+}
+
+impl Fault {
+    pub fn error(number: Option<usize>, code: &'static str, message: impl Into<String>) -> Self {
+        Self { number, is_error: true, code, message: message.into() }
+    }
+
+    pub fn warning(number: Option<usize>, code: &'static str, message: impl Into<String>) -> Self {
+        Self { is_error: false, ..Self::error(number, code, message) }
+    }
+}
+
+/// A row as it is to be.
+#[derive(Clone)]
+pub(crate) struct Edit<'a> {
+    /// The sheet of a workbook, which is added if it is not there.
+    pub tab: &'a str,
+    pub target: Target,
+    pub entry: Cow<'a, Entry>,
+    pub work: Cow<'a, Work>,
+    /// The speaker's usual name, to show unless the work has its own.
+    pub usual_name: Option<&'a str>,
+    pub reached_by: Option<&'a str>,
+    pub is_aside: bool,
+}
+
+#[derive(Clone)]
+pub(crate) enum Target {
+    /// A new row, after the others.
+    New,
+    /// Only these parts of the row with this index.
+    Row { index: usize, parts: Vec<Part> },
+}
+
+/// What can change in a row by itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Part {
+    /// Its id, position and stamp.
+    Address,
+    Source,
+    Column(Column),
+    Fuzzy,
+}
+
+impl<'a> Edit<'a> {
+    /// A new row.
+    pub fn new(tab: &'a str, entry: Cow<'a, Entry>, work: Cow<'a, Work>) -> Self {
+        let target = Target::New;
+        Self { tab, target, entry, work, usual_name: None, reached_by: None, is_aside: false }
+    }
+
+    pub fn changes(&self, part: Part) -> bool {
+        match &self.target {
+            Target::Row { parts, .. } => parts.contains(&part),
+            Target::New => true,
+        }
+    }
+
+    /// The translated name that the row shows.
+    pub fn name(&self) -> Option<&str> {
+        self.work.name.as_deref().or(self.usual_name)
+    }
+
+    /// For a format with one place for text: the stage that goes there, and its text.
+    pub fn shown(&self) -> Option<(Column, &str)> {
+        self.work.stages().next_back()
+    }
+
+    /// The filled stages other than the one that is [shown](Self::shown).
+    pub fn other_stages(&self) -> impl Iterator<Item = (Column, &str)> {
+        let shown = self.shown().map(|(column, _)| column);
+        self.work.texts().filter(move |&(column, _)| column.is_stage() && Some(column) != shown)
+    }
+}
+
+/// The line in `script:line`.
+pub(crate) fn line_of(position: &str) -> Option<u32> {
+    position.rsplit_once(':')?.1.trim().parse().ok()
+}
+
+/// The name for a key or a column that somebody added, which must not be taken for one of ours.
+pub(crate) fn apart_from_ours(key: &str, is_ours: bool) -> Cow<'_, str> {
+    if is_ours { format!("{key} (other)").into() } else { key.into() }
+}

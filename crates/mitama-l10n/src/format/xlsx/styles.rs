@@ -1,0 +1,132 @@
+//! What a cell's style says about its content, and the two styles of our own sheets.
+
+use super::package::MAIN;
+use super::xml::{Element, Result, Splices, Xml};
+use std::collections::HashMap;
+
+/// Excel allows 65,490 styles.
+const MAX_ELEMENTS: usize = 4_000_000;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Style {
+    pub is_struck: bool,
+    pub is_date: bool,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Styles {
+    cells: Vec<Style>,
+    fonts: usize,
+}
+
+/// Indices of styles.
+#[derive(Clone, Copy, Default)]
+pub(super) struct OurStyles {
+    /// The text format keeps a spreadsheet from turning what is typed into a number or a formula.
+    pub text: usize,
+    pub heading: usize,
+}
+
+impl Styles {
+    pub fn read(text: &str) -> Result<Self> {
+        let (mut dates, mut struck_fonts, mut cells) = (HashMap::new(), Vec::new(), Vec::new());
+        let mut xml = Xml::new(text);
+        while let Some(list) = xml.next()? {
+            if !matches!(list.name(), "numFmts" | "fonts" | "cellXfs") {
+                continue;
+            }
+            while let Some(element) = xml.next_in(&list)? {
+                let format = element.number("numFmtId").unwrap_or(0);
+                match (element.name(), struck_fonts.last_mut()) {
+                    ("numFmt", _) => _ = dates.insert(format, is_date_format(&element)),
+                    ("font", _) => struck_fonts.push(false),
+                    ("strike", Some(is_struck)) => *is_struck = element.is_on(),
+                    ("xf", _) => {
+                        let font = element.number("fontId").unwrap_or(0) as usize;
+                        let is_usual_date = matches!(format, 14..=22 | 27..=36 | 45..=47 | 50..=58);
+                        cells.push(Style {
+                            is_struck: struck_fonts.get(font) == Some(&true),
+                            is_date: dates.get(&format).copied().unwrap_or(is_usual_date),
+                        });
+                    }
+                    _ => {}
+                }
+                if dates.len() + struck_fonts.len() + cells.len() > MAX_ELEMENTS {
+                    return Err(format!("it is over the limit of {MAX_ELEMENTS} styles").into());
+                }
+            }
+        }
+        Ok(Self { cells, fonts: struck_fonts.len() })
+    }
+
+    pub fn get(&self, index: u32) -> Style {
+        self.cells.get(index as usize).copied().unwrap_or_default()
+    }
+
+    /// Adds our styles to the part that these were read from.
+    pub fn with_ours(&self, text: &str) -> Result<(String, OurStyles)> {
+        let (mut xml, mut splices) = (Xml::new(text), Splices::default());
+        while let Some(list) = xml.next()? {
+            let (x, bold) = (list.prefix(), self.fonts);
+            let (count, children) = match list.name() {
+                "fonts" => (bold + 1, format!("<{x}font><{x}b/>{}</{x}font>", typeface(x))),
+                "cellXfs" => {
+                    let plain = r#"fillId="0" borderId="0" xfId="0""#;
+                    let text = format!(
+                        r#"<{x}xf numFmtId="49" fontId="0" {plain} applyNumberFormat="1" applyAlignment="1"><{x}alignment vertical="top" wrapText="1"/></{x}xf>"#
+                    );
+                    let heading =
+                        format!(r#"<{x}xf numFmtId="0" fontId="{bold}" {plain} applyFont="1"/>"#);
+                    (self.cells.len() + 2, text + &heading)
+                }
+                _ => continue,
+            };
+            if list.is_closed {
+                return Ok((text.into(), OurStyles::default()));
+            }
+            splices.replace(
+                list.opening.clone(),
+                list.opening_with("count", Some(&count.to_string())),
+            );
+            splices.append(text, &list, xml.close(&list)?, &children);
+        }
+        let ours = OurStyles { text: self.cells.len(), heading: self.cells.len() + 1 };
+        Ok((splices.apply(text), ours))
+    }
+}
+
+/// The least that Excel accepts.
+pub(super) fn blank() -> String {
+    let plain = r#"numFmtId="0" fontId="0" fillId="0" borderId="0""#;
+    let fill = |pattern| format!(r#"<fill><patternFill patternType="{pattern}"/></fill>"#);
+    [
+        format!(r#"<styleSheet xmlns="{MAIN}"><fonts count="1"><font>{}</font></fonts>"#, typeface("")),
+        format!(r#"<fills count="2">{}{}</fills>"#, fill("none"), fill("gray125")),
+        r#"<borders count="1"><border><left/><right/><top/><bottom/><diagonal/></border></borders>"#.into(),
+        format!(r#"<cellStyleXfs count="1"><xf {plain}/></cellStyleXfs>"#),
+        format!(r#"<cellXfs count="1"><xf {plain} xfId="0"/></cellXfs>"#),
+        r#"<cellStyles count="1"><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles>"#.into(),
+        "</styleSheet>".into(),
+    ]
+    .concat()
+}
+
+fn typeface(x: &str) -> String {
+    format!(r#"<{x}sz val="11"/><{x}name val="Calibri"/><{x}family val="2"/>"#)
+}
+
+/// Whether a format has a part of a date or a time, outside its quotes and brackets.
+fn is_date_format(element: &Element<'_>) -> bool {
+    let code = element.attribute("formatCode").unwrap_or_default();
+    let mut characters = code.chars();
+    while let Some(character) = characters.next() {
+        match character.to_ascii_lowercase() {
+            '"' => _ = characters.find(|&c| c == '"'),
+            '[' => _ = characters.find(|&c| c == ']'),
+            '\\' | '_' | '*' => _ = characters.next(),
+            'y' | 'm' | 'd' | 'h' | 's' => return true,
+            _ => {}
+        }
+    }
+    false
+}

@@ -1,0 +1,118 @@
+//! Finds the texts that the history has, and that the files have lost.
+
+use super::record::{Act, HistoryEvent};
+use super::trace::Tracer;
+use crate::id::{Id, Stamp};
+use crate::problem::Problem;
+use crate::translation::Translation;
+use crate::work::Column;
+use serde::Serialize;
+use std::cell::OnceCell;
+use std::collections::{HashMap, HashSet};
+
+/// A text that is gone from the files, with nothing or an older text in its place. That is what an
+/// editor leaves when it saves a copy that it opened before.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "_typescript", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Missing {
+    /// The id that its entry has now. `None` if that is gone, or could be one of several.
+    pub id: Option<Id>,
+    /// The text, and who wrote it or saw it go.
+    pub event: HistoryEvent,
+}
+
+impl Missing {
+    /// The warning that names it.
+    pub fn problem(&self) -> Problem {
+        let HistoryEvent { when, who, what, position, column, text, .. } = &self.event;
+        let (column, text) = (column.heading(), text.as_deref().unwrap_or_default());
+        let how = if *what == Act::Saved { "saved" } else { "saw" };
+        let message = format!(
+            "{column} has lost `{text}`, which {who} {how} at {when}: an older copy of the file may \
+             have been saved over it; the studio offers it back"
+        );
+        Problem { id: self.id.clone(), ..Problem::warning("vanished", position, message) }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Line<'a> {
+    Known(usize),
+    Lost(&'a Id, Option<Stamp>),
+}
+
+/// `events` are in order.
+pub(super) fn missing(events: &[HistoryEvent], translation: &Translation) -> Vec<Missing> {
+    // When each text of a column came to be: at its latest save, or else when it was first seen.
+    let mut births = HashMap::<(Line<'_>, Column), HashMap<Option<&str>, usize>>::new();
+    let mut tracer = Tracer::new(translation);
+    for (at, event) in events.iter().enumerate() {
+        let line = tracer
+            .index_of(&event.id, event.stamp)
+            .map_or(Line::Lost(&event.id, event.stamp), Line::Known);
+        let birth = births
+            .entry((line, event.column))
+            .or_default()
+            .entry(event.text.as_deref())
+            .or_insert(at);
+        if matches!(event.what, Act::Saved | Act::Accepted) {
+            *birth = at;
+        }
+    }
+    let (held, last_mentions) = (OnceCell::new(), OnceCell::new());
+    let mut missing = Vec::new();
+    for ((line, column), births) in births {
+        let Some((&Some(newest), &at)) = births.iter().max_by_key(|(_, at)| **at) else { continue };
+        let is_missing = match line {
+            Line::Known(index) => {
+                let work = translation.work_at(index);
+                let is_name = column == Column::Tl && !translation.catalog.lines().contains(&index);
+                let usual_name =
+                    || is_name.then(|| translation.get(&translation.catalog[index].id)).flatten();
+                let now = work[column].as_deref().or_else(usual_name);
+                let is_noted =
+                    work.notes.as_ref().is_some_and(|notes| notes.contains(&format!(": {newest}")));
+                now != Some(newest) && (now.is_none() || births.contains_key(&now)) && !is_noted
+            }
+            // Its text may have been carried over to another line, and replaced there.
+            Line::Lost(id, stamp) => {
+                let last = last_mentions.get_or_init(|| last_mentions_in(events))[newest];
+                (&last.id, last.stamp) == (id, stamp)
+                    && !held
+                        .get_or_init(|| first_lines_in(translation))
+                        .contains(first_line(newest))
+            }
+        };
+        let id = match line {
+            Line::Known(index) => Some(translation.catalog[index].id.clone()),
+            Line::Lost(..) => None,
+        };
+        missing.extend(is_missing.then(|| (at, Missing { id, event: events[at].clone() })));
+    }
+    missing.sort_by_key(|&(at, _)| at);
+    missing.into_iter().map(|(_, missing)| missing).collect()
+}
+
+fn last_mentions_in(events: &[HistoryEvent]) -> HashMap<&str, &HistoryEvent> {
+    events.iter().filter_map(|event| Some((event.text.as_deref()?, event))).collect()
+}
+
+fn first_line(text: &str) -> &str {
+    text.lines().next().unwrap_or_default()
+}
+
+/// The first line of every text in the files, those that a merge made into notes too.
+fn first_lines_in(translation: &Translation) -> HashSet<&str> {
+    let mut held = HashSet::new();
+    for (spot, _) in translation.rows() {
+        let row = translation.row(spot);
+        held.extend(
+            row.work.texts().map(|(_, text)| text).chain(row.name.as_deref()).map(first_line),
+        );
+        for line in row.work.notes.iter().flat_map(|notes| notes.lines()) {
+            held.extend([line, line.split_once(": ").map_or(line, |(_, text)| text)]);
+        }
+    }
+    held
+}

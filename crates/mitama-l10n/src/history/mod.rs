@@ -1,0 +1,218 @@
+//! The record of every text that was saved, replaced or seen to vanish.
+
+mod missing;
+mod record;
+mod trace;
+
+pub use missing::Missing;
+pub use record::{Act, HistoryEvent, Signature};
+
+use crate::catalog::Catalog;
+use crate::changes::TextChange;
+use crate::format::TranslationFile;
+use crate::id::Fingerprint;
+use crate::outline::Outlines;
+use crate::problem::Problem;
+use crate::revise::Revision;
+use crate::translation::Translation;
+use record::{Record, VERSION};
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+use trace::Tracer;
+
+/// What has happened to a team's texts.
+///
+/// It is kept in files that are only ever added to. The methods that start with `note` give the
+/// lines to add: write them, and then [`read`](Self::read) them.
+#[derive(Clone, Debug, Default)]
+pub struct History {
+    /// In order.
+    events: Vec<HistoryEvent>,
+    outlines: Arc<Outlines>,
+}
+
+impl History {
+    /// What each file starts with.
+    pub fn first_line() -> String {
+        Record::Version(VERSION).line()
+    }
+
+    /// Takes in a file, or lines that were added to one. Gives a warning if some cannot be read.
+    pub fn read(&mut self, label: &str, bytes: &[u8]) -> Option<Problem> {
+        let warning = |message: String| Some(Problem::warning("not-read", label, message));
+        // A crash can cut the last line short, even within a letter.
+        let text = encoding_rs::UTF_8.decode(bytes).0;
+        let mut unread = (0, 0);
+        for (line, number) in text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty()) {
+            match Record::parse(line) {
+                Some(Record::Version(VERSION)) => {}
+                Some(Record::Version(later)) => {
+                    return warning(format!(
+                        "this history has version {later}, and this release reads version {VERSION}"
+                    ));
+                }
+                Some(Record::Outline(hashes)) => {
+                    Arc::make_mut(&mut self.outlines)
+                        .insert(Fingerprint::of(&hashes), hashes.into());
+                }
+                Some(Record::Event(event)) => self.events.push(*event),
+                None if unread.0 == 0 => unread = (1, number),
+                None => unread.0 += 1,
+            }
+        }
+        self.events.sort_by(|a, b| (a.order, &a.when).cmp(&(b.order, &b.when)));
+        let (count, first) = unread;
+        warning(format!("lines that are damaged are skipped: {count}, from line {first}"))
+            .filter(|_| count > 0)
+    }
+
+    /// The translation that these files hold. The history tells where lines went when a script
+    /// changed. Files that `earlier` has too are not parsed again, and what was set there stays.
+    pub fn translation(
+        &self,
+        catalog: &Catalog,
+        files: Vec<TranslationFile>,
+        earlier: &Translation,
+    ) -> Translation {
+        earlier.renewed(catalog, self.outlines.clone(), files)
+    }
+
+    /// What has happened to the entry with this id, the oldest first.
+    pub fn of(&self, translation: &Translation, id: &str) -> Vec<HistoryEvent> {
+        let Some(index) = translation.catalog.index_of(id) else { return Vec::new() };
+        let (source, mut tracer) = (&translation.catalog[index].source, Tracer::new(translation));
+        let earlier_source = translation.slot_work(index).old_source.as_ref();
+        let is_its = |event: &&HistoryEvent| match &event.source {
+            own if own == source => tracer.index_of(&event.id, event.stamp) == Some(index),
+            other => {
+                Some(other) == earlier_source && tracer.index_of(&event.id, event.stamp).is_none()
+            }
+        };
+        self.events.iter().filter(is_its).cloned().collect()
+    }
+
+    /// The texts that the files have lost, the oldest first.
+    pub fn missing(&self, translation: &Translation) -> Vec<Missing> {
+        missing::missing(&self.events, &translation.stored())
+    }
+
+    /// The texts that a revision is about to replace, and the earlier versions of scripts that
+    /// `translation` alone knows. Write this before its files.
+    pub fn note_replaced(
+        &self,
+        translation: &Translation,
+        revision: &Revision,
+        by: Signature<'_>,
+    ) -> String {
+        let replaced = revision
+            .overwritten
+            .iter()
+            .chain(&revision.changes)
+            .filter(|change| change.old.is_some());
+        let replaced = self
+            .with_latest(replaced.collect())
+            .filter(|(change, latest)| latest.is_none_or(|event| event.text != change.old));
+        let replaced = replaced.map(|(change, _)| change);
+        let events = replaced.map(|change| {
+            by.event(Act::Replaced, &change.entry, change.column, change.old.as_deref())
+        });
+        let is_rewritten = |label: &str| revision.files().any(|file| file.label == label);
+        let rewritten = translation
+            .files
+            .iter()
+            .filter(|file| !file.outlines.is_empty() && is_rewritten(&file.label));
+        self.lines(
+            translation,
+            rewritten.flat_map(|file| file.outlines.clone()).collect(),
+            events.collect(),
+        )
+    }
+
+    /// The texts that a revision has saved. Write this after its files.
+    pub fn note_saved(&self, revision: &Revision, by: Signature<'_>) -> String {
+        let saved = |change: &TextChange| {
+            by.event(Act::Saved, &change.entry, change.column, change.new.as_deref())
+        };
+        self.lines(&revision.after, Outlines::new(), revision.changes.iter().map(saved).collect())
+    }
+
+    /// The texts that one reading of the files had, and a later one with the same catalog lacks.
+    pub fn note_vanished(
+        &self,
+        earlier: &Translation,
+        later: &Translation,
+        by: Signature<'_>,
+    ) -> String {
+        let changes = earlier.stored().changes_to(&later.stored());
+        let mut events = Vec::new();
+        for (change, latest) in
+            self.with_latest(changes.iter().filter(|change| change.old.is_some()).collect())
+        {
+            // A save elsewhere has noted its own change.
+            let is_noted =
+                |event: &HistoryEvent| event.what == Act::Saved && event.text == change.new;
+            if change.new.is_none() || !latest.is_some_and(is_noted) {
+                events.push(by.event(
+                    Act::Vanished,
+                    &change.entry,
+                    change.column,
+                    change.old.as_deref(),
+                ));
+            }
+        }
+        self.lines(later, Outlines::new(), events)
+    }
+
+    /// That these texts are to stay lost, so that they are no longer [missing](Self::missing).
+    pub fn note_accepted(
+        &self,
+        translation: &Translation,
+        missing: &[Missing],
+        by: Signature<'_>,
+    ) -> String {
+        let stored = translation.stored();
+        let accepted = |Missing { id, event }: &Missing| {
+            let text = id.as_ref().and_then(|id| stored.work(id)?[event.column].clone());
+            by.repeat(Act::Accepted, event, text)
+        };
+        self.lines(translation, Outlines::new(), missing.iter().map(accepted).collect())
+    }
+
+    /// Each change with the latest event of its column, in the same version of the script.
+    fn with_latest<'a>(
+        &'a self,
+        changes: Vec<&'a TextChange>,
+    ) -> impl Iterator<Item = (&'a TextChange, Option<&'a HistoryEvent>)> {
+        let key = |change: &'a TextChange| (&change.entry.id, change.entry.stamp, change.column);
+        let mut latest: FxHashMap<_, _> =
+            changes.iter().map(|change| (key(change), None)).collect();
+        for event in self.events.iter().take_while(|_| !changes.is_empty()) {
+            latest
+                .entry((&event.id, event.stamp, event.column))
+                .and_modify(|latest| *latest = Some(event));
+        }
+        changes.into_iter().map(move |change| (change, latest[&key(change)]))
+    }
+
+    /// Numbers the events, and puts the outlines that they need before them.
+    fn lines(
+        &self,
+        translation: &Translation,
+        mut outlines: Outlines,
+        events: Vec<HistoryEvent>,
+    ) -> String {
+        for event in &events {
+            let entry = translation.catalog.entry(&event.id).filter(|entry| entry.stamp.is_some());
+            if let Some(script) = entry.and_then(|entry| translation.catalog.script(&entry.script))
+            {
+                outlines.entry(script.fingerprint).or_insert_with(|| script.outline[..].into());
+            }
+        }
+        outlines.retain(|fingerprint, _| !self.outlines.contains_key(fingerprint));
+        let order = self.events.last().map_or(0, |event| event.order).saturating_add(1);
+        let outlines = outlines.into_values().map(|outline| Record::Outline(outline.to_vec()));
+        let events =
+            events.into_iter().map(|event| Record::Event(HistoryEvent { order, ..event }.into()));
+        outlines.chain(events).map(|record| record.line()).collect()
+    }
+}

@@ -1,0 +1,68 @@
+//! Joins two people's work on one entry, and loses none of it.
+
+use crate::slips::why_not_a_translation;
+use crate::work::{Column, Extra, Work};
+
+/// Two texts for one place. The one that lost is now a note.
+pub(crate) struct Clash {
+    what: String,
+    kept: String,
+    noted: String,
+}
+
+impl Clash {
+    pub fn message(&self) -> String {
+        let Self { what, kept, noted } = self;
+        format!("{what} is filled in two ways: `{kept}` counts, and `{noted}` is kept as a note")
+    }
+}
+
+impl Work {
+    /// Joins column by column. Where both have a text, ours wins, unless only ours is fuzzy.
+    pub(crate) fn join(&mut self, other: &Self, source: &str) -> Vec<Clash> {
+        let doubted =
+            [&*self, other].map(|work| work.fuzzy.then(|| work.text(source).map(String::from)));
+        let prefers_theirs = self.fuzzy && !other.fuzzy;
+        let is_real =
+            |text: &str| text.trim() != "." && why_not_a_translation(text, source).is_none();
+        let mut clashes = Vec::new();
+        for (column, theirs) in other.texts().filter(|&(column, _)| column != Column::Notes) {
+            let ours = self[column].get_or_insert_with(|| theirs.into());
+            if ours != theirs {
+                let mut noted = theirs.to_owned();
+                if (is_real(theirs), prefers_theirs) > (is_real(ours), false) {
+                    std::mem::swap(ours, &mut noted);
+                }
+                clashes.push(Clash { what: column.heading().into(), kept: ours.clone(), noted });
+            }
+        }
+        for theirs in &other.extras {
+            clashes.extend(self.join_extra(theirs));
+        }
+        // The mark is about a text, so it stays for as long as that text is the one that counts.
+        self.fuzzy = doubted.iter().flatten().any(|text| text.as_deref() == self.text(source));
+        self.old_source = self.old_source.take().or_else(|| other.old_source.clone());
+
+        let [our_notes, their_notes] =
+            [&self.notes, &other.notes].map(|notes| notes.as_deref().unwrap_or_default().lines());
+        let shared = our_notes.zip(their_notes.clone()).take_while(|(a, b)| a == b).count();
+        self.note(&Vec::from_iter(their_notes.skip(shared)).join("\n"));
+        for Clash { what, noted, .. } in &clashes {
+            self.note(&format!("other {what}: {noted}"));
+        }
+        clashes
+    }
+
+    fn join_extra(&mut self, theirs: &Extra) -> Option<Clash> {
+        let (key, value) = theirs.pair();
+        let is_its_like = |ours: &&Extra| match (ours, theirs) {
+            (Extra::Flag(_), _) | (_, Extra::Flag(_)) => *ours == theirs,
+            _ => ours.pair().0 == key,
+        };
+        let Some((_, kept)) = self.extras.iter().find(is_its_like).map(Extra::pair) else {
+            self.extras.push(theirs.clone());
+            return None;
+        };
+        (kept != value).then(|| Clash { what: key.into(), kept: kept.into(), noted: value.into() })
+    }
+}

@@ -1,0 +1,14 @@
+//! Small questions about a piece of text.
+
+pub(crate) fn unix_lines(text: String) -> String {
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
+}
+
+pub(crate) fn is_kana(character: char) -> bool {
+    matches!(character, 'ぁ'..='ゖ' | 'ァ'..='ヺ' | 'ｦ'..='ｯ' | 'ｱ'..='ﾝ')
+}
+
+/// What is left of a text after any wrapping, widening or tidying.
+pub(crate) fn gist(text: &str) -> String {
+    text.chars().map(mitama_cp932::narrow).filter(|c| c.is_alphanumeric()).collect()
+}

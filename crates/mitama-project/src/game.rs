@@ -1,0 +1,326 @@
+//! A game as it was opened. It never changes, so what is worked out from it is worked out once.
+
+use crate::error::Error;
+use crate::file_times::FileTimes;
+use crate::library::Library;
+use crate::options::Options;
+use crate::story::story;
+use mitama_cp932::Census;
+use mitama_files::{Output, Source};
+use mitama_game::{Assets, BattleFile, Content, Origin, ScriptFile};
+use mitama_l10n::{Catalog, EntryKind, Id, Problem, Story, TextBox};
+use mitama_routes::{Analysis, TargetError, entry_points, nearest};
+use mitama_script::DiagnosticKind;
+use mitama_vm::{Machine, Program};
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use tssystem::save::GlobalSave;
+use tssystem::scenario::Scene;
+
+self_cell::self_cell!(
+    struct Solver {
+        owner: Arc<Program>,
+        #[covariant]
+        dependent: Analysis,
+    }
+    impl {Debug}
+);
+
+/// What a game is opened from.
+#[derive(Clone, Debug)]
+pub(crate) enum Location {
+    Path(PathBuf),
+    Source(Source),
+}
+
+#[derive(Debug)]
+pub(crate) struct Game {
+    pub files: mitama_game::Game,
+    pub options: Options,
+    pub damage: Vec<mitama_game::Error>,
+    location: Location,
+    times: FileTimes,
+    derived: Derived,
+}
+
+/// Each part is made when a job first needs it.
+#[derive(Debug, Default)]
+struct Derived {
+    program: OnceLock<Arc<Program>>,
+    scenes: OnceLock<Vec<Scene>>,
+    assets: OnceLock<Option<Assets>>,
+    library: OnceLock<Library>,
+    solver: Mutex<Option<Solver>>,
+    battle: OnceLock<Result<Vec<BattleFile>, mitama_game::Error>>,
+    catalog: OnceLock<Catalog>,
+    story: OnceLock<Story>,
+    text_box: OnceLock<TextBox>,
+    census: OnceLock<Census>,
+    /// The id of the first title with each text.
+    titles: OnceLock<HashMap<String, Id>>,
+}
+
+/// Its files.
+impl Game {
+    pub fn open(location: Location, options: Options) -> Result<Self, Error> {
+        let (files, mut damage) = match &location {
+            Location::Path(path) => mitama_game::Game::salvage(path, options.encoding)?,
+            Location::Source(source) => {
+                mitama_game::Game::salvage_from(source.clone(), options.encoding)?
+            }
+        };
+        if !options.salvage && !damage.is_empty() {
+            return Err(damage.remove(0).into());
+        }
+        Ok(Self {
+            times: times_of(&files),
+            files,
+            options,
+            damage,
+            location,
+            derived: Derived::default(),
+        })
+    }
+
+    pub fn has_changed(&self) -> bool {
+        times_of(&self.files) != self.times
+    }
+
+    pub fn open_again(&self) -> Result<Self, Error> {
+        Self::open(self.location.clone(), self.options.clone())
+    }
+
+    pub fn lines_of(&self, index: usize) -> Vec<String> {
+        match self.files.content() {
+            Content::Scripts(files) => files[index].script.text().lines().map(Into::into).collect(),
+            Content::Scenario(scenario, _) => {
+                let scene = &self.derived.scenes.get_or_init(|| scenario.scenes())[index];
+                let instructions =
+                    scene.instructions.clone().filter_map(|index| scenario.instruction(index));
+                instructions
+                    .map(|instruction| mitama_dump::instruction_line(&instruction))
+                    .collect()
+            }
+        }
+    }
+
+    /// Tells an output never to replace the files that the game's text came from.
+    pub fn protect(&self, output: &Output) {
+        // A file in memory has only a name, which some other file on disk may have too.
+        let protect = |path: &Path| {
+            if path.parent() != Some(Path::new("")) || self.files.folder() == Path::new(".") {
+                output.protect(path);
+            }
+        };
+        match self.files.content() {
+            Content::Scenario(_, path) => protect(path),
+            Content::Scripts(files) => {
+                self.files.script_archive().inspect(|archive| protect(archive.path()));
+                for file in files {
+                    if let Origin::Loose(path) = &file.origin {
+                        protect(path);
+                    }
+                }
+            }
+        }
+    }
+
+    pub fn program(&self) -> &Arc<Program> {
+        self.derived.program.get_or_init(|| Arc::new(self.files.program()))
+    }
+
+    pub fn assets(&self) -> Result<Option<&Assets>, Error> {
+        if let Some(assets) = self.derived.assets.get() {
+            return Ok(assets.as_ref());
+        }
+        let assets = self.files.assets()?;
+        Ok(self.derived.assets.get_or_init(|| assets).as_ref())
+    }
+
+    pub fn library(&self) -> Result<&Library, Error> {
+        if let Some(library) = self.derived.library.get() {
+            return Ok(library);
+        }
+        let library = Library::of(&self.files.source().list()?);
+        Ok(self.derived.library.get_or_init(|| library))
+    }
+
+    fn battle(&self) -> &Result<Vec<BattleFile>, mitama_game::Error> {
+        self.derived.battle.get_or_init(|| self.files.battle_files())
+    }
+
+    pub fn battle_files(&self) -> &[BattleFile] {
+        self.battle().as_deref().unwrap_or_default()
+    }
+}
+
+/// Its text.
+impl Game {
+    pub fn catalog(&self) -> &Catalog {
+        self.derived.catalog.get_or_init(|| {
+            let mut catalog = match self.files.content() {
+                Content::Scripts(files) => {
+                    Catalog::of_scripts(files.iter().map(|file| (file.name.as_str(), &file.script)))
+                }
+                Content::Scenario(scenario, _) => Catalog::of_scenario(scenario),
+            };
+            for file in self.battle_files() {
+                catalog.add_battle_file(&file.name, &file.bytes, self.files.characters());
+            }
+            catalog
+        })
+    }
+
+    pub fn story(&self) -> &Story {
+        let catalog = self.catalog();
+        self.derived
+            .story
+            .get_or_init(|| story(self.program(), &self.starts().unwrap_or_default(), catalog))
+    }
+
+    /// The box that the game's own pages show.
+    pub fn text_box(&self) -> TextBox {
+        *self.derived.text_box.get_or_init(|| self.catalog().measure())
+    }
+
+    pub fn title_id(&self, text: &str) -> Option<Id> {
+        let titles = self.derived.titles.get_or_init(|| {
+            let from_the_end = self.catalog().entries().iter().rev();
+            let titles = from_the_end.filter(|entry| entry.kind == EntryKind::Title);
+            titles.map(|entry| (entry.source.clone(), entry.id.clone())).collect()
+        });
+        titles.get(text).cloned()
+    }
+
+    /// The characters that the game itself uses.
+    pub fn census(&self) -> &Census {
+        self.derived.census.get_or_init(|| {
+            let mut census = Census::default();
+            match self.files.content() {
+                Content::Scripts(files) => {
+                    files.iter().for_each(|file| census.add_game(file.script.as_bytes()))
+                }
+                Content::Scenario(scenario, _) => {
+                    scenario
+                        .instructions()
+                        .for_each(|instruction| census.add_game(instruction.argument));
+                }
+            }
+            self.battle_files().iter().for_each(|file| census.add_game(&file.bytes));
+            census
+        })
+    }
+
+    /// A script that is not read as its author meant gives a translator garbled entries.
+    pub fn problems(&self) -> Vec<Problem> {
+        let Content::Scripts(files) = self.files.content() else { return Vec::new() };
+        let first_sign = |file: &ScriptFile| {
+            let found = file.script.diagnostics().iter().find(|diagnostic| {
+                matches!(diagnostic.kind, DiagnosticKind::InvalidBytes | DiagnosticKind::LineEnds)
+            })?;
+            let place = format!("{}:{}", file.name, found.line);
+            Some(Problem::warning(found.kind.code(), place, &found.message))
+        };
+        let battle = self.battle().as_ref().err().map(|error| {
+            Problem::warning(
+                "not-read",
+                "the battle text",
+                format!("it is left out, since {error}"),
+            )
+        });
+        files.iter().filter_map(first_sign).chain(battle).collect()
+    }
+}
+
+/// Its routes.
+impl Game {
+    /// The index of a script that the user named.
+    pub fn script(&self, name: &str) -> Result<usize, Error> {
+        let program = self.program();
+        program.script(name).ok_or_else(|| {
+            let names = program.scripts().iter().map(|script| script.name.as_str());
+            let error = TargetError::NoScript {
+                name: name.into(),
+                nearest: nearest(name, names).map(Into::into),
+            };
+            Error::Target { target: name.into(), error }
+        })
+    }
+
+    /// Runs a job on the analysis, which is made the first time that one needs it.
+    pub fn with_analysis<T>(&self, job: impl FnOnce(&mut Analysis<'_>) -> T) -> Result<T, Error> {
+        let mut slot = self.derived.solver.lock().unwrap_or_else(PoisonError::into_inner);
+        let solver = match &mut *slot {
+            Some(solver) => solver,
+            empty => {
+                let starts = self.starts()?;
+                let effort = self.options.effort.into();
+                empty.insert(Solver::new(self.program().clone(), |program| {
+                    Analysis::with_effort(program, &starts, effort)
+                }))
+            }
+        };
+        Ok(solver.with_dependent_mut(|_, analysis| job(analysis)))
+    }
+
+    /// The same for a player who has a save. The job gets what turns the start of a route into the
+    /// script that the player starts at.
+    pub fn with_analysis_from<T>(
+        &self,
+        globals: &GlobalSave,
+        job: impl FnOnce(&mut Analysis<'_>, &dyn Fn(usize) -> usize) -> T,
+    ) -> Result<T, Error> {
+        let values = Vec::from_iter(self.saved_values(globals).filter(|&(_, value)| value != 0));
+        if values.is_empty() {
+            return self.with_analysis(|analysis| job(analysis, &|start| start));
+        }
+        let (starts, first) = (self.starts()?, self.program().scripts().len());
+        let program = self.program().with_preset(&starts, &values);
+        let presets = Vec::from_iter(first..program.scripts().len());
+        let mut analysis = Analysis::with_effort(&program, &presets, self.options.effort.into());
+        Ok(job(&mut analysis, &|start| starts[start - first]))
+    }
+
+    /// A machine at the top of a script, with the `g_` variables of a save.
+    pub fn machine(&self, script: usize, globals: &GlobalSave) -> Machine<'_> {
+        self.with_globals(Machine::new(self.program(), script), globals)
+    }
+
+    pub fn with_globals<'p>(&self, mut machine: Machine<'p>, globals: &GlobalSave) -> Machine<'p> {
+        for (variable, value) in self.saved_values(globals) {
+            machine.variables_mut()[variable] = value;
+        }
+        machine
+    }
+
+    pub fn saved_values(&self, globals: &GlobalSave) -> impl Iterator<Item = (usize, i32)> {
+        let variables = self.program().variables().iter().enumerate();
+        let kept = variables.filter(|&(variable, _)| self.program().is_global(variable));
+        kept.filter_map(|(variable, name)| Some((variable, globals.get(name)?)))
+    }
+
+    pub fn starts(&self) -> Result<Vec<usize>, Error> {
+        if !self.options.starts.is_empty() {
+            return self.options.starts.iter().map(|name| self.script(name)).collect();
+        }
+        let mut starts = entry_points(self.program());
+        let demo = self.files.demo_script().and_then(|name| self.program().script(name));
+        starts.extend(demo.filter(|demo| !starts.contains(demo)));
+        Ok(starts)
+    }
+}
+
+fn times_of(game: &mitama_game::Game) -> FileTimes {
+    let times = FileTimes::of_source(game.source());
+    let Content::Scripts(scripts) = game.content() else { return times };
+    let folders = scripts.iter().filter_map(|script| match &script.origin {
+        Origin::Loose(path) => path.parent(),
+        _ => None,
+    });
+    let listings =
+        BTreeSet::from_iter(folders).into_iter().map(|folder| Source::folder(folder).list());
+    listings
+        .flatten()
+        .fold(times, |times, listing| times.with(listing.iter().map(|file| file.path().into())))
+}

@@ -1,0 +1,82 @@
+//! Reading, changing and saving one entry, and getting back what it once had.
+
+use crate::{Error, Project};
+use mitama_l10n::{Entry, HistoryEvent, Id, Missing, Problem, Save, Stamp, Work};
+
+impl Project {
+    /// Every line of the game, by script and position. [`line`](Self::line) has the work on each.
+    pub fn entries(&self) -> impl DoubleEndedIterator<Item = Entry> {
+        self.game.catalog().entries().iter().cloned()
+    }
+
+    /// The line or the speaker's name with this id.
+    pub fn entry(&self, id: &str) -> Option<Entry> {
+        self.game.catalog().entry(id).cloned()
+    }
+
+    /// The id that an entry has now, given the id and the stamp that it had before the game was
+    /// [refreshed](Self::refresh). `None` if it is gone, or could be one of several equal lines.
+    pub fn follow(&self, id: &str, stamp: Option<Stamp>) -> Option<Id> {
+        self.translation().follow(id, stamp).cloned()
+    }
+
+    /// Translates the entry with this id or, with `None`, takes its translation away. The id
+    /// `v1-speaker:楓` stands for that speaker's name. No file changes until the entry is
+    /// [saved](Self::save_line).
+    ///
+    /// # Errors
+    /// If the game has no such entry. What is wrong with the text shows when it is patched.
+    pub fn set_entry(&mut self, id: &str, text: Option<&str>) -> Result<(), Error> {
+        self.workspace_mut().set(id, text)
+    }
+
+    /// Saves an entry into the files that the translation was [read](Self::read_translation) from,
+    /// and gives its work as it is then.
+    ///
+    /// `base` is the work that somebody started from, and `mine` is what they have made of it. Only
+    /// the columns in which the two differ are written, along with any text that was
+    /// [set](Self::set_entry). What they replace goes into the [history](Self::history).
+    ///
+    /// # Errors
+    /// [`Error::Conflict`] if such a column no longer holds what `base` has. Also if a file is
+    /// damaged or open in a spreadsheet, or the system refuses. The files are then as they were.
+    pub fn save_line(&mut self, id: &str, base: &Work, mine: &Work) -> Result<Work, Error> {
+        self.workspace_mut().save(&[Save {
+            id: id.into(),
+            base: base.clone(),
+            mine: mine.clone(),
+        }])?;
+        Ok(self.translation().work(id).unwrap_or_default().into_owned())
+    }
+
+    /// Every text that the entry with this id was given, or was seen to lose. The oldest is first.
+    pub fn history(&self, id: &str) -> Vec<HistoryEvent> {
+        self.workspace().history().of(self.translation(), id)
+    }
+
+    /// The texts that the history has and the files have lost, as when an editor saves an older copy.
+    pub fn missing(&self) -> &[Missing] {
+        self.workspace().missing()
+    }
+
+    /// Saves missing texts into their entries again, all at once. One whose entry is gone stays missing.
+    ///
+    /// # Errors
+    /// As for [`save_line`](Self::save_line).
+    pub fn restore(&mut self, missing: &[Missing]) -> Result<(), Error> {
+        self.workspace_mut().restore(missing)
+    }
+
+    /// Leaves missing texts out of the files, and stops naming them. The history keeps them.
+    ///
+    /// # Errors
+    /// If the history cannot be written.
+    pub fn dismiss(&mut self, missing: &[Missing]) -> Result<(), Error> {
+        self.workspace_mut().dismiss(missing)
+    }
+
+    /// What keeps the translation's files from being read whole.
+    pub fn reading_errors(&self) -> impl Iterator<Item = &Problem> {
+        self.workspace().problems().iter().filter(|problem| problem.is_error)
+    }
+}

@@ -1,0 +1,233 @@
+//! What a team's folder held when it was read, and what is worked out from that.
+
+use super::folder::{Contents, stem_of};
+use super::journal::{self, Journal};
+use super::settings::Settings;
+use super::style::Styled;
+use crate::error::Error;
+use crate::file_times::{FileTimes, files_below};
+use crate::game::Game;
+use crate::library::{AssetKey, key, kind_of};
+use mitama_files::{File, Source, extension};
+use mitama_l10n::{History, Id, Missing, Outdated, Problem, Style, Translation};
+use mitama_script::Encoding;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+#[derive(Debug)]
+pub(crate) struct Workspace {
+    pub(super) game: Arc<Game>,
+    /// Where it is read from, and the settings that override those there.
+    pub(super) origin: Option<(Source, Settings)>,
+    pub(super) journal: Journal,
+    pub(super) reading: Reading,
+    pub(super) derived: Derived,
+}
+
+/// The folder at one moment.
+#[derive(Debug)]
+pub(super) struct Reading {
+    pub times: FileTimes,
+    pub contents: Contents,
+    /// A style with nothing in it but the settings' map.
+    pub mapping: Style,
+    pub history: History,
+    pub translation: Translation,
+}
+
+/// Each part is made when a job first needs it, and all are dropped when the reading changes.
+#[derive(Debug, Default)]
+pub(super) struct Derived {
+    pub styled: OnceLock<Styled>,
+    problems: OnceLock<Vec<Problem>>,
+    /// Indices of the problems.
+    problems_by_id: OnceLock<HashMap<Id, Vec<usize>>>,
+    missing: OnceLock<Vec<Missing>>,
+    outdated: OnceLock<HashMap<Id, Outdated>>,
+    assets: OnceLock<HashMap<AssetKey, File>>,
+}
+
+impl Reading {
+    fn empty(game: &Game) -> Self {
+        let (times, contents, mapping, history) = Default::default();
+        Self { times, contents, mapping, history, translation: Translation::new(game.catalog()) }
+    }
+
+    /// Reads all but the settings' map. `earlier` spares parsing the files that have not changed.
+    pub fn of(
+        game: &Game,
+        source: &Source,
+        given: Settings,
+        earlier: &Translation,
+    ) -> Result<Self, Error> {
+        // The times come first, so that a change during the reading shows afterwards.
+        let times = times_of(source);
+        let mut contents = Contents::list(source, given)?;
+        let times = with_named_files(times, &contents.settings);
+        let history = source
+            .home()
+            .map(|home| journal::read(home, &mut contents.problems))
+            .unwrap_or_default();
+        let translation = history.translation(game.catalog(), contents.load(), earlier);
+        Ok(Self { times, contents, mapping: Style::default(), history, translation })
+    }
+
+    pub fn with_map(mut self) -> Result<Self, Error> {
+        if let Some(path) = &self.contents.settings.map {
+            let outcome = self.mapping.set_map(&mitama_files::read(path)?);
+            outcome.map_err(|error| Error::Settings {
+                path: path.clone(),
+                message: error.to_string(),
+            })?;
+        }
+        Ok(self)
+    }
+}
+
+fn times_of(source: &Source) -> FileTimes {
+    FileTimes::of_source(source).with(source.home().into_iter().flat_map(journal::files))
+}
+
+fn with_named_files(times: FileTimes, settings: &Settings) -> FileTimes {
+    times.with(
+        settings.assets.iter().flat_map(|folder| files_below(folder)).chain(settings.map.clone()),
+    )
+}
+
+impl Workspace {
+    pub fn empty(game: Arc<Game>) -> Self {
+        let (origin, journal, derived) = Default::default();
+        Self { reading: Reading::empty(&game), game, origin, journal, derived }
+    }
+
+    /// Also gives what was passed over as litter.
+    pub fn read(
+        game: Arc<Game>,
+        source: &Source,
+        given: Settings,
+    ) -> Result<(Self, Vec<PathBuf>), Error> {
+        let empty = Self::empty(game);
+        let reading =
+            Reading::of(&empty.game, source, given.clone(), empty.translation())?.with_map()?;
+        let litter = reading.contents.litter.clone();
+        Ok((Self { origin: Some((source.clone(), given)), reading, ..empty }, litter))
+    }
+
+    pub fn has_changed(&self) -> bool {
+        self.differs_from(&self.reading)
+    }
+
+    pub(super) fn differs_from(&self, reading: &Reading) -> bool {
+        let now = |source| with_named_files(times_of(source), &reading.contents.settings);
+        self.origin.as_ref().is_some_and(|(source, _)| now(source) != reading.times)
+    }
+
+    /// Its folder on disk.
+    pub(super) fn home(&self) -> Option<&Path> {
+        self.origin.as_ref()?.0.home().filter(|home| home.is_dir())
+    }
+
+    pub fn translation(&self) -> &Translation {
+        &self.reading.translation
+    }
+
+    pub fn history(&self) -> &History {
+        &self.reading.history
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.reading.contents.settings
+    }
+
+    /// The style for previews. After saves, its character table may differ from a patch's.
+    pub fn styled(&self) -> &Styled {
+        self.derived.styled.get_or_init(|| self.exact_style())
+    }
+
+    pub fn exact_style(&self) -> Styled {
+        Styled::new(&self.game, self.settings(), &self.reading.mapping, self.translation())
+    }
+
+    pub fn missing(&self) -> &[Missing] {
+        self.derived.missing.get_or_init(|| self.history().missing(self.translation()))
+    }
+
+    /// The translation of an earlier wording of an entry that has no firm one.
+    pub fn outdated(&self, id: &Id) -> Option<&Outdated> {
+        let outdated = self.derived.outdated.get_or_init(|| self.translation().outdated());
+        outdated.get(id).filter(|_| self.translation().get(id).is_none())
+    }
+
+    pub fn edited_asset(&self, wanted: &AssetKey) -> Option<&File> {
+        let keyed = |file: File| Some(((kind_of(&file.name())?, key(&file.name())), file));
+        let paths = self.settings().assets.iter().flat_map(|folder| files_below(folder));
+        self.derived
+            .assets
+            .get_or_init(|| paths.map(File::on_disk).filter_map(keyed).collect())
+            .get(wanted)
+    }
+
+    /// What is wrong with the folder and its files.
+    pub fn problems(&self) -> &[Problem] {
+        self.derived.problems.get_or_init(|| {
+            let unwritten = (!self.journal.pending.is_empty()).then(|| {
+                Problem::warning(
+                    "not-saved",
+                    journal::FOLDER,
+                    "the history cannot be written to for now",
+                )
+            });
+            let mut problems = self.translation().problems();
+            problems.extend(self.reading.contents.problems.iter().cloned().chain(unwritten));
+            problems.extend(self.missing().iter().map(Missing::problem));
+            problems
+        })
+    }
+
+    pub fn problems_of(&self, id: &Id) -> impl Iterator<Item = &Problem> {
+        let by_id = self.derived.problems_by_id.get_or_init(|| {
+            let mut by_id = HashMap::<Id, Vec<usize>>::new();
+            for (index, problem) in self.problems().iter().enumerate() {
+                problem.id.as_ref().inspect(|&id| by_id.entry(id.clone()).or_default().push(index));
+            }
+            by_id
+        });
+        by_id.get(id).into_iter().flatten().map(|&index| &self.problems()[index])
+    }
+
+    /// The problems of the game and of the files, with their common cause where there is one.
+    pub fn all_problems(&self) -> Vec<Problem> {
+        let problems = self.game.problems().into_iter().chain(self.problems().iter().cloned());
+        problems.chain(self.missing_battle()).chain(self.common_cause()).collect()
+    }
+
+    fn missing_battle(&self) -> Option<Problem> {
+        let is_battle = |problem: &&Problem| {
+            let stem = problem.file.as_deref().map(|file| stem_of(file.as_ref()));
+            problem.code == "stale"
+                && stem.is_some_and(|stem| matches!(&*extension(stem), "pty" | "chr"))
+        };
+        self.problems().iter().find(is_battle).filter(|_| self.game.battle_files().is_empty()).map(
+            |_| {
+                let message =
+                    "it is read only when the game is given as a folder that has battle.arc";
+                Problem::warning("not-read", "the battle text", message)
+            },
+        )
+    }
+
+    pub(super) fn common_cause(&self) -> Option<Problem> {
+        let encoding = self.game.options.encoding.filter(|&encoding| encoding != Encoding::CP932);
+        match (self.translation().review(), encoding) {
+            (Some(cause), Some(encoding)) if cause.code == "all-stale" => {
+                let message = format!(
+                    "read as {encoding}, it has hardly any of the translation's entries: the encoding \
+                     must be the one that they were exported with"
+                );
+                Some(Problem::error("wrong-encoding", cause.place, message))
+            }
+            (cause, _) => cause,
+        }
+    }
+}

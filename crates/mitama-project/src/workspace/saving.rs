@@ -1,0 +1,215 @@
+//! Changes a team's files, while others may be changing them too.
+
+use super::folder::{file_name, label};
+use super::reading::{Derived, Reading, Workspace};
+use crate::error::Error;
+use crate::game::Game;
+use mitama_files::{Lock, Replacement, replace_all};
+use mitama_l10n::{Column, Format, Missing, Revision, Save, Signature};
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+
+/// A file that has lost entries is taken for half written until it has been left alone this long.
+const SETTLING_TIME: Duration = Duration::from_secs(2);
+
+/// How often to start over when files keep changing under us.
+const TRIES: usize = 4;
+
+const BUSY: &str = "another program keeps writing to the translation's files";
+
+impl Workspace {
+    pub fn set(&mut self, id: &str, text: Option<&str>) -> Result<(), Error> {
+        self.reading.translation.set(id, text)?;
+        self.derived = Derived::default();
+        Ok(())
+    }
+
+    /// Takes in what has changed on disk.
+    pub fn refresh(&mut self) -> Result<(), Error> {
+        if !self.has_changed() {
+            return Ok(());
+        }
+        // A folder that cannot be locked cannot be saved into either.
+        let _lock = self.lock().ok();
+        self.read_again()
+    }
+
+    /// Reads the same folder for a game that has changed.
+    pub fn move_to(&mut self, game: Arc<Game>) -> Result<(), Error> {
+        match &self.origin {
+            Some((source, given)) => {
+                self.reading =
+                    Reading::of(&game, source, given.clone(), self.translation())?.with_map()?;
+            }
+            None => {
+                self.reading.translation =
+                    self.history().translation(game.catalog(), Vec::new(), self.translation())
+            }
+        }
+        (self.game, self.derived) = (game, Derived::default());
+        Ok(())
+    }
+
+    pub fn save(&mut self, saves: &[Save]) -> Result<(), Error> {
+        let (home, _lock) = self.lock()?;
+        if self.has_changed() {
+            self.read_again()?;
+        }
+        let label_for = |stem: &str, format: Format| label(&home.join(file_name(stem, format)));
+        for _ in 0..TRIES {
+            let revision = self.translation().revise(saves, label_for)?;
+            match self.commit(saves, revision) {
+                Err(Error::File(mitama_files::Error::Changed { .. })) => self.read_again()?,
+                outcome => return outcome,
+            }
+        }
+        Err(not_saved(BUSY))
+    }
+
+    pub fn restore(&mut self, missing: &[Missing]) -> Result<(), Error> {
+        let save = |Missing { id, event, .. }: &Missing| {
+            let base = self.translation().work(id.as_ref()?)?.into_owned();
+            let mut mine = base.clone();
+            mine[event.column].clone_from(&event.text);
+            Some(Save { id: id.clone()?, base, mine })
+        };
+        self.save(&Vec::from_iter(missing.iter().filter_map(save)))
+    }
+
+    pub fn dismiss(&mut self, missing: &[Missing]) -> Result<(), Error> {
+        let _lock = self.lock()?;
+        let lines = self.history().note_accepted(self.translation(), missing, self.signature());
+        self.derived = Derived::default();
+        self.record(&lines)
+    }
+
+    /// Keeps the toolkit's other programs out of the folder.
+    fn lock(&self) -> Result<(PathBuf, Lock), Error> {
+        let home = self.home().ok_or_else(|| not_saved("the translation's folder is not there"))?;
+        Ok((home.into(), mitama_files::lock(&home.join("translation"))?))
+    }
+
+    fn read_again(&mut self) -> Result<(), Error> {
+        let Some(later) = self.settled_reading()? else { return Ok(()) };
+        let earlier = std::mem::replace(&mut self.reading, later);
+        self.reading.history.read("", self.journal.pending.as_bytes());
+        self.derived = Derived::default();
+        let vanished = self.history().note_vanished(
+            &earlier.translation,
+            self.translation(),
+            self.signature(),
+        );
+        self.record_or_hold(&vanished);
+        Ok(())
+    }
+
+    fn settled_reading(&self) -> Result<Option<Reading>, Error> {
+        let Some((source, given)) = &self.origin else { return Ok(None) };
+        for _ in 0..TRIES {
+            let later =
+                Reading::of(&self.game, source, given.clone(), self.translation())?.with_map()?;
+            if !later.translation.has_shrunk_from(self.translation()) {
+                return Ok(Some(later));
+            }
+            std::thread::sleep(
+                SETTLING_TIME.saturating_sub(later.times.quiet_since(&self.reading.times)),
+            );
+            if !self.differs_from(&later) {
+                return Ok(Some(later));
+            }
+        }
+        Err(not_saved(BUSY))
+    }
+
+    /// The history has a text before the files lose it.
+    fn commit(&mut self, saves: &[Save], revision: Revision) -> Result<(), Error> {
+        let known = self
+            .reading
+            .contents
+            .files
+            .iter()
+            .map(|(file, _)| (label(file.path()), file.path().into()));
+        let known: HashMap<String, PathBuf> = known.collect();
+        let path_of = |label: &str| known.get(label).cloned().unwrap_or_else(|| label.into());
+        let paths = Vec::from_iter(revision.files().map(|file| path_of(file.label)));
+        let files = revision.files().zip(&paths).map(|(file, path)| Replacement {
+            path,
+            old: file.old,
+            new: file.new,
+        });
+        let files = Vec::from_iter(files);
+        files
+            .iter()
+            .try_for_each(|file| check_writable(file, known.contains_key(&label(file.path))))?;
+
+        self.record(&self.history().note_replaced(
+            self.translation(),
+            &revision,
+            self.signature(),
+        ))?;
+        let written = replace_all(&files)?;
+        for (path, about) in paths.iter().zip(&written) {
+            self.reading.times.set(path.clone(), Some(about));
+        }
+        self.record_or_hold(&self.history().note_saved(&revision, self.signature()));
+        self.reading.translation.accept(revision);
+
+        // Making the style anew would mean counting every character of the game again.
+        let works = saves.iter().filter_map(|save| self.translation().work(&save.id));
+        let text = String::from_iter(
+            works.flat_map(|work| Column::ALL.map(|column| work[column].clone())).flatten(),
+        );
+        let styled = std::mem::take(&mut self.derived).styled.into_inner();
+        if let Some(styled) = styled {
+            self.derived.styled = styled.grown_for(&text, &self.game).unwrap_or(styled).into();
+        }
+        Ok(())
+    }
+
+    fn signature(&self) -> Signature<'_> {
+        Signature::new(&self.game.options.author, SystemTime::now())
+    }
+
+    fn record(&mut self, lines: &str) -> Result<(), Error> {
+        let Some(home) = self.home().map(PathBuf::from) else { return Ok(()) };
+        if let Some((path, about)) = self.journal.append(&home, lines)? {
+            self.reading.times.set(path, Some(&about));
+        }
+        self.reading.history.read("", lines.as_bytes());
+        Ok(())
+    }
+
+    /// For what has happened already. It is written with the next lines if it cannot be now.
+    fn record_or_hold(&mut self, lines: &str) {
+        if self.record(lines).is_err() {
+            self.journal.pending += lines;
+            self.reading.history.read("", lines.as_bytes());
+        }
+    }
+}
+
+fn not_saved(message: impl Into<String>) -> Error {
+    Error::NotSaved { message: message.into() }
+}
+
+/// A spreadsheet that has a file open would later save its own copy over ours.
+fn check_writable(
+    &Replacement { path, old, .. }: &Replacement<'_>,
+    is_known: bool,
+) -> Result<(), Error> {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let mut marks = [format!("~${name}"), format!(".~lock.{name}#")].into_iter();
+    let fault = match (marks.find(|mark| path.with_file_name(mark).exists()), path.metadata()) {
+        (Some(mark), _) => {
+            format!(
+                "is open in Excel or LibreOffice: close it there or, if it is closed, delete `{mark}`"
+            )
+        }
+        _ if old.is_none() && is_known => "cannot be read, or holds other entries".into(),
+        (_, Ok(about)) if about.permissions().readonly() => "is read-only".into(),
+        _ => return Ok(()),
+    };
+    Err(not_saved(format!("{} {fault}", path.display())))
+}

@@ -1,0 +1,124 @@
+//! Holds the product to what the model knows.
+
+use crate::outside;
+use crate::team::{HISTORY, Owner, Team, Typed, without_number};
+use mitama_project::{Column, Format, Line, Problem};
+
+impl Team {
+    pub fn check(&mut self) -> Result<(), String> {
+        let entries = self.entries().into_iter();
+        let lines = Vec::from_iter(
+            entries.map(|(entry, owner)| (self.project.line(&entry.id).unwrap(), owner)),
+        );
+        let restarted = self.open();
+        if let Some((line, _)) =
+            lines.iter().find(|(line, _)| restarted.line(&line.entry.id).as_ref() != Some(line))
+        {
+            return Err(format!(
+                "a restart turns {line:?} into {:?}",
+                restarted.line(&line.entry.id)
+            ));
+        }
+        let mut problems = self.project.status().unwrap().findings;
+        if let Some(error) = problems.iter().find(|problem| problem.is_error) {
+            return Err(error.to_string());
+        }
+        problems.extend(self.warnings.clone());
+        lines.iter().try_for_each(|(line, owner)| self.check_line(line, owner, &problems))?;
+        self.check_texts(&lines, &problems)
+    }
+
+    /// No text is on a line that it was not typed for, unless it came there as fuzzy and was named.
+    fn check_line(
+        &mut self,
+        line: &Line,
+        owner: &Owner,
+        problems: &[Problem],
+    ) -> Result<(), String> {
+        let is_named = |codes: &[&str]| {
+            problems.iter().any(|problem| {
+                problem.id.as_ref() == Some(&line.entry.id) && codes.contains(&problem.code)
+            })
+        };
+        let speaker = line.entry.speaker.clone().map(Owner::Speaker);
+        let columns = Column::ALL.into_iter().filter(|&column| column != Column::Notes);
+        let texts = columns.filter_map(|column| Some((column, line.work[column].as_ref()?)));
+        for (column, text) in texts.chain(line.name.as_ref().map(|name| (Column::Name, name))) {
+            let typed = self.typed.iter_mut().find(|typed| typed.text == *text);
+            let typed = typed.ok_or_else(|| format!("nobody typed `{text}`"))?;
+            let is_speakers_name =
+                column == Column::Name && Some(&typed.owners[0]) == speaker.as_ref();
+            if is_speakers_name || typed.column == column && typed.owners.contains(owner) {
+                continue;
+            }
+            if !(typed.column == column
+                && line.work.fuzzy
+                && is_named(&["equal-lines", "carried-over"]))
+            {
+                return Err(format!("{typed:?} is in {column:?} of {owner:?}: {:?}", line.work));
+            }
+            typed.owners.push(owner.clone());
+            typed.ids.push(without_number(&line.entry.id).into());
+        }
+        Ok(())
+    }
+
+    /// Each text is in its place, or it is kept and named. One that was replaced is in the history.
+    fn check_texts(&mut self, lines: &[(Line, Owner)], problems: &[Problem]) -> Result<(), String> {
+        let all = |files: Vec<Vec<u8>>| String::from_utf8(files.concat()).unwrap();
+        let mut export = self.project.export(Format::Json, &[]).unwrap().files;
+        export.retain(|name, _| !name.starts_with(HISTORY));
+        let in_files = all(export.into_values().collect());
+        let in_history = all(outside::read(&self.folder.join(HISTORY)).into_values().collect());
+
+        for typed in &mut self.typed {
+            if self.keeps_history && !in_history.contains(&typed.text) {
+                return Err(format!("the history lacks {typed:?}"));
+            }
+            if !typed.is_wanted {
+                continue;
+            }
+            let holds = |line: &Line| {
+                line.work[typed.column]
+                    .as_ref()
+                    .is_some_and(|text| text.lines().any(|text| text == typed.text))
+            };
+            let holder =
+                lines.iter().find(|(line, owner)| holds(line) && typed.owners.contains(owner));
+            let is_missing = self.project.missing().iter().any(|lost| {
+                lost.event.text.as_ref().is_some_and(|text| text.contains(&typed.text))
+            });
+            typed.is_named |= problems.iter().any(|problem| names(problem, typed));
+            let outcome = match holder {
+                Some((_, owner)) if *owner == typed.owners[0] => "found in place",
+                _ if !typed.is_disturbed => {
+                    return Err(format!("{typed:?} has left its place for no reason"));
+                }
+                Some(_) => "found in doubt",
+                None if is_missing && typed.is_named => "found missing",
+                None if in_files.contains(&typed.text) && typed.is_named => "found aside",
+                None => {
+                    return Err(format!(
+                        "{typed:?} is lost or unnamed; in the files: {}",
+                        in_files.contains(&typed.text)
+                    ));
+                }
+            };
+            *self.tally.entry(outcome).or_default() += 1;
+        }
+        Ok(())
+    }
+}
+
+fn names(problem: &Problem, typed: &Typed) -> bool {
+    let is_about_it =
+        problem.id.as_ref().is_some_and(|id| typed.ids.iter().any(|own| own == without_number(id)));
+    match problem.code {
+        "vanished" | "merged" => problem.message.contains(&typed.text),
+        // A speaker's name goes with any of their lines.
+        "stale" | "equal-lines" | "carried-over" => {
+            is_about_it || matches!(typed.owners[0], Owner::Speaker(_))
+        }
+        _ => false,
+    }
+}

@@ -1,0 +1,294 @@
+//! A team's acts, and what the model remembers of them.
+
+use crate::game::{Game, Line, SCRIPTS};
+use crate::{Dice, outside};
+use mitama_project::{Column, Entry, Format, Options, Problem, Project, Settings, Source, Work};
+use rand_pcg::Pcg32;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+const FORMATS: [Format; 3] = [Format::Json, Format::Po, Format::Xlsx];
+pub const HISTORY: &str = "mitama-history";
+
+/// What a text can be typed for.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Owner {
+    Line(Line),
+    Speaker(String),
+}
+
+/// One text. No two are alike.
+#[derive(Debug)]
+pub struct Typed {
+    pub text: String,
+    pub column: Column,
+    /// What it was typed for, and then each line that it was shown on as doubtful.
+    pub owners: Vec<Owner>,
+    /// The ids of those, without their numbers.
+    pub ids: Vec<String>,
+    /// Nobody has knowingly replaced it.
+    pub is_wanted: bool,
+    /// Something has happened that could rightly take it from its place.
+    pub is_disturbed: bool,
+    pub is_named: bool,
+}
+
+pub struct Team {
+    dice: Dice,
+    desk: tempfile::TempDir,
+    pub game: Game,
+    pub project: Project,
+    pub folder: PathBuf,
+    /// Without one, texts are as if typed in another editor.
+    pub keeps_history: bool,
+    /// What the folder held before each act.
+    copies: Vec<outside::Files>,
+    /// Those from this one on are of the present folder.
+    first_own_copy: usize,
+    pub typed: Vec<Typed>,
+    /// The warnings of the latest act.
+    pub warnings: Vec<Problem>,
+    pub diary: Vec<String>,
+    pub tally: BTreeMap<&'static str, usize>,
+}
+
+impl Team {
+    pub fn new(seed: u64) -> Self {
+        let (mut dice, desk) = (Dice(Pcg32::new(seed, 932)), tempfile::tempdir().unwrap());
+        let (game, format) =
+            (Game::new(seed.is_multiple_of(2), &mut dice), FORMATS[(seed % 3) as usize]);
+        write_game(&game, desk.path());
+        let project = Project::open(desk.path().join("game"), Options::default()).unwrap();
+        let folder = desk.path().join("work");
+        project.export(format, &[]).unwrap().write(&folder).unwrap();
+        let keeps_history = dice.below(4) > 0;
+        let diary = vec![format!(
+            "{format:?}, history: {keeps_history}, {:?}",
+            [0, 1].map(|at| spelt(game.lines(at)))
+        )];
+        let (copies, typed, warnings, tally) = Default::default();
+        let mut team = Self {
+            dice,
+            desk,
+            game,
+            project,
+            folder,
+            keeps_history,
+            copies,
+            first_own_copy: 0,
+            typed,
+            warnings,
+            diary,
+            tally,
+        };
+        team.project = team.open();
+        team
+    }
+
+    pub fn open(&self) -> Project {
+        let mut project = Project::open(self.desk.path().join("game"), Options::default()).unwrap();
+        project.read_translation(&Source::folder(&self.folder), Settings::default()).unwrap();
+        project
+    }
+
+    /// Each entry of the game as the product has it, with what it really is.
+    pub fn entries(&self) -> Vec<(Entry, Owner)> {
+        let mut entries = Vec::new();
+        for (at, script) in SCRIPTS.into_iter().enumerate() {
+            let own = Vec::from_iter(self.project.entries().filter(|entry| entry.script == script));
+            assert_eq!(own.len(), self.game.lines(at).len());
+            for (entry, line) in own.into_iter().zip(self.game.lines(at)) {
+                assert_eq!((entry.speaker.as_deref(), &entry.source), (line.speaker, &line.text));
+                entries.push((entry, Owner::Line(line.clone())));
+            }
+        }
+        let names = ["澪", "楓"]
+            .into_iter()
+            .filter_map(|name| self.project.entry(&format!("v1-speaker:{name}")));
+        entries.extend(names.map(|entry| (entry.clone(), Owner::Speaker(entry.source))));
+        entries
+    }
+
+    pub fn act(&mut self) {
+        self.copies.push(outside::read(&self.folder));
+        self.warnings.clear();
+        let act = match self.dice.below(20) {
+            0..7 => self.save("type"),
+            7 => self.save("clear"),
+            8 => self.save("rename a speaker"),
+            9 => self.save("mark fuzzy"),
+            10..15 => self.edit_script(),
+            15 => self.save_from_outside("save an older copy"),
+            16 => self.save_from_outside("save half a file"),
+            17 => self.merge("merge"),
+            18 => self.merge("change format"),
+            _ => self.restart(),
+        };
+        *self.tally.entry(act).or_default() += 1;
+        if !self.keeps_history && std::fs::remove_dir_all(self.folder.join(HISTORY)).is_ok() {
+            self.project = self.open();
+        }
+    }
+
+    fn save(&mut self, act: &'static str) -> &'static str {
+        let is_wanted = |(_, owner): &(Entry, Owner)| match owner {
+            Owner::Line(_) => act != "rename a speaker",
+            Owner::Speaker(_) => act != "type",
+        };
+        let entries = Vec::from_iter(self.entries().into_iter().filter(is_wanted));
+        if entries.is_empty() {
+            return self.restart();
+        }
+        let (entry, owner) = self.dice.pick(&entries);
+        let column = match self.dice.pick(&[
+            Column::Tl,
+            Column::Tl,
+            Column::Tl,
+            Column::Tlc,
+            Column::Edit,
+            Column::Name,
+            Column::Notes,
+        ]) {
+            _ if entry.kind == "name" => Column::Tl,
+            Column::Name if entry.speaker.is_none() => Column::Tl,
+            column => column,
+        };
+        let base = self.project.line(&entry.id).unwrap().work;
+        let mut mine = base.clone();
+        match act {
+            "mark fuzzy" => mine.fuzzy = !base.fuzzy && base != Work::default(),
+            "clear" => mine[column] = None,
+            _ => mine[column] = Some(format!("Text{}x", self.typed.len())),
+        }
+        self.diary.push(format!("{act} {} {column:?} {:?}", entry.position(), mine[column]));
+        let saved = self.project.save_line(&entry.id, &base, &mine);
+        let saved = saved.unwrap_or_else(|error| panic!("{error}\n{}", self.diary.join("\n")));
+        assert_eq!(
+            (&saved[column], saved.fuzzy),
+            (&mine[column], mine.fuzzy),
+            "{}",
+            self.diary.join("\n")
+        );
+
+        for typed in self.typed.iter_mut().filter(|_| base[column] != mine[column]) {
+            let is_replaced = base[column].as_ref().is_some_and(|old| old.contains(&typed.text));
+            typed.is_wanted &=
+                !is_replaced && !(typed.column == column && typed.owners.contains(&owner));
+        }
+        if let Some(text) = mine[column].clone().filter(|_| base[column] != mine[column]) {
+            let (owners, ids) = (vec![owner], vec![without_number(&entry.id).into()]);
+            self.typed.push(Typed {
+                text,
+                column,
+                owners,
+                ids,
+                is_wanted: true,
+                is_disturbed: false,
+                is_named: false,
+            });
+        }
+        act
+    }
+
+    fn edit_script(&mut self) -> &'static str {
+        let script = self.dice.below(SCRIPTS.len());
+        let before = self.game.lines(script).to_vec();
+        let Some(act) = self.game.edit(script, &mut self.dice) else {
+            return "skip an edit that cannot be told";
+        };
+        let after = self.game.lines(script);
+        self.diary.push(format!("{act} in {}: {}", SCRIPTS[script], spelt(after)));
+        for typed in &mut self.typed {
+            typed.is_disturbed |= match &typed.owners[0] {
+                Owner::Line(line) => {
+                    let has_equals =
+                        before.iter().chain(after).any(|other| other.equals(line) && other != line);
+                    before.contains(line) && (has_equals || !after.contains(line))
+                }
+                // The lines that showed the name may be gone.
+                Owner::Speaker(speaker) => before.iter().any(|line| line.speaker == Some(speaker)),
+            };
+        }
+        write_game(&self.game, self.desk.path());
+        assert!(self.project.refresh().unwrap());
+        act
+    }
+
+    fn save_from_outside(&mut self, act: &'static str) -> &'static str {
+        let copies = &self.copies[self.first_own_copy..];
+        let files = if act == "save half a file" {
+            copies.last().unwrap().clone()
+        } else {
+            self.dice.pick(copies)
+        };
+        let (name, mut bytes) = self.dice.pick(&Vec::from_iter(files));
+        if act == "save half a file" {
+            bytes = outside::half(&name, &bytes, &mut self.dice);
+        }
+        outside::write(&self.folder, &name, &bytes);
+        self.diary.push(format!("{act}: {name}"));
+        for typed in &mut self.typed {
+            typed.is_disturbed = true;
+            typed.is_wanted &= self.keeps_history;
+        }
+        // The toolkit may be running meanwhile, or not.
+        match self.dice.below(2) {
+            0 => self.project = self.open(),
+            _ => assert!(!self.project.refresh().unwrap()),
+        }
+        act
+    }
+
+    /// A colleague's folder is a copy from some time ago, in whatever format it had then.
+    fn merge(&mut self, act: &'static str) -> &'static str {
+        let [theirs, merged] = ["theirs", "merged"]
+            .map(|name| self.desk.path().join(format!("{name}{}", self.copies.len())));
+        let mut from = vec![Source::folder(&self.folder)];
+        if act == "merge" {
+            self.dice
+                .pick(&self.copies)
+                .iter()
+                .for_each(|(name, bytes)| outside::write(&theirs, name, bytes));
+            from.insert(self.dice.below(2), Source::folder(theirs));
+            self.typed.iter_mut().for_each(|typed| typed.is_disturbed = true);
+        }
+        let format = self.dice.pick(&FORMATS);
+        self.diary.push(format!("{act} to {format:?}"));
+        let export = self.project.untranslated().export(format, &from);
+        let export = export.unwrap_or_else(|error| panic!("{error}\n{}", self.diary.join("\n")));
+        export.write(&merged).unwrap();
+        (self.folder, self.warnings, self.first_own_copy) =
+            (merged, export.problems, self.copies.len());
+        self.project = self.open();
+        act
+    }
+
+    fn restart(&mut self) -> &'static str {
+        self.project = self.open();
+        let missing = self.project.missing().to_vec();
+        self.diary.push(format!("restart, and restore {}", missing.len()));
+        self.project
+            .restore(&missing)
+            .unwrap_or_else(|error| panic!("{error}\n{}", self.diary.join("\n")));
+        for lost in missing.iter().filter(|lost| lost.id.is_some()) {
+            let work = self.project.line(lost.id.as_ref().unwrap()).unwrap().work;
+            assert_eq!(work[lost.event.column], lost.event.text);
+        }
+        "restart and restore"
+    }
+}
+
+pub fn without_number(id: &str) -> &str {
+    id.trim_end_matches(|c: char| c.is_ascii_digit())
+}
+
+fn write_game(game: &Game, desk: &Path) {
+    game.files().iter().for_each(|(name, bytes)| outside::write(&desk.join("game"), name, bytes));
+}
+
+fn spelt(lines: &[Line]) -> String {
+    let spell = |line: &Line| {
+        format!("{}{}#{}", line.speaker.unwrap_or_default(), line.text, line.identity)
+    };
+    Vec::from_iter(lines.iter().map(spell)).join(" ")
+}
