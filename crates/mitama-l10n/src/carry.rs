@@ -121,7 +121,9 @@ impl Translation {
                 work.name = work.name.or(shown.filter(is_own));
             }
         }
-        work.fuzzy |= !is_back && (work.stages().next().is_some() || work.name.is_some());
+        if !is_back && (work.stages().next().is_some() || work.name.is_some()) {
+            work.doubt();
+        }
         work
     }
 

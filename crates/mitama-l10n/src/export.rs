@@ -78,13 +78,10 @@ impl Translation {
             })
             .collect();
         parts.push((ASIDE, self.aside()));
-        // Elsewhere than in PO the lines show the names, and an entry is needed only to say more.
-        let is_needed = |edit: &Edit<'_>| {
-            format == Format::Po
-                || *edit.work != Work { tl: edit.work.tl.clone(), ..Work::default() }
-        };
-        let names = (0..self.catalog.lines().start).map(|speaker| row(SPEAKERS, speaker));
-        parts.push((SPEAKERS, names.filter(is_needed).collect()));
+        parts.push((
+            SPEAKERS,
+            self.names_to_list(format).map(|speaker| row(SPEAKERS, speaker)).collect(),
+        ));
         parts.retain(|(_, edits)| !edits.is_empty());
 
         let mut unheld = Unheld::new();
@@ -108,6 +105,22 @@ impl Translation {
         let usual = self.catalog.speaker_of(index).and_then(|speaker| self.names().get(speaker));
         let row = Edit::new(tab, Cow::Borrowed(&self.catalog[index]), self.work_at(index));
         Edit { usual_name: usual.map(|name| &*name.text), ..row }
+    }
+
+    /// Elsewhere than in PO the lines show the names, so an entry is needed only to say more.
+    fn names_to_list(&self, format: Format) -> impl Iterator<Item = usize> {
+        let lines = self
+            .catalog
+            .lines()
+            .filter(|&line| format != Format::Po && self.own_name(line).is_none());
+        let shown = HashSet::<_>::from_iter(lines.filter_map(|line| self.catalog.speaker_of(line)));
+        (0..self.catalog.lines().start).filter(move |speaker| {
+            let work = self.work_at(*speaker);
+            let is_new =
+                |name: &String| shown.contains(speaker) && *name != self.catalog[*speaker].source;
+            format == Format::Po
+                || *work != Work { tl: work.tl.clone().filter(is_new), ..Work::default() }
+        })
     }
 
     fn remarks(&self) -> HashMap<usize, Vec<&str>> {

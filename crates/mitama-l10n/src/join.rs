@@ -6,34 +6,57 @@ use crate::work::{Column, Extra, Work};
 /// Two texts for one place. The one that lost is now a note.
 pub(crate) struct Clash {
     what: String,
-    kept: String,
+    kept: Option<String>,
     noted: String,
 }
 
 impl Clash {
     pub fn message(&self) -> String {
         let Self { what, kept, noted } = self;
-        format!("{what} is filled in two ways: `{kept}` counts, and `{noted}` is kept as a note")
+        match kept {
+            Some(kept) => format!(
+                "{what} is filled in two ways: `{kept}` counts, and `{noted}` is kept as a note"
+            ),
+            None => format!("`{noted}` may be another line's {what}, so it is kept as a note"),
+        }
     }
 }
 
 impl Work {
     /// Joins column by column. Where both have a text, ours wins, unless only ours is fuzzy.
     pub(crate) fn join(&mut self, other: &Self, source: &str) -> Vec<Clash> {
-        let doubted =
-            [&*self, other].map(|work| work.fuzzy.then(|| work.text(source).map(String::from)));
+        if self.is_guess && !other.is_guess && other.stages().next().is_some() {
+            let guess = std::mem::replace(self, other.clone());
+            return self.join(&guess, source);
+        }
+        // A guess must not slip in under the mark of a text that is sure.
+        let is_only_noted = other.is_guess && !self.is_guess && self.stages().next().is_some();
+        let doubt = |work: &Self| work.fuzzy.then(|| work.text(source).map(String::from));
+        let doubted = [doubt(self), doubt(other).filter(|_| !is_only_noted)];
         let prefers_theirs = self.fuzzy && !other.fuzzy;
         let is_real =
             |text: &str| text.trim() != "." && why_not_a_translation(text, source).is_none();
         let mut clashes = Vec::new();
         for (column, theirs) in other.texts().filter(|&(column, _)| column != Column::Notes) {
+            if is_only_noted && self[column].is_none() {
+                clashes.push(Clash {
+                    what: column.heading().into(),
+                    kept: None,
+                    noted: theirs.into(),
+                });
+                continue;
+            }
             let ours = self[column].get_or_insert_with(|| theirs.into());
             if ours != theirs {
                 let mut noted = theirs.to_owned();
                 if (is_real(theirs), prefers_theirs) > (is_real(ours), false) {
                     std::mem::swap(ours, &mut noted);
                 }
-                clashes.push(Clash { what: column.heading().into(), kept: ours.clone(), noted });
+                clashes.push(Clash {
+                    what: column.heading().into(),
+                    kept: Some(ours.clone()),
+                    noted,
+                });
             }
         }
         for theirs in &other.extras {
@@ -41,7 +64,10 @@ impl Work {
         }
         // The mark is about a text, so it stays for as long as that text is the one that counts.
         self.fuzzy = doubted.iter().flatten().any(|text| text.as_deref() == self.text(source));
-        self.old_source = self.old_source.take().or_else(|| other.old_source.clone());
+        if !is_only_noted {
+            self.old_source = self.old_source.take().or_else(|| other.old_source.clone());
+            self.is_guess |= other.is_guess;
+        }
 
         let [our_notes, their_notes] =
             [&self.notes, &other.notes].map(|notes| notes.as_deref().unwrap_or_default().lines());
@@ -63,6 +89,10 @@ impl Work {
             self.extras.push(theirs.clone());
             return None;
         };
-        (kept != value).then(|| Clash { what: key.into(), kept: kept.into(), noted: value.into() })
+        (kept != value).then(|| Clash {
+            what: key.into(),
+            kept: Some(kept.into()),
+            noted: value.into(),
+        })
     }
 }

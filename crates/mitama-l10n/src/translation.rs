@@ -348,9 +348,10 @@ impl Translation {
         let mut work = Cow::Borrowed(self.slot_work(index));
         if self.catalog.lines().contains(&index) {
             if let Some(own) = self.own_name(index).filter(|_| work.name.is_none()) {
-                let work = work.to_mut();
-                (work.name, work.fuzzy) =
-                    (Some(own.into()), work.fuzzy || self.is_name_in_doubt(index));
+                work.to_mut().name = Some(own.into());
+                if self.is_name_in_doubt(index) {
+                    work.to_mut().doubt();
+                }
             }
         } else if let Some(name) =
             self.names().get(index).filter(|name| name.source == names::Source::Lines)

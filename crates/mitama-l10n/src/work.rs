@@ -29,6 +29,9 @@ pub struct Work {
     /// What the text was translated from, if the source has changed since.
     #[serde(skip)]
     pub(crate) old_source: Option<String>,
+    /// It was typed for some other line, and nobody has seen it on this one yet.
+    #[serde(skip)]
+    pub(crate) is_guess: bool,
     #[serde(skip)]
     pub(crate) extras: Vec<Extra>,
 }
@@ -134,6 +137,11 @@ impl Work {
 
     pub(crate) fn is_empty(&self) -> bool {
         self.texts().next().is_none() && self.extras.is_empty()
+    }
+
+    /// Marks it as put on its line by a guess.
+    pub(crate) fn doubt(&mut self) {
+        (self.fuzzy, self.is_guess) = (true, true);
     }
 
     /// Adds a note, unless it is there already.

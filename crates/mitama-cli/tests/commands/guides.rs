@@ -1,7 +1,7 @@
 use crate::{Desk, repository};
 
 /// Runs the `sh` blocks of a page and makes the edits in its `diff` blocks. Gives what was printed.
-fn follow(desk: &Desk, page: &str) -> String {
+pub fn follow(desk: &Desk, page: &str) -> String {
     let page = std::fs::read_to_string(repository().join(page)).unwrap();
     let mut printed = String::new();
     for (heading, body) in page.split("```").filter_map(|block| block.split_once('\n')) {

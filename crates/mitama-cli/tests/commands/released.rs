@@ -1,6 +1,7 @@
 //! What earlier releases wrote and printed. The files in `tests/released` never change.
 
 use crate::Desk;
+use crate::guides::follow;
 use serde_json::Value;
 
 fn desk() -> Desk {
@@ -53,6 +54,65 @@ fn stored_translations_patch_to_the_same_bytes() {
             let patched = desk.read(&format!("{format}/{file}"));
             assert!(patched == desk.read(&format!("patched/{file}")), "{game} {format}");
         }
+    }
+}
+
+/// These have earlier columns, a line's own name, a blank, notes, a team's own key and a line set aside.
+#[test]
+fn stored_columns_open_whole() {
+    let desk = desk();
+    for (game, file, script) in
+        [("game", "text.arc", "yr1_00"), ("tropical", "Scenario.dat", "talk")]
+    {
+        for format in ["json", "po", "xlsx"] {
+            let stored = format!("columns/{game}-{format}");
+            desk.run(&format!("mitama patch {game} {stored} -o {format}"));
+            let patched = desk.read(&format!("{format}/{file}"));
+            assert!(patched == desk.read(&format!("columns/patched/{file}")), "{stored}");
+
+            desk.run(&format!("mitama export {game} {stored}-again --format json --from {stored}"));
+            let [now, mut released] = [format!("{stored}-again"), format!("columns/{game}-json")]
+                .map(|folder| values(&desk.text(&format!("{folder}/{script}.json"))).remove(0));
+            // PO has no place for a team's own key, so that release made a note of it.
+            if let Some(reviewer) = released[0].as_object_mut().unwrap().remove("reviewer") {
+                assert!(now[0].to_string().contains(reviewer.as_str().unwrap()), "{stored}");
+                released[0]["notes"] = now[0]["notes"].clone();
+                assert!(now[0]["notes"].as_str().unwrap().starts_with("Keep it short.\nAsk about"));
+                assert!(
+                    desk.text(&format!("{stored}-again/_aside.json"))
+                        .contains("A line that is gone.")
+                );
+            }
+            assert!(keeps(&now, &released), "{stored}\n{now:#}");
+        }
+    }
+}
+
+#[test]
+fn the_command_lines_of_the_released_guides_still_work() {
+    for (page, words) in [
+        ("README.md", "g_berry = 0"),
+        ("modding.md", "you see 3 endings"),
+        ("translating.md", "choose 2: Run straight to the cape"),
+    ] {
+        let printed =
+            follow(&Desk::new(), &format!("crates/mitama-cli/tests/released/pages/{page}"));
+        assert!(printed.contains(words), "{page}\n{printed}");
+    }
+}
+
+#[test]
+fn every_released_command_and_flag_is_still_there() {
+    let desk = desk();
+    for (command, flags) in
+        desk.text("pages/flags.txt").lines().filter_map(|line| line.split_once(':'))
+    {
+        let help = desk.run(&format!("{command} --help"));
+        let words = Vec::from_iter(help.split(|c: char| !c.is_alphabetic() && c != '-'));
+        assert!(
+            flags.split_whitespace().all(|flag| words.contains(&flag)),
+            "{command}:{flags}\n{help}"
+        );
     }
 }
 

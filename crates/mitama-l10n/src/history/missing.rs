@@ -73,7 +73,10 @@ pub(super) fn missing(events: &[HistoryEvent], translation: &Translation) -> Vec
                 let now = work[column].as_deref().or_else(usual_name);
                 let is_noted =
                     work.notes.as_ref().is_some_and(|notes| notes.contains(&format!(": {newest}")));
-                now != Some(newest) && (now.is_none() || births.contains_key(&now)) && !is_noted
+                // A text that the history never saw is somebody's later work, unless it may have
+                // come from another line.
+                let is_later_work = now.is_some() && !births.contains_key(&now) && !work.fuzzy;
+                now != Some(newest) && !is_later_work && !is_noted
             }
             // Its text may have been carried over to another line, and replaced there.
             Line::Lost(id, stamp) => {

@@ -182,7 +182,7 @@ impl<'a> Placer<'a> {
             warn_of_what_does_not_count(&placed.work, &entry.source, place, &mut self.problems);
         }
         if home == Home::Doubtful(index) && !placed.work.is_empty() {
-            Arc::make_mut(&mut placed.work).fuzzy = true;
+            Arc::make_mut(&mut placed.work).doubt();
             let message = "the script has changed, and this could belong to any of several equal \
                            lines, so it counts as fuzzy here: check it in the studio, or after a merge";
             self.problems.push(place.warning("equal-lines", message));

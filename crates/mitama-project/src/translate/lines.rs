@@ -8,6 +8,7 @@ use mitama_vm::Op;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::collections::HashSet;
+use std::ops::Deref;
 
 /// An entry with all that an editor shows of it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -33,6 +34,14 @@ pub struct Line {
     pub reached_by: Option<String>,
     /// What [`Project::status`] says of it.
     pub problems: Vec<Problem>,
+}
+
+impl Deref for Line {
+    type Target = Entry;
+
+    fn deref(&self) -> &Entry {
+        &self.entry
+    }
 }
 
 /// Whose [lines](Project::line_ids) to list.

@@ -89,13 +89,14 @@ impl Team {
                 lost.event.text.as_ref().is_some_and(|text| text.contains(&typed.text))
             });
             typed.is_named |= problems.iter().any(|problem| names(problem, typed));
+            typed.was_offered = is_missing || typed.was_offered && !in_files.contains(&typed.text);
             let outcome = match holder {
                 Some((_, owner)) if *owner == typed.owners[0] => "found in place",
                 _ if !typed.is_disturbed => {
                     return Err(format!("{typed:?} has left its place for no reason"));
                 }
                 Some(_) => "found in doubt",
-                None if is_missing && typed.is_named => "found missing",
+                None if typed.was_offered && typed.is_named => "found missing",
                 None if in_files.contains(&typed.text) && typed.is_named => "found aside",
                 None => {
                     return Err(format!(

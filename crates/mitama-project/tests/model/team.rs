@@ -31,6 +31,8 @@ pub struct Typed {
     /// Something has happened that could rightly take it from its place.
     pub is_disturbed: bool,
     pub is_named: bool,
+    /// It has been offered back since it was last in the files.
+    pub was_offered: bool,
 }
 
 pub struct Team {
@@ -185,6 +187,7 @@ impl Team {
                 is_wanted: true,
                 is_disturbed: false,
                 is_named: false,
+                was_offered: false,
             });
         }
         act
