@@ -21,6 +21,11 @@ impl Commands {
         Ok(Self { folder: crate::target_folder()?.join("release") })
     }
 
+    /// Those that somebody else has built.
+    pub fn in_folder(folder: PathBuf) -> Self {
+        Self { folder }
+    }
+
     pub fn command(&self, name: &str, arguments: Arguments<'_>) -> Command {
         let mut command = Command::new(self.folder.join(name));
         command.args(arguments).stdin(Stdio::null());

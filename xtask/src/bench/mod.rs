@@ -5,6 +5,7 @@ mod codecs;
 mod extraction;
 mod hard;
 mod shipping;
+mod store;
 mod story;
 mod team;
 mod whole_game;
@@ -26,6 +27,9 @@ pub struct Options {
     /// Time this game instead of a generated one
     #[arg(long)]
     game: Option<PathBuf>,
+    /// Compare the jobs on a translation with the commands of an earlier release in this folder
+    #[arg(long, value_name = "DIR")]
+    against: Option<PathBuf>,
     /// Also time the games of this file of known routes, which lie in a folder of the same name
     #[arg(long, value_name = "FILE")]
     hard: Option<PathBuf>,
@@ -38,6 +42,7 @@ pub struct Options {
 enum Group {
     Codecs,
     Game,
+    Store,
     Extraction,
     Hard,
 }
@@ -56,6 +61,17 @@ pub fn run(options: &Options) -> Result<()> {
     }
     if wanted(Group::Game) {
         whole_game::run(&commands, scratch.path(), options.game.as_deref())?;
+    }
+    if wanted(Group::Store) {
+        let generated = scratch.path().join("story");
+        story::write(&generated, story::SCRIPTS)?;
+        let earlier = options.against.clone().map(Commands::in_folder);
+        store::run(
+            &commands,
+            earlier.as_ref(),
+            scratch.path(),
+            options.game.as_ref().unwrap_or(&generated),
+        )?;
     }
     if wanted(Group::Extraction) {
         extraction::run(&commands, scratch.path(), options.scale)?;

@@ -1,8 +1,7 @@
-//! Parsing, playing, checking and translating a whole game.
+//! Parsing, playing and checking a whole game.
 
 use super::{Cost, bit_diagrams, cost, fastest, speeds, story, times};
 use crate::commands::Commands;
-use crate::conformance::{latin, pseudo_translate};
 use crate::reference;
 use anyhow::{Context, Result, bail, ensure};
 use mitama_game::{Content, Game};
@@ -45,7 +44,6 @@ pub(super) fn run(commands: &Commands, scratch: &Path, given: Option<&Path>) -> 
         check(&generated)?,
     );
     ask(commands, path, check(path)?)?;
-    translate(commands, scratch, path)?;
     super::team::run(commands, scratch, path)
 }
 
@@ -133,28 +131,5 @@ fn solve(program: &Program) -> Result<()> {
         baseline * 1e3,
         baseline / ours
     );
-    Ok(())
-}
-
-fn translate(commands: &Commands, scratch: &Path, game: &Path) -> Result<()> {
-    let [json, po, patched] = ["json", "po", "patched"].map(|name| scratch.join(name));
-    for (format, work) in [("json", &json), ("po", &po)] {
-        let mut export =
-            commands.command("mitama", &[&"export", &game, work, &"--format", &format]);
-        let exporting = cost(&mut export, || drop(std::fs::remove_dir_all(work)))?;
-        if format == "json" {
-            pseudo_translate(work, latin)?;
-        } else {
-            std::fs::remove_dir_all(work)?;
-            ensure!(export.arg("--from").arg(&json).status()?.success(), "the export failed");
-        }
-        let patching = cost(
-            &mut commands.command("mitama", &[&"patch", &game, work, &"-o", &patched]),
-            || {},
-        )?;
-        println!(
-            "| `mitama export` as {format}, and `patch` with all translated | {exporting}; {patching} | | |"
-        );
-    }
     Ok(())
 }

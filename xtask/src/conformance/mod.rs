@@ -9,6 +9,7 @@ mod play;
 mod release;
 mod routes;
 mod scripts;
+mod teams;
 mod translation;
 
 pub use languages::french;
@@ -61,6 +62,7 @@ pub fn run(data: &Path) -> Result<()> {
         hard::CHECKS,
         asking::CHECKS,
         translation::CHECKS,
+        teams::CHECKS,
         languages::CHECKS,
         release::CHECKS,
     ]

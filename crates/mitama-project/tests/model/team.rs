@@ -270,6 +270,14 @@ impl Team {
         self.project = self.open();
         let missing = self.project.missing().to_vec();
         self.diary.push(format!("restart, and restore {}", missing.len()));
+        for lost in &missing {
+            let line = lost.id.as_ref().and_then(|id| self.project.line(id));
+            let replaced =
+                line.and_then(|line| line.work[lost.event.column].clone()).unwrap_or_default();
+            self.typed
+                .iter_mut()
+                .for_each(|typed| typed.is_wanted &= !replaced.contains(&typed.text));
+        }
         self.project
             .restore(&missing)
             .unwrap_or_else(|error| panic!("{error}\n{}", self.diary.join("\n")));
