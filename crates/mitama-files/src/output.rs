@@ -62,8 +62,9 @@ impl Output {
     /// # Errors
     /// If it is an input.
     pub fn check(&self, path: &Path) -> Result<(), Error> {
-        let resolved = resolve(path);
-        if self.state().inputs.contains(&resolved) {
+        let has_inputs = !self.state().inputs.is_empty();
+        if has_inputs.then(|| resolve(path)).is_some_and(|path| self.state().inputs.contains(&path))
+        {
             return Err(Error::IsInput { path: path.into() });
         }
         Ok(())

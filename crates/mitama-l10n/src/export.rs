@@ -11,6 +11,7 @@ use crate::slips::why_not_a_translation;
 use crate::translation::Translation;
 use crate::work::{Column, Extra, Work};
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
@@ -25,7 +26,7 @@ pub struct Story {
     /// Scripts in the order that a player meets them. Any others come after them.
     pub scripts: Vec<String>,
     /// The choice that leads to a line, in words.
-    pub reached_by: HashMap<Id, Arc<str>>,
+    pub reached_by: FxHashMap<Id, Arc<str>>,
 }
 
 /// Some text does not fit the format.
@@ -33,8 +34,8 @@ pub struct Story {
 #[error("{0}")]
 pub struct ExportError(String);
 
-/// What a format has no place for, what became of it, and how often it was met.
-type Unheld = BTreeMap<(String, &'static str), usize>;
+/// What a format has no place for, and what became of it.
+type Unheld = (String, &'static str);
 
 impl Translation {
     /// Writes every entry out, with all the work so far filled in.
@@ -84,11 +85,13 @@ impl Translation {
         ));
         parts.retain(|(_, edits)| !edits.is_empty());
 
-        let mut unheld = Unheld::new();
-        parts
-            .iter_mut()
-            .flat_map(|(_, edits)| edits)
-            .for_each(|edit| fit(edit, format, &mut unheld));
+        let fit_all = |(_, edits): &mut (&str, Vec<Edit<'_>>)| {
+            Vec::from_iter(edits.iter_mut().flat_map(|edit| fit(edit, format)))
+        };
+        let mut unheld = BTreeMap::<Unheld, usize>::new();
+        for what in parts.par_iter_mut().flat_map_iter(fit_all).collect::<Vec<_>>() {
+            *unheld.entry(what).or_default() += 1;
+        }
         let warning = |((what, fate), count)| {
             let (format, entries) =
                 (format.extension(), if count == 1 { "entry" } else { "entries" });
@@ -139,6 +142,8 @@ impl Translation {
     fn aside(&self) -> Vec<Edit<'_>> {
         let mut rows = Vec::<Edit<'_>>::new();
         let (mut by_line, mut ids) = (HashMap::new(), HashSet::new());
+        // No line that is still in the game has such a number, so none is taken for these.
+        let mut spare = self.catalog.lines().len();
         for (stray, _) in self.strays.iter().filter(|(stray, _)| !stray.is_empty()) {
             let mut work = stray.work.clone();
             work.name = work.name.or_else(|| stray.name.clone());
@@ -147,7 +152,7 @@ impl Translation {
                 row.work.to_mut().join(&work, &stray.entry.source);
                 continue;
             }
-            let entry = with_free_id(stray.entry.clone(), |id| ids.insert(id.clone()));
+            let entry = with_free_id(stray.entry.clone(), &mut spare, |id| ids.insert(id.clone()));
             rows.push(Edit {
                 is_aside: true,
                 ..Edit::new(ASIDE, Cow::Owned(entry), Cow::Owned(work))
@@ -233,17 +238,23 @@ fn rest_of(file: &PlacedFile) -> Result<Option<Vec<u8>>, String> {
     Ok(rest.transpose().map_err(|fault| format!("{}: {fault}", file.label))?.flatten())
 }
 
-/// Counts a line's number up until `is_free` takes its id, since gettext refuses an id twice.
-pub(crate) fn with_free_id(mut entry: Entry, mut is_free: impl FnMut(&Id) -> bool) -> Entry {
+/// Gives a line another number unless `is_free` takes its id, since gettext refuses an id twice.
+/// `spare` is the last number that was tried.
+pub(crate) fn with_free_id(
+    mut entry: Entry,
+    spare: &mut usize,
+    mut is_free: impl FnMut(&Id) -> bool,
+) -> Entry {
     while !is_free(&entry.id) && entry.kind != EntryKind::Name {
-        entry.key = Key { number: entry.key.number.wrapping_add(1), ..entry.key };
+        *spare += 1;
+        entry.key = Key { number: *spare, ..entry.key };
         entry.id = Id::of_line(&entry.script, entry.key);
     }
     entry
 }
 
 /// Makes notes of what a row cannot hold, and of what was not meant as a translation.
-fn fit(edit: &mut Edit<'_>, format: Format, unheld: &mut Unheld) {
+fn fit(edit: &mut Edit<'_>, format: Format) -> Vec<Unheld> {
     for stage in Column::STAGES {
         let text = edit.work[stage].as_deref().filter(|text| *text != edit.entry.source);
         if let Some((code, _)) =
@@ -253,8 +264,9 @@ fn fit(edit: &mut Edit<'_>, format: Format, unheld: &mut Unheld) {
             work[stage].take().filter(|_| code != "blank").inspect(|text| work.note(text));
         }
     }
+    let mut unheld = Vec::new();
     if edit.work.extras.is_empty() {
-        return;
+        return unheld;
     }
     let work = edit.work.to_mut();
     for extra in std::mem::take(&mut work.extras) {
@@ -262,14 +274,13 @@ fn fit(edit: &mut Edit<'_>, format: Format, unheld: &mut Unheld) {
         if is_flag != (format == Format::Po) {
             work.note(&format!("{key}: {value}"));
             let what = if is_flag { format!("the flag `{value}`") } else { format!("`{key}`") };
-            *unheld.entry((what, "it is kept as a note")).or_default() += 1;
+            unheld.push((what, "it is kept as a note"));
             continue;
         }
         if format != Format::Json && matches!(extra, Extra::Json { .. }) {
-            *unheld
-                .entry((format!("the type of `{key}`"), "its value is kept as text"))
-                .or_default() += 1;
+            unheld.push((format!("the type of `{key}`"), "its value is kept as text"));
         }
         work.extras.push(extra);
     }
+    unheld
 }

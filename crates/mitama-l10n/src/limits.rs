@@ -8,6 +8,9 @@ pub(crate) const MAX_BYTES: usize = 384 << 20;
 /// A whole game has about 60,000.
 pub(crate) const MAX_ROWS: usize = 600_000;
 
+/// Each row is joined with all before it.
+pub(crate) const MAX_ROWS_OF_AN_ENTRY: usize = 100;
+
 const MAX_EXTRAS: usize = 4_000_000;
 
 /// A file with more is no translation, and naming every fault would take gigabytes.

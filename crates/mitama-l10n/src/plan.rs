@@ -273,6 +273,7 @@ impl<'a> Plan<'a> {
         let now = self.now;
         let rows = &now.files[sheet.0].sheets[sheet.1].sheet.rows;
         let mut in_use = HashSet::<_>::from_iter(rows.iter().filter_map(|row| row.id.clone()));
+        let mut spare = 0;
         for (stray, spot) in &now.strays {
             let Entry { id, key, stamp: old_stamp, .. } = &stray.entry;
             if (spot.file, spot.sheet) != sheet
@@ -293,8 +294,11 @@ impl<'a> Plan<'a> {
             if is_in_the_way {
                 let is_free =
                     |id: &Id| now.catalog.entry(id).is_none() && in_use.insert(id.clone());
-                let entry =
-                    with_free_id(Entry { stamp: Some(stamp), ..stray.entry.clone() }, is_free);
+                let entry = with_free_id(
+                    Entry { stamp: Some(stamp), ..stray.entry.clone() },
+                    &mut spare,
+                    is_free,
+                );
                 let mut edit =
                     edit_at(now, *spot, Cow::Owned(entry), Work::clone(&now.row(*spot).work));
                 edit.target =

@@ -5,7 +5,7 @@ use crate::document::Row;
 use crate::entry::Entry;
 use crate::format::{Format, TranslationFile};
 use crate::id::Id;
-use crate::limits::Size;
+use crate::limits::{MAX_ROWS_OF_AN_ENTRY, Size};
 use crate::names::{self, MARK, Names};
 use crate::outline::Outlines;
 use crate::placing::{Home, Placed, PlacedFile, PlacedSheet};
@@ -43,6 +43,7 @@ pub(crate) struct Slot {
     pub origin: Option<Spot>,
     /// The row that shows a name without calling it its own.
     pub shown_name: Option<Spot>,
+    rows: usize,
 }
 
 /// Where a row is among the files.
@@ -113,21 +114,17 @@ impl Translation {
             total.check()
         };
         let read = |file: TranslationFile| {
-            if let Err(limit) = add(Size::default()) {
-                let mut unread = PlacedFile::unread(file.label, file.stem, file.format);
-                unread.report(Problem::error(
-                    "unreadable",
-                    &unread.label,
-                    format!("with the other files, it is {limit}"),
-                ));
-                return unread.into();
-            }
             let earlier = earlier.get(&file.label).copied();
             let file = PlacedFile::read(catalog, &outlines, file, earlier);
-            _ = add(file.size());
-            Arc::new(file)
+            match add(file.size()) {
+                Ok(_) => Ok(Arc::new(file)),
+                Err(limit) => {
+                    Err(Arc::new(file.refused(&format!("with the other files, it is {limit}"))))
+                }
+            }
         };
-        let files = files.into_par_iter().map(read).collect();
+        let files = files.into_par_iter().map(read).collect::<Result<_, _>>();
+        let files = files.unwrap_or_else(|refused| vec![refused]);
         Self::of_files(catalog, &outlines, files).with_unsaved(&self.unsaved)
     }
 
@@ -179,13 +176,21 @@ impl Translation {
 
     /// An entry may be translated in several places, so long as they agree.
     fn take_row(&mut self, index: usize, spot: Spot, placed: &Placed) {
-        let shown_name = placed.shows_name.then_some(spot);
+        let (shown_name, rows) = (placed.shows_name.then_some(spot), self.slots[index].rows + 1);
         let Slot { work: Some(known), origin: Some(first), .. } = &self.slots[index] else {
             self.slots[index] =
-                Slot { work: Some(placed.work.clone()), origin: Some(spot), shown_name };
+                Slot { work: Some(placed.work.clone()), origin: Some(spot), shown_name, rows };
             return;
         };
         let entry = &self.catalog[index];
+        if rows > MAX_ROWS_OF_AN_ENTRY {
+            let message = format!("this entry is over the limit of {MAX_ROWS_OF_AN_ENTRY} rows");
+            let error = (rows == MAX_ROWS_OF_AN_ENTRY + 1)
+                .then(|| self.place_of_row(spot).at(entry).error("conflict", message));
+            self.conflicts.extend(error);
+            self.slots[index].rows = rows;
+            return;
+        }
         let [old, new] = [known, &placed.work].map(|work| work.translation(&entry.source));
         let is_name = index < self.catalog.lines().start;
         let takes_over = new.is_some() && (old.is_none() || is_name);
@@ -218,6 +223,7 @@ impl Translation {
             work: Some(work.into()),
             origin: Some(origin),
             shown_name: earlier_name.or(shown_name),
+            rows,
         };
     }
 

@@ -146,7 +146,10 @@ impl Work {
 
     /// Adds a note, unless it is there already.
     pub(crate) fn note(&mut self, note: &str) {
-        let is_there = |notes: &str| format!("\n{notes}\n").contains(&format!("\n{note}\n"));
+        // Searching very long notes again and again would take quadratic time.
+        let is_there = |notes: &str| {
+            notes.len() < 1 << 14 && format!("\n{notes}\n").contains(&format!("\n{note}\n"))
+        };
         match &mut self.notes {
             _ if note.is_empty() => {}
             Some(notes) if is_there(notes) => {}

@@ -3,7 +3,7 @@
 use mitama_l10n::{Catalog, Entry, Story};
 use mitama_routes::Outline;
 use mitama_vm::{Op, Program};
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub(crate) fn story(program: &Program, starts: &[usize], catalog: &Catalog) -> Story {
@@ -13,14 +13,17 @@ pub(crate) fn story(program: &Program, starts: &[usize], catalog: &Catalog) -> S
         .scripts
         .extend(outline.scripts().into_iter().map(|script| program.scripts()[script].name.clone()));
 
-    let mut choices = HashMap::<_, Option<Arc<str>>>::new();
-    for entry in catalog.entries() {
-        let Some(choice) = address_of(program, entry).and_then(|at| outline.choice_before(at))
-        else {
-            continue;
-        };
-        let words = choices.entry(choice).or_insert_with(|| describe(program, choice));
-        story.reached_by.extend(words.clone().map(|words| (entry.id.clone(), words)));
+    let mut choices = BTreeMap::<_, Option<Arc<str>>>::new();
+    for entries in catalog.entries().chunk_by(|a, b| a.script == b.script) {
+        let Some(script) = program.script(&entries[0].script) else { continue };
+        for entry in entries {
+            let address = address_in(program, script, entry);
+            let Some(choice) = address.and_then(|address| outline.choice_before(address)) else {
+                continue;
+            };
+            let words = choices.entry(choice).or_insert_with(|| describe(program, choice));
+            story.reached_by.extend(words.clone().map(|words| (entry.id.clone(), words)));
+        }
     }
     story
 }
@@ -33,7 +36,11 @@ fn describe(program: &Program, (menu, option): (usize, usize)) -> Option<Arc<str
 
 /// The first op of an entry. Battle text has none.
 pub(crate) fn address_of(program: &Program, entry: &Entry) -> Option<usize> {
-    let ops = program.scripts()[program.script(&entry.script)?].ops.clone();
+    address_in(program, program.script(&entry.script)?, entry)
+}
+
+fn address_in(program: &Program, script: usize, entry: &Entry) -> Option<usize> {
+    let ops = program.scripts()[script].ops.clone();
     let before =
         program.sources()[ops.clone()].partition_point(|source| source.end_line < entry.line);
     Some(ops.start + before).filter(|address| ops.contains(address))

@@ -1,4 +1,4 @@
-use super::project::GameOptions;
+use super::project::{GameOptions, never_freed};
 use super::translation::reported;
 use crate::console::{Console, count};
 use anyhow::{Result, bail};
@@ -31,7 +31,7 @@ fn formats() -> impl TypedValueParser<Value = Format> {
 
 impl Export {
     pub fn run(self, console: &Console) -> Result<()> {
-        let project = self.game.open(console)?;
+        let project = never_freed(self.game.open(console)?);
         let from = Vec::from_iter(self.from.into_iter().map(Source::folder));
         let export =
             reported(console, project.export(self.format, &from), |export| &export.problems)?;

@@ -65,6 +65,11 @@ impl AnalysisOptions {
     }
 }
 
+/// Freeing a project takes a tenth of a large job's time.
+pub(super) fn never_freed(project: Project) -> &'static Project {
+    Box::leak(project.into())
+}
+
 /// What makes `mitama play` follow a way.
 pub(super) fn play_arguments(Way { start, route, max_steps, .. }: &Way) -> String {
     let route = (!route.0.is_empty()).then(|| format!(" --route {route}"));

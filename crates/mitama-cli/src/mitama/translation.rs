@@ -1,6 +1,6 @@
 //! The arguments that name a translation, and reporting on it.
 
-use super::project::GameOptions;
+use super::project::{GameOptions, never_freed};
 use crate::console::{self, Console, Level, printable};
 use anyhow::{Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -50,7 +50,6 @@ fn schemes() -> impl TypedValueParser<Value = Scheme> {
 }
 
 impl Team {
-    /// The project is never freed, since that takes a tenth of a large job's time.
     pub fn open(self, console: &Console) -> Result<&'static Project> {
         let mut settings = Settings::default();
         Flags {
@@ -64,7 +63,7 @@ impl Team {
         } = self.flags;
         let mut project = self.game.open(console)?;
         console.litter(&project.read_translation(&Source::folder(self.dir), settings)?);
-        Ok(Box::leak(project.into()))
+        Ok(never_freed(project))
     }
 }
 

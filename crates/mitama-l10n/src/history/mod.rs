@@ -91,8 +91,12 @@ impl History {
         self.events.iter().filter(is_its).cloned().collect()
     }
 
-    /// The texts that the files have lost, the oldest first.
+    /// The texts that the files have lost, the oldest first. While a file cannot be parsed, nobody
+    /// can tell, and there are none.
     pub fn missing(&self, translation: &Translation) -> Vec<Missing> {
+        if translation.files.iter().any(|file| file.parse_error().is_some()) {
+            return Vec::new();
+        }
         missing::missing(&self.events, &translation.stored())
     }
 

@@ -57,7 +57,7 @@ impl PlacedFile {
         };
         match document {
             Ok(document) => file.place(catalog, known, document),
-            Err(fault) => file.report(Problem::error("unreadable", &file.label, fault)),
+            Err(fault) => return file.refused(&fault),
         }
         file
     }
@@ -67,7 +67,14 @@ impl PlacedFile {
         Self { label, stem, format, document, sheets, problems, outlines }
     }
 
-    pub fn report(&mut self, problem: Problem) {
+    /// The same file as one that cannot be read.
+    pub fn refused(self, cause: &str) -> Self {
+        let mut file = Self::unread(self.label, self.stem, self.format);
+        file.report(Problem::error("unreadable", &file.label, cause));
+        file
+    }
+
+    fn report(&mut self, problem: Problem) {
         self.problems.push(Problem { file: Some(self.label.clone()), ..problem });
     }
 
@@ -88,8 +95,11 @@ impl PlacedFile {
                          restore it or delete it";
             return Some(format!("{}: {cause}", self.label));
         }
-        let is_damage = |problem: &&Problem| matches!(problem.code, "unreadable" | "malformed");
-        self.problems.iter().find(is_damage).map(Problem::to_string)
+        self.parse_error().map(Problem::to_string)
+    }
+
+    pub fn parse_error(&self) -> Option<&Problem> {
+        self.problems.iter().find(|problem| matches!(problem.code, "unreadable" | "malformed"))
     }
 
     fn place(&mut self, catalog: &Catalog, known: &Outlines, document: Arc<dyn Document>) {

@@ -97,14 +97,14 @@ impl Export {
     /// # Errors
     /// If a file is there that differs, since it may hold work, or if the system refuses.
     pub fn write(&self, folder: &Path) -> Result<(), Error> {
-        let files = in_folder(folder, &self.files);
-        for (path, bytes) in &files {
-            let existing = resolve(path);
+        let home = resolve(folder);
+        for (name, bytes) in &self.files {
+            let existing = home.join(name);
             if existing.exists() && !mitama_files::read(&existing).is_ok_and(|old| old == *bytes) {
-                return Err(Error::WouldReplace { path: path.clone() });
+                return Err(Error::WouldReplace { path: folder.join(name) });
             }
         }
-        Ok(Output::new().write_all(&files, Keep::Every)?)
+        Ok(Output::new().write_all(&in_folder(folder, &self.files), Keep::Every)?)
     }
 }
 

@@ -30,3 +30,12 @@ fn too_many_entries_or_faults_are_one_error() {
         assert!(matches!(&findings[..], [only] if only.contains(words)), "{findings:?}");
     }
 }
+
+#[test]
+fn the_limits_hold_for_all_files_together() {
+    let mut team = Team::new("あ", Format::Json);
+    let half = format!("[{}]", vec![r#"{"message":"a"}"#; 300_000].join(","));
+    ["b.json", "c.json"].iter().for_each(|name| team.write(name, &half));
+    team.restart();
+    team.assert_finds(&["with the other files", "limit of 600000 entries"]);
+}
