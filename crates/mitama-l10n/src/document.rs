@@ -38,6 +38,8 @@ pub(crate) struct Sheet {
     pub size: Size,
     /// It has ids, and a column for their translations.
     pub lists_entries: bool,
+    /// Its columns are not where an export puts them.
+    pub is_rearranged: bool,
     /// Equal for two sheets of a workbook that list no entries, and have the same cells.
     pub digest: u64,
     /// What people attached to it that belongs to no row.
@@ -73,6 +75,8 @@ pub(crate) struct Row {
     pub is_in_place: bool,
     /// The name that it shows without calling it its own. That is mostly the speaker's usual one.
     pub name: Option<String>,
+    /// The speaker as it shows them beside a translated name. That may have been typed over.
+    pub speaker: Option<String>,
     /// Its line is gone from the game, and a merge has said so.
     pub is_aside: bool,
     pub remarks: Vec<Remark>,

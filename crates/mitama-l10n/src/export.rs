@@ -176,6 +176,13 @@ impl Translation {
         problems: &mut Vec<Problem>,
     ) -> Result<Vec<TranslationFile>, String> {
         let (blank, mut workbooks) = (format.blank()?, self.workbooks_with_own_sheets());
+        let moved = workbooks
+            .iter()
+            .filter(|file| file.sheets.iter().any(|placed| placed.sheet.is_rearranged));
+        problems.extend(moved.map(|file| {
+            let message = "the scripts' sheets get their usual rows and columns back, so check any formula in the team's own sheets that refers to them";
+            Problem::warning("not-held", &file.label, message)
+        }));
         let write = |stem: &str, earlier: Option<&PlacedFile>, edits: &[Edit<'_>]| {
             let rest = earlier.map(rest_of).transpose()?.flatten();
             let document = rest.map(|bytes| format.read(bytes)).transpose()?;

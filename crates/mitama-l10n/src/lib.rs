@@ -31,6 +31,7 @@ mod history;
 mod merge;
 mod plan;
 mod progress;
+mod reading;
 mod review;
 mod revise;
 mod translation;

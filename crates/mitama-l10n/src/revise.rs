@@ -104,7 +104,13 @@ impl Translation {
             let work = theirs
                 .changed(base, mine)
                 .or_else(|| now.work_at(index).changed(base, mine).filter(|_| is_set));
-            let work = work.ok_or_else(|| ReviseError::Conflict(theirs.into()))?;
+            let Some(work) = work else {
+                // The entry may look empty only because its file cannot be read.
+                let mut files = self.files.iter().filter(|_| self.slots[index].rows == 0);
+                let damage = files.find_map(|file| file.damage());
+                return Err(damage
+                    .map_or_else(|| ReviseError::Conflict(theirs.into()), ReviseError::Refused));
+            };
             if work.name.is_some() && self.catalog[index].speaker.is_none() {
                 return Err(ReviseError::Refused(
                     "this entry has no speaker to give a name to".into(),
@@ -177,7 +183,7 @@ impl Translation {
             };
             revision.files.push((old, file));
         }
-        revision.after = Self::of_files(&self.catalog, &self.outlines, files);
+        revision.after = self.with_files(files);
         revision.changes = self.changes_to(&revision.after);
         revision.check(works)
     }

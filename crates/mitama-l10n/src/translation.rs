@@ -2,21 +2,17 @@
 
 use crate::catalog::Catalog;
 use crate::document::Row;
-use crate::entry::Entry;
-use crate::format::{Format, TranslationFile};
 use crate::id::Id;
-use crate::limits::{MAX_ROWS_OF_AN_ENTRY, Size};
-use crate::names::{self, MARK, Names};
+use crate::names::{self, Names};
 use crate::outline::Outlines;
 use crate::placing::{Home, Placed, PlacedFile, PlacedSheet};
 use crate::problem::{Place, Problem, Written};
 use crate::stray::Stray;
 use crate::text::unix_lines;
 use crate::work::{Column, Work};
-use rayon::prelude::*;
 use std::borrow::Cow;
-use std::collections::{BTreeMap, HashMap, HashSet};
-use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
+use std::collections::BTreeMap;
+use std::sync::{Arc, LazyLock, OnceLock};
 
 /// What translators have made of a [`Catalog`]. Copies share the files and the work.
 #[derive(Clone, Debug)]
@@ -25,13 +21,16 @@ pub struct Translation {
     pub(crate) files: Vec<Arc<PlacedFile>>,
     /// The earlier versions of scripts that the history has.
     pub(crate) outlines: Arc<Outlines>,
+    /// Those that only this run has seen. They serve to [follow](Self::follow) an id, and place no
+    /// row, since another run would place it otherwise.
+    pub(crate) seen: Arc<Outlines>,
     /// By entry.
     pub(crate) slots: Vec<Slot>,
     pub(crate) strays: Vec<(Stray, Spot)>,
     /// What was [set](Self::set), and is in no file.
     pub(crate) unsaved: BTreeMap<Id, Option<String>>,
-    conflicts: Vec<Problem>,
-    names: OnceLock<Names>,
+    pub(crate) conflicts: Vec<Problem>,
+    pub(crate) names: OnceLock<Names>,
 }
 
 /// What there is for one entry.
@@ -43,7 +42,8 @@ pub(crate) struct Slot {
     pub origin: Option<Spot>,
     /// The row that shows a name without calling it its own.
     pub shown_name: Option<Spot>,
-    rows: usize,
+    /// How many rows it has.
+    pub rows: usize,
 }
 
 /// Where a row is among the files.
@@ -61,212 +61,22 @@ pub struct UnknownId(pub(crate) Id);
 
 static NO_WORK: LazyLock<Work> = LazyLock::new(Work::default);
 
-/// Reading.
 impl Translation {
     /// Starts with nothing translated.
     pub fn new(catalog: &Catalog) -> Self {
-        Self::of_files(catalog, &Arc::default(), Vec::new())
-    }
-
-    pub(crate) fn of_files(
-        catalog: &Catalog,
-        outlines: &Arc<Outlines>,
-        files: Vec<Arc<PlacedFile>>,
-    ) -> Self {
-        let mut translation = Self {
+        Self {
             catalog: catalog.clone(),
             files: Vec::new(),
-            outlines: outlines.clone(),
+            outlines: Arc::default(),
+            seen: Arc::default(),
             slots: vec![Slot::default(); catalog.lines().end],
             strays: Vec::new(),
             unsaved: BTreeMap::new(),
             conflicts: Vec::new(),
             names: OnceLock::new(),
-        };
-        files.into_iter().for_each(|file| translation.take_in(file));
-        translation
-    }
-
-    /// Takes in one file, and gives what is wrong with it. `label` and `stem` are as in a
-    /// [`TranslationFile`]. Once all are read, [`problems`](Self::problems) tells the rest.
-    pub fn read(&mut self, label: &str, stem: &str, format: Format, bytes: &[u8]) -> Vec<Problem> {
-        let file = TranslationFile::new(label.into(), stem.into(), format, bytes.into());
-        let file = PlacedFile::read(&self.catalog, &self.outlines, file, None);
-        let (mut problems, known) = (file.problems.clone(), self.conflicts.len());
-        self.take_in(file.into());
-        problems.extend_from_slice(&self.conflicts[known..]);
-        problems
-    }
-
-    /// What these files hold, with the texts that were [set](Self::set) here. A file that is as it
-    /// was here is not parsed again.
-    pub(crate) fn renewed(
-        &self,
-        catalog: &Catalog,
-        outlines: Arc<Outlines>,
-        files: Vec<TranslationFile>,
-    ) -> Self {
-        let earlier: HashMap<_, _> = self.files.iter().map(|file| (&file.label, &**file)).collect();
-        let total = Mutex::new(Size::default());
-        let add = |size| {
-            let mut total = total.lock().unwrap_or_else(PoisonError::into_inner);
-            *total = *total + size;
-            total.check()
-        };
-        let read = |file: TranslationFile| {
-            let earlier = earlier.get(&file.label).copied();
-            let file = PlacedFile::read(catalog, &outlines, file, earlier);
-            match add(file.size()) {
-                Ok(_) => Ok(Arc::new(file)),
-                Err(limit) => {
-                    Err(Arc::new(file.refused(&format!("with the other files, it is {limit}"))))
-                }
-            }
-        };
-        let files = files.into_par_iter().map(read).collect::<Result<_, _>>();
-        let files = files.unwrap_or_else(|refused| vec![refused]);
-        Self::of_files(catalog, &outlines, files).with_unsaved(&self.unsaved)
-    }
-
-    pub(crate) fn with_unsaved(mut self, unsaved: &BTreeMap<Id, Option<String>>) -> Self {
-        for (id, text) in unsaved {
-            // The entry may be gone from a game that has changed.
-            _ = self.set(id, text.as_deref());
-        }
-        self
-    }
-
-    /// What the files alone hold.
-    pub(crate) fn stored(&self) -> Cow<'_, Self> {
-        match self.unsaved.is_empty() {
-            true => Cow::Borrowed(self),
-            false => Cow::Owned(Self::of_files(&self.catalog, &self.outlines, self.files.clone())),
         }
     }
 
-    fn take_in(&mut self, file: Arc<PlacedFile>) {
-        let number = self.files.len();
-        self.files.push(file.clone());
-        self.names.take();
-        for (sheet_number, sheet) in file.sheets.iter().enumerate() {
-            let mut latest = None;
-            for (row_number, (row, placed)) in
-                sheet.sheet.rows.iter().zip(&sheet.placed).enumerate()
-            {
-                let spot = Spot { file: number, sheet: sheet_number, row: row_number };
-                match placed.home {
-                    Home::Sure(index) | Home::Doubtful(index) => {
-                        latest = Some(index);
-                        self.take_row(index, spot, placed);
-                    }
-                    Home::Stale | Home::Aside => {
-                        let script = sheet.script_of(row);
-                        let after =
-                            latest.filter(|&index| Some(&*self.catalog[index].script) == script);
-                        self.strays.push((
-                            Stray::of(row, script, after, placed.home == Home::Aside),
-                            spot,
-                        ));
-                    }
-                    Home::Refused => {}
-                }
-            }
-        }
-    }
-
-    /// An entry may be translated in several places, so long as they agree.
-    fn take_row(&mut self, index: usize, spot: Spot, placed: &Placed) {
-        let (shown_name, rows) = (placed.shows_name.then_some(spot), self.slots[index].rows + 1);
-        let Slot { work: Some(known), origin: Some(first), .. } = &self.slots[index] else {
-            self.slots[index] =
-                Slot { work: Some(placed.work.clone()), origin: Some(spot), shown_name, rows };
-            return;
-        };
-        let entry = &self.catalog[index];
-        if rows > MAX_ROWS_OF_AN_ENTRY {
-            let message = format!("this entry is over the limit of {MAX_ROWS_OF_AN_ENTRY} rows");
-            let error = (rows == MAX_ROWS_OF_AN_ENTRY + 1)
-                .then(|| self.place_of_row(spot).at(entry).error("conflict", message));
-            self.conflicts.extend(error);
-            self.slots[index].rows = rows;
-            return;
-        }
-        let [old, new] = [known, &placed.work].map(|work| work.translation(&entry.source));
-        let is_name = index < self.catalog.lines().start;
-        let takes_over = new.is_some() && (old.is_none() || is_name);
-        let mut work = Work::clone(if takes_over { &placed.work } else { known });
-        work.join(if takes_over { known } else { &placed.work }, &entry.source);
-
-        let [here, there] = [spot, *first].map(|spot| self.place_of_row(spot).at(entry));
-        let conflict = match old.zip(new).filter(|(old, new)| old != new) {
-            Some((old, new)) if is_name => {
-                let speaker = &entry.source;
-                let message =
-                    format!("`{speaker}` is `{new}` here, but `{old}` in {there}; this one counts");
-                Some(here.warning("two-names", message))
-            }
-            Some(_) => {
-                Some(here.error("conflict", format!("this is translated differently in {there}")))
-            }
-            None => None,
-        };
-        let (origin, earlier_name) =
-            (if takes_over { spot } else { *first }, self.slots[index].shown_name);
-        let other_name = shown_name.and_then(|spot| self.row(spot).name.as_deref());
-        if let Some(other) =
-            other_name.filter(|&other| self.shown_name(index).is_some_and(|name| name != other))
-        {
-            work.note(&format!("other name: {other}"));
-        }
-        self.conflicts.extend(conflict);
-        self.slots[index] = Slot {
-            work: Some(work.into()),
-            origin: Some(origin),
-            shown_name: earlier_name.or(shown_name),
-            rows,
-        };
-    }
-
-    /// All that is wrong with the files that were read.
-    pub fn problems(&self) -> Vec<Problem> {
-        let in_files = self.files.iter().flat_map(|file| &file.problems);
-        in_files.chain(&self.conflicts).cloned().chain(self.name_problems()).collect()
-    }
-
-    fn name_problems(&self) -> Vec<Problem> {
-        let mut problems = Vec::new();
-        for (index, Entry { source: speaker, .. }) in self.catalog.names().iter().enumerate() {
-            if let Some(name) = self.names().get(index)
-                && speaker.starts_with(MARK)
-                && !name.text.trim().starts_with(MARK)
-            {
-                let text = &name.text;
-                let message = format!(
-                    "`{speaker}` starts with `{MARK}`, which the game may need, and `{text}` does not"
-                );
-                problems.push(self.place(name.entry).warning("lost-mark", message));
-            }
-        }
-        let mut reported = HashSet::new();
-        for line in self.catalog.lines() {
-            if let Some(own) = self.own_name(line)
-                && let Some(speaker) = self.catalog.speaker_of(line)
-                && let Some(usual) = self.names().get(speaker).filter(|usual| usual.text != own)
-                && reported.insert((speaker, own))
-            {
-                let (speaker, usual) = (&self.catalog[speaker].source, &usual.text);
-                let message = format!(
-                    "`{speaker}` is `{own}` here, but `{usual}` wherever a line has no name of its own"
-                );
-                problems.push(self.place(line).warning("two-names", message));
-            }
-        }
-        problems
-    }
-}
-
-/// One entry at a time.
-impl Translation {
     /// The text that is being translated.
     pub fn catalog(&self) -> &Catalog {
         &self.catalog
@@ -398,7 +208,7 @@ impl Translation {
         })
     }
 
-    fn shown_name(&self, line: usize) -> Option<&str> {
+    pub(crate) fn shown_name(&self, line: usize) -> Option<&str> {
         self.row(self.slots[line].shown_name?).name.as_deref()
     }
 

@@ -17,6 +17,12 @@ import { call, poll, studio } from "./server.js";
  * @property {string} [failure]
  */
 
+/**
+ * A line that has been followed through a change of its script goes on under the name that it was
+ * `known` by, so that what is being typed stays one edit.
+ * @typedef {{ known?: Known }} Pin
+ */
+
 const PAUSE_MILLISECONDS = 300;
 const LONGEST_WAIT_MILLISECONDS = 2000;
 export const STAGES = /** @type {const} */ (["tl", "tlc", "edit"]);
@@ -47,9 +53,10 @@ let releaseLock;
 
 /**
  * When a script changes, an id may pass to an equal line. With its stamp, it names one line for good.
- * @param {Known} line
+ * @param {Known & Pin} line
  */
-export function keyOf({ id, stamp }) {
+export function keyOf(line) {
+  const { id, stamp } = line.known ?? line;
   return `${id} ${stamp}`;
 }
 
@@ -81,11 +88,12 @@ function rebased(work, base, onto) {
 }
 
 /**
- * @param {Line} line
+ * @param {Line & Pin} line
  * @param {Partial<Work>} parts
  */
-export function change({ id, stamp, source, work }, parts) {
-  const edit = unsaved.get(keyOf({ id, stamp })) ?? { id, stamp, source, base: work, mine: work };
+export function change(line, parts) {
+  const [{ id, stamp }, { source, work }] = [line.known ?? line, line];
+  const edit = unsaved.get(keyOf(line)) ?? { id, stamp, source, base: work, mine: work };
   keep({ ...edit, mine: { ...edit.mine, ...parts } });
   clearTimeout(timer);
   waitingSince ||= performance.now();
@@ -104,6 +112,23 @@ export function save() {
     if (hasSaved) poll();
   });
   return saving;
+}
+
+/**
+ * A line as it is now, or null if it is gone. No save runs meanwhile, so the answer is never older
+ * than one.
+ * @param {Known & Pin} line
+ * @returns {Promise<(Line & Pin) | null>}
+ */
+export function follow(line) {
+  const { id, stamp } = line.known ?? line;
+  const known = { id, stamp };
+  const followed = saving.then(() => call("follow", known)).then((now) => now && { ...now, known });
+  saving = followed.then(
+    () => {},
+    () => {},
+  );
+  return followed;
 }
 
 /** @param {string} key */

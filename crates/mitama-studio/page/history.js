@@ -18,13 +18,13 @@ const ACTS = {
 
 /**
  * @param {HistoryEvent} event
- * @param {Node} about
+ * @param {Node | false} about
  * @param {(Node | false)[]} buttons
  */
 function eventRow({ what, who, when, column, text }, about, ...buttons) {
   const how = `${COLUMN_NAMES[column]}, ${ACTS[what]} ${who}, ${new Date(when).toLocaleString()}`;
   const quote = h("blockquote", {}, text ?? "(emptied)", h("small", {}, how));
-  return h("li", "unsaved", about, quote, h("div", "toolbar", ...buttons));
+  return h("li", "event", about, quote, h("div", "toolbar", ...buttons));
 }
 
 /**
@@ -41,17 +41,26 @@ export async function showHistory(line, restore) {
     fill(body, [h("li", {}, typeof events === "string" ? events : none)]);
     return;
   }
-  const rows = events.toReversed().map((event) => {
-    const putBack = () => {
-      body.closest("dialog")?.close();
-      restore(event);
-    };
-    return eventRow(
-      event,
-      japanese(event.source),
-      event.text !== null && button("Restore", putBack),
-    );
-  });
+  // Each pause in typing is a save, and only the end of a run of them is worth a row.
+  const isTypedOn = (/** @type {HistoryEvent} */ event, /** @type {number} */ at) => {
+    const next = events[at + 1];
+    const goesOn = next?.what === "saved" && next.column === event.column && next.who === event.who;
+    return event.what === "saved" && goesOn && next.text?.startsWith(event.text ?? "");
+  };
+  const rows = events
+    .filter((event, at) => !isTypedOn(event, at))
+    .toReversed()
+    .map((event) => {
+      const putBack = () => {
+        body.closest("dialog")?.close();
+        restore(event);
+      };
+      return eventRow(
+        event,
+        event.source !== line.source && japanese(event.source),
+        event.text !== null && button("Restore", putBack),
+      );
+    });
   fill(body, rows);
 }
 

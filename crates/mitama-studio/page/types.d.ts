@@ -56,7 +56,7 @@ export type Calls = {
   start: [NewTranslation | null, null];
   list: [Listing, Array<Id>];
   nearest: [Position, Id | null];
-  follow: [Known, Id | null];
+  follow: [Known, Line | null];
   lines: [Array<Id>, Array<Line>];
   preview: [Trial, Preview | null];
   save: [Change, Saved];

@@ -2,7 +2,7 @@
 
 use super::record::{Act, HistoryEvent};
 use super::trace::Tracer;
-use crate::id::{Id, Stamp};
+use crate::id::{self, Id, Stamp};
 use crate::problem::Problem;
 use crate::translation::Translation;
 use crate::work::Column;
@@ -18,15 +18,20 @@ use std::collections::{HashMap, HashSet};
 pub struct Missing {
     /// The id that its entry has now. `None` if that is gone, or could be one of several.
     pub id: Option<Id>,
-    /// The text, and who wrote it or saw it go.
+    /// The text, and who wrote it or saw it go. Its position is the present one, if that is known.
     pub event: HistoryEvent,
 }
 
 impl Missing {
     /// The warning that names it.
     pub fn problem(&self) -> Problem {
-        let HistoryEvent { when, who, what, position, column, text, .. } = &self.event;
-        let (column, text) = (column.heading(), text.as_deref().unwrap_or_default());
+        let HistoryEvent { when, who, what, position, source, column, text, id, .. } = &self.event;
+        let text = text.as_deref().unwrap_or_default();
+        let column = if id::line_key(id).is_some() {
+            column.heading().into()
+        } else {
+            format!("the name of `{source}`")
+        };
         let how = if *what == Act::Saved { "saved" } else { "saw" };
         let message = format!(
             "{column} has lost `{text}`, which {who} {how} at {when}: an older copy of the file may \
@@ -87,11 +92,14 @@ pub(super) fn missing(events: &[HistoryEvent], translation: &Translation) -> Vec
                         .contains(first_line(newest))
             }
         };
-        let id = match line {
-            Line::Known(index) => Some(translation.catalog[index].id.clone()),
-            Line::Lost(..) => None,
-        };
-        missing.extend(is_missing.then(|| (at, Missing { id, event: events[at].clone() })));
+        if is_missing {
+            let (mut id, mut event) = (None, events[at].clone());
+            if let Line::Known(index) = line {
+                let entry = &translation.catalog[index];
+                (id, event.position) = (Some(entry.id.clone()), entry.position());
+            }
+            missing.push((at, Missing { id, event }));
+        }
     }
     missing.sort_by_key(|&(at, _)| at);
     missing.into_iter().map(|(_, missing)| missing).collect()

@@ -18,7 +18,7 @@ impl<'a> Tracer<'a> {
 
     /// `None` if the entry is gone, or could be one of several.
     pub fn index_of(&mut self, id: &str, stamp: Option<Stamp>) -> Option<usize> {
-        let Translation { catalog, outlines, files, .. } = self.translation;
+        let Translation { catalog, outlines, seen, .. } = self.translation;
         let (Some((script, key)), Some(stamp)) = (id::line_key(id), stamp) else {
             return catalog.index_of(id);
         };
@@ -28,12 +28,8 @@ impl<'a> Tracer<'a> {
             return script.index_of(key);
         }
         let diff = self.diffs.entry((stamp.script, script.entries.start)).or_insert_with(|| {
-            let mut known =
-                std::iter::once(&**outlines).chain(files.iter().map(|file| &file.outlines));
-            Some(follow_keys(
-                known.find_map(|outlines| outlines.get(&stamp.script))?,
-                &script.outline,
-            ))
+            let old = outlines.get(&stamp.script).or(seen.get(&stamp.script))?;
+            Some(follow_keys(old, &script.outline))
         });
         match diff.as_ref()?.get(&key)? {
             Fate::Sure(offset) => Some(script.entries.start + offset),

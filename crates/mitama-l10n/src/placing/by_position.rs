@@ -11,7 +11,16 @@ const REACH: usize = 3;
 pub(super) fn out_of_step(rows: &[&Row], entries: &[Entry], script: &str) -> Option<Fault> {
     let (row, cause) = if rows.len() != entries.len() {
         let without_id = rows.iter().find(|row| row.id.is_none())?;
-        (without_id, format!("there are {} here and `{script}` has {}", rows.len(), entries.len()))
+        let has_ids = rows.iter().any(|row| row.id.is_some());
+        let advice = if has_ids {
+            ": give this one its id back, or move its text into the notes"
+        } else {
+            ""
+        };
+        (
+            without_id,
+            format!("there are {} here and `{script}` has {}{advice}", rows.len(), entries.len()),
+        )
     } else {
         let (index, sign) = shifted_text(rows, entries).or_else(|| shifted_names(rows, entries))?;
         let position = entries[index].position();

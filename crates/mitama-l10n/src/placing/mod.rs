@@ -12,7 +12,7 @@ use crate::document::{Document, Sheet};
 use crate::format::{ASIDE, Format, SPEAKERS, TranslationFile, tab_for, text_file};
 use crate::limits::Size;
 use crate::outline::Outlines;
-use crate::problem::{Origin, Problem};
+use crate::problem::{Origin, Place, Problem};
 use rayon::prelude::*;
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -108,20 +108,24 @@ impl PlacedFile {
             let script =
                 sheet.tab.as_deref().map_or(&*self.stem, |tab| script_of_tab(catalog, tab));
             let is_named = catalog.script(script).is_some() || [SPEAKERS, ASIDE].contains(&script);
-            let is_ours = sheet.tab.is_none()
-                || is_named
-                || sheet.lists_entries
-                || quotes_the_game(catalog, sheet);
-            is_ours
-                .then(|| sheet::place(catalog, known, index, sheet.clone(), origin, script.into()))
+            if sheet.tab.is_none() || is_named || sheet.lists_entries {
+                let (placed, problems, outlines) =
+                    sheet::place(catalog, known, index, sheet.clone(), origin, script.into());
+                return (Some(placed), problems, outlines);
+            }
+            let message =
+                "this sheet is not read, as it has no ids and is not named after a script";
+            let warning = quotes_the_game(catalog, sheet)
+                .then(|| Place::in_sheet(&origin, None).warning("unknown-script", message));
+            (None, Vec::from_iter(warning), Outlines::new())
         };
-        let placed: Vec<_> = document.sheets().par_iter().enumerate().filter_map(place).collect();
-        let has_own_sheets = placed.len() < document.sheets().len();
+        let placed: Vec<_> = document.sheets().par_iter().enumerate().map(place).collect();
         for (sheet, mut problems, mut outlines) in placed {
-            self.sheets.push(sheet);
+            self.sheets.extend(sheet);
             self.problems.append(&mut problems);
             self.outlines.append(&mut outlines);
         }
+        let has_own_sheets = self.sheets.len() < document.sheets().len();
         self.document = Some(document);
 
         let rows = || self.sheets.iter().flat_map(|sheet| &sheet.placed);

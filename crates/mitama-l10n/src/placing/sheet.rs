@@ -177,6 +177,14 @@ impl<'a> Placer<'a> {
                 Some(_) => work.note(&format!("typed over the original: {typed}")),
             }
         }
+        let is_typed = |name: &&String| {
+            ![&entry.speaker, &row.name, &row.work.name]
+                .iter()
+                .any(|known| known.as_ref() == Some(name))
+        };
+        if let Some(name) = row.speaker.as_ref().filter(is_typed) {
+            Arc::make_mut(&mut placed.work).note(&format!("typed over the speaker: {name}"));
+        }
         placed.shows_name = self.take_name(row, entry, &mut placed.work);
         if !placed.work.fuzzy {
             warn_of_what_does_not_count(&placed.work, &entry.source, place, &mut self.problems);

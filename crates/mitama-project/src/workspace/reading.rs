@@ -188,7 +188,10 @@ impl Workspace {
     pub fn problems_of(&self, id: &Id) -> impl Iterator<Item = &Problem> {
         let by_id = self.derived.problems_by_id.get_or_init(|| {
             let mut by_id = HashMap::<Id, Vec<usize>>::new();
-            for (index, problem) in self.problems().iter().enumerate() {
+            // The id of a stale row may have passed to an equal line.
+            let problems =
+                self.problems().iter().enumerate().filter(|(_, problem)| problem.code != "stale");
+            for (index, problem) in problems {
                 problem.id.as_ref().inspect(|&id| by_id.entry(id.clone()).or_default().push(index));
             }
             by_id

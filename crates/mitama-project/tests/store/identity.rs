@@ -105,6 +105,7 @@ fn an_id_from_before_a_change_is_followed_to_its_line() {
     team.change_script("はい;朝;はい;夜");
     assert_eq!(team.project.follow(&known.id, known.stamp), Some(team.id(2)));
     team.translate(0, "New");
+    assert_eq!(team.project.follow(&known.id, known.stamp), Some(team.id(2)));
     team.restart();
     assert_eq!(team.project.follow(&known.id, known.stamp), Some(team.id(2)));
     team.change_script("朝;はい;はい;夜");

@@ -65,10 +65,14 @@ fn a_save_waits_for_a_program_that_is_rewriting_the_file() {
 fn a_file_that_is_empty_or_cut_short_is_never_written() {
     for format in FORMATS {
         let mut team = Team::new("あ;い", format);
+        team.translate(0, "Saved before");
+        let base = team.project.line(&team.id(0)).unwrap().work;
+        let mut mine = base.clone();
+        mine.tl = Some("A".into());
         let (name, whole) = (main_file(format), team.read(&main_file(format)));
         for length in [0, whole.len() - 12] {
             team.write(&name, &whole[..length]);
-            let outcome = team.try_typing(&team.id(0), Column::Tl, "A");
+            let outcome = team.project.save_line(&team.id(0), &base, &mine);
             assert!(matches!(outcome, Err(Error::NotSaved { .. })), "{format:?}: {outcome:?}");
             assert_eq!(team.read(&name), whole[..length]);
         }

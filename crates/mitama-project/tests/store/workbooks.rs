@@ -90,14 +90,14 @@ fn own_sheets_that_differ_between_two_people_are_both_kept() {
 
 #[test]
 fn a_scripts_sheet_under_another_name_is_not_passed_over_in_silence() {
-    let team = team(|workbook| {
+    let mut team = team(|workbook| {
         let sheet = workbook.add_worksheet().set_name("Chapter 1").unwrap();
-        sheet
-            .write_row(0, 0, &HEADINGS[..4].iter().map(ToString::to_string).collect::<Vec<_>>())
-            .unwrap();
+        sheet.write_row(0, 0, HEADINGS[..4].iter().copied()).unwrap();
         sheet.write_row(1, 0, ["", "あ", "", "A"]).unwrap();
     });
     team.assert_finds(&["unknown-script", "Chapter 1"]);
+    team.merge(Format::Xlsx);
+    assert_eq!(cells(&team.read("translation.xlsx"), "Chapter 1")[7].to_string(), "A");
 }
 
 #[test]
@@ -180,5 +180,35 @@ fn a_text_that_was_typed_over_the_original_moves_to_its_column() {
             "" => Data::Empty,
             text => Data::String(text.into()),
         })
+    );
+}
+
+#[test]
+fn words_in_columns_that_are_not_for_them_outlast_a_merge() {
+    let mut team = Team::new("澪「あ」;澪「い」", Format::Xlsx);
+    let mut workbook = Workbook::new();
+    let sheet = workbook.add_worksheet().set_name("a").unwrap();
+    sheet
+        .write_row(0, 0, HEADINGS)
+        .unwrap()
+        .write_row(0, 8, ["Reached by", "Fuzzy", "Own name"])
+        .unwrap();
+    sheet
+        .write_row(
+            1,
+            0,
+            ["Myo", "あ", "Mio", "A", "", "", "", &team.id(0), "the long way", "ask again"],
+        )
+        .unwrap();
+    sheet
+        .write_row(2, 0, ["澪", "い", "Mio", "I", "", "", "", &team.id(1), "", "", "Girl"])
+        .unwrap();
+    team.write("translation.xlsx", workbook.save_to_buffer().unwrap());
+    team.merge(Format::Json);
+    assert_eq!(team.patched(), "Mio「あ」;Girl「I」");
+    assert!(
+        ["Myo", "the long way", "ask again"]
+            .iter()
+            .all(|words| team.text("a.json").contains(words))
     );
 }

@@ -1,7 +1,7 @@
 // The fields for one line.
 
 import { button, fill, h, japanese, labelled } from "../dom.js";
-import { COLUMN_NAMES, columnOf, STAGES, workOf } from "../edits.js";
+import { COLUMN_NAMES, columnOf, keyOf, STAGES, workOf } from "../edits.js";
 import { showHistory } from "../history.js";
 import { edit } from "../undo.js";
 
@@ -32,6 +32,11 @@ export class Editor {
     this.#position,
     button("History", () => this.#showHistory()),
   );
+  #standIn = h(
+    "p",
+    { className: "doubt", role: "alert", hidden: true },
+    "The line that you were on has changed or gone. This is the nearest one.",
+  );
   #stages = h("div", "stages");
   #source = h("div", { className: "source", lang: "ja" });
   #outdated = h("div", "outdated");
@@ -53,6 +58,7 @@ export class Editor {
     "section",
     { className: "editor", ariaLabel: "The selected line" },
     this.#heading,
+    this.#standIn,
     this.#source,
     this.#outdated,
     this.#stages,
@@ -92,7 +98,8 @@ export class Editor {
    * @param {Line | undefined} speaker the line for its speaker's name
    */
   show(line, speaker) {
-    const isAnother = line.id !== this.#line?.id;
+    const isAnother = !this.#line || keyOf(line) !== keyOf(this.#line);
+    if (isAnother) this.#standIn.hidden = true;
     const work = workOf(line);
     if (isAnother) this.column = columnOf(line);
     if (speaker && (isAnother || speaker.id !== this.#speaker?.id))
@@ -125,12 +132,9 @@ export class Editor {
     ]);
   }
 
-  /**
-   * Keeps the column and the caret of a line that has got another id.
-   * @param {Line} line
-   */
-  renumber(line) {
-    this.#line = line;
+  /** Says that the line which was selected is gone, until the user moves on. */
+  showAsStandIn() {
+    this.#standIn.hidden = false;
   }
 
   /**
@@ -152,7 +156,7 @@ export class Editor {
     if (state === this.#drawn) return;
     this.#drawn = state;
     const rows = others.map((stage) => {
-      const name = button(COLUMN_NAMES[stage], () => this.#typeIn(stage), {
+      const name = button(COLUMN_NAMES[stage], () => this.typeIn(stage), {
         title: "Type in this column",
       });
       const counts = stage === line.column && h("span", "badge", "counts");
@@ -162,7 +166,7 @@ export class Editor {
   }
 
   /** @param {Column} column */
-  #typeIn(column) {
+  typeIn(column) {
     this.column = column;
     if (this.#line) this.show(this.#line, this.#speaker);
     this.text.focus();
@@ -173,7 +177,7 @@ export class Editor {
     if (!line) return;
     showHistory(line, ({ column, text }) => {
       edit(line, column, text);
-      if (STAGES.some((stage) => stage === column)) this.#typeIn(column);
+      if (STAGES.some((stage) => stage === column)) this.typeIn(column);
     });
   }
 

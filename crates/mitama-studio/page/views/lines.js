@@ -1,12 +1,13 @@
 // The lines that the server has sent, and how one looks in the list.
 
 import { h, japanese } from "../dom.js";
-import { columnOf, listeners, workOf } from "../edits.js";
+import { columnOf, keyOf, listeners, workOf } from "../edits.js";
 import { call, studio } from "../server.js";
 
+/** @import { Pin } from "../edits.js" */
 /** @import { Line } from "../types.js" */
 
-/** @type {Map<string, Line>} */
+/** @type {Map<string, Line & Pin>} */
 export const lines = new Map();
 
 /** @type {Map<string, Promise<void>>} the requests made since the files last changed */
@@ -28,7 +29,8 @@ export async function fetchLines(ids) {
         const byId = new Map(found.map((line) => [line.id, line]));
         for (const id of current) {
           const line = byId.get(id);
-          if (line) lines.set(id, line);
+          const old = lines.get(id);
+          if (line) lines.set(id, old?.stamp === line.stamp ? { ...old, ...line } : line);
           else lines.delete(id);
         }
       },
@@ -41,11 +43,21 @@ export async function fetchLines(ids) {
 }
 
 studio.listeners.push(({ loaded, saved }) => (loaded || saved) && requests.clear());
-listeners.stored.push(({ id, stamp }, work) => {
-  const line = lines.get(id);
-  if (line?.stamp === stamp) lines.set(id, { ...line, work });
-  requests.delete(id);
+listeners.stored.push((known, work) => {
+  for (const line of lines.values()) {
+    const { id } = line.known ?? line;
+    if (id === known.id && keyOf(line) === keyOf(known)) keepLine({ ...line, work });
+  }
 });
+
+/**
+ * Takes in a line that is newer than any answer on its way.
+ * @param {Line & Pin} line
+ */
+export function keepLine(line) {
+  lines.set(line.id, line);
+  requests.delete(line.id);
+}
 
 /**
  * @param {Line | undefined} line

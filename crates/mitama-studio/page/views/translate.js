@@ -2,18 +2,19 @@
 
 import { go, link, record } from "../address.js";
 import { button, count, emptiness, fill, h, labelled, options } from "../dom.js";
-import { columnOf, listeners, save, workOf } from "../edits.js";
+import { columnOf, follow, keyOf, listeners, STAGES, save, workOf } from "../edits.js";
 import { List } from "../list.js";
 import { call, studio, turns } from "../server.js";
 import { silence } from "../sound.js";
 import { applyAct, takeAct } from "../undo.js";
 import { Editor } from "./editor.js";
-import { fetchLines, lineRow, lines } from "./lines.js";
+import { fetchLines, keepLine, lineRow, lines } from "./lines.js";
 import { ScenePreview } from "./preview.js";
 import { welcome } from "./welcome.js";
 
 /** @import { View } from "../address.js" */
-/** @import { Filter, Known, Line, Position, Progress, Scope } from "../types.js" */
+/** @import { Pin } from "../edits.js" */
+/** @import { Filter, Line, Position, Progress, Scope } from "../types.js" */
 
 /** @type {[Filter, string, string][]} with its label, and what it means that it lists nothing */
 const FILTERS = [
@@ -27,8 +28,10 @@ const FILTERS = [
 /** @type {string[]} the list stays as it is while its lines are worked on */
 let ids = [];
 let index = -1;
-/** @type {Line | undefined} */
+/** @type {(Line & Pin) | undefined} */
 let selected;
+/** The selected line is gone from the game, though its id may be another's now. */
+let isLost = false;
 /** What the preview was last asked for. */
 let previewed = "";
 let offered = "";
@@ -99,6 +102,7 @@ function listIds(filter) {
  */
 async function relist(isStep, id) {
   const isLatest = listTurn();
+  const stays = id !== undefined && id === selected?.id;
   const [filter, , none] = FILTERS[filterMenu.selectedIndex] ?? ["all", "", ""];
   const found = await listIds(filter).catch(() => ids);
   if (!isLatest()) return;
@@ -107,7 +111,7 @@ async function relist(isStep, id) {
   fill(nothing, [ids.length === 0 && emptiness("Nothing to list", none)]);
   list.setLength(ids.length);
   const kept = ids.find((other) => other === selected?.id);
-  await select(id ?? kept ?? ids[0] ?? selected?.id, isStep);
+  await select((stays ? selected?.id : id) ?? kept ?? ids[0] ?? selected?.id, isStep);
 }
 
 /**
@@ -122,10 +126,12 @@ async function select(id, isStep) {
   list.setSelected(row);
   // Without a wait, the very next keystroke already goes to the new line.
   if (!lines.has(id)) await fetchLines([id]);
-  const line = lines.get(id);
+  const line = id === selected?.id && !isLost ? selected : lines.get(id);
   if (!line || !isLatest()) return;
   if (id !== selected?.id) save();
+  const isStandIn = isLost && !isStep;
   selected = line;
+  isLost = false;
   previewed = "";
   const scope = scopeMenu.value.startsWith(":") ? null : scopeMenu.value;
   const filter = filterMenu.selectedIndex > 0 ? filterMenu.value : null;
@@ -139,6 +145,7 @@ async function select(id, isStep) {
   if (translate.element.isConnected) record(address, isStep);
   preview.showScene(line);
   redraw();
+  if (isStandIn) editor.showAsStandIn();
   await update();
 }
 
@@ -157,7 +164,7 @@ function redraw() {
   if (!selected) return;
   // In a script that has changed, the same id may be another line's.
   const latest = lines.get(selected.id);
-  if (latest?.stamp === selected.stamp) selected = latest;
+  if (latest?.stamp === selected.stamp) selected = { ...latest, known: selected.known };
   editor.show(selected, lines.get(selected.speaker_id ?? ""));
   if (wantsFocus && editor.text.isConnected) {
     editor.text.focus();
@@ -215,34 +222,32 @@ async function nextUntranslated() {
 async function revert(direction) {
   const act = takeAct(direction);
   if (!act) return;
-  const [id, shownWith] = await Promise.all([follow(act.line), follow(act.shownWith)]);
-  if (id) await fetchLines([id]);
-  const line = lines.get(id ?? "");
-  if (line) applyAct(line, act);
-  if (shownWith && shownWith !== selected?.id) await reveal(shownWith, undefined);
+  const followed = await Promise.all([follow(act.line), follow(act.shownWith)]).catch(() => null);
+  // With the program stopped, the lines stay as the page knows them.
+  const [line, shownWith] = followed ?? [act.line, act.shownWith].map(({ id }) => lines.get(id));
+  if (line) applyAct(line.id === selected?.id ? selected : (lines.get(line.id) ?? line), act);
+  if (shownWith && shownWith.id !== selected?.id) await reveal(shownWith.id, undefined);
+  const stage = STAGES.find((column) => column in act.after);
+  if (stage && line?.id === selected?.id) editor.typeIn(stage);
 }
 
 /**
- * The id that a line has now.
- * @param {Known} line
+ * Stays on the selected line, wherever it is now. If it is gone, typing must not go on in another.
+ * @returns {Promise<void>}
  */
-function follow({ id, stamp }) {
-  return call("follow", { id, stamp }).catch(() => id);
-}
-
-/** Stays on the selected line, wherever it is now. */
 async function revealSelected() {
   const line = selected;
-  await save();
-  const id = line && (await follow(line));
-  if (id) await fetchLines([id]);
-  if (selected?.id !== line?.id) return revealSelected();
-  const moved = lines.get(id ?? "");
+  const moved = line && (await follow(line).catch(() => line));
+  if (line && selected && keyOf(selected) !== keyOf(line)) return revealSelected();
   if (moved) {
+    keepLine(moved);
     selected = moved;
-    editor.renumber(moved);
+  } else if (line) {
+    isLost = true;
+    wantsFocus = false;
+    if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
   }
-  await reveal(id, line);
+  await reveal(moved?.id, line);
 }
 
 /**
@@ -258,6 +263,9 @@ function ifEditable(action) {
   return () => selected && studio.overview.has_translation && action(selected);
 }
 
+listeners.stored.push((line, work) => {
+  if (selected && keyOf(selected) === keyOf(line)) selected = { ...selected, work };
+});
 listeners.changed.push(() => translate.element.isConnected && redraw());
 
 const toolbar = h(

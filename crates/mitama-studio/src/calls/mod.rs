@@ -73,7 +73,7 @@ calls! {
         translate::start(Option<translate::NewTranslation>) -> ();
         translate::list(translate::Listing) -> Vec<Id>;
         translate::nearest(translate::Position) -> Option<Id>;
-        translate::follow(translate::Known) -> Option<Id>;
+        translate::follow(translate::Known) -> Option<Line>;
         translate::lines(Vec<Id>) -> Vec<Line>;
         translate::preview(translate::Trial) -> Option<Preview>;
         translate::save(translate::Change) -> translate::Saved;

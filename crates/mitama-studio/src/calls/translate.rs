@@ -68,8 +68,9 @@ pub(super) struct Known {
     stamp: Option<Stamp>,
 }
 
-pub(super) fn follow(session: &Session, Known { id, stamp }: Known) -> Result<Option<Id>> {
-    Ok(session.read().project.follow(&id, stamp))
+pub(super) fn follow(session: &Session, Known { id, stamp }: Known) -> Result<Option<Line>> {
+    let project = &session.read().project;
+    Ok(project.follow(&id, stamp).and_then(|id| project.line(&id)))
 }
 
 pub(super) fn lines(session: &Session, ids: Vec<Id>) -> Result<Vec<Line>> {

@@ -41,9 +41,7 @@ pub(super) fn sheet(po: &str) -> Result<(Sheet, Option<String>), String> {
         sheet.size.rows = index;
         sheet.size.check()?;
     }
-    if let Some(fingerprint) = fingerprint {
-        undo_restamping(&mut sheet.rows, fingerprint);
-    }
+    undo_restamping(&mut sheet.rows, fingerprint);
     Ok((sheet, header))
 }
 
@@ -53,8 +51,15 @@ fn header_fingerprint(header: &str) -> Option<Fingerprint> {
 
 /// `msgmerge` gives every message the stamp of the template, although it matches by ids alone. It
 /// keeps the header, so a header of another version shows that the numbers of equal lines are unsure.
-fn undo_restamping(rows: &mut [Row], header: Fingerprint) {
-    if !rows.iter().any(|row| row.stamp.is_some_and(|stamp| stamp.script == header)) {
+/// Release 0.1 stamped no header, so there only obsolete messages show that the script has changed.
+fn undo_restamping(rows: &mut [Row], header: Option<Fingerprint>) {
+    let is_restamped = match header {
+        Some(header) => {
+            !rows.iter().any(|row| row.stamp.is_some_and(|stamp| stamp.script == header))
+        }
+        None => rows.iter().any(|row| row.is_aside && row.stamp.is_none()),
+    };
+    if is_restamped {
         for stamp in rows.iter_mut().filter_map(|row| row.stamp.as_mut()) {
             stamp.script = Fingerprint::UNKNOWN;
         }

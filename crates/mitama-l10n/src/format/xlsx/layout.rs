@@ -152,6 +152,12 @@ impl Layout {
         column
     }
 
+    pub fn is_rearranged(&self) -> bool {
+        let has_moved =
+            |(usual, column): (u32, Option<u32>)| column.is_some_and(|column| column != usual);
+        self.first_row != 1 || (0..).zip(self.columns).any(has_moved)
+    }
+
     pub fn is_ours(&self, column: u32) -> bool {
         self.columns.contains(&Some(column))
     }

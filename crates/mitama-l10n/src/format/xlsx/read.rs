@@ -4,12 +4,14 @@ use super::cells::{Cell, Grid, Kind};
 use super::layout::{Heading, Layout, cell_in};
 use super::xml::Result;
 use crate::document::{Fault, Remark, Row, Sheet, Sources, line_of};
+use crate::id::Stamp;
 use crate::text::unix_lines;
 use crate::work::{Column, EMPTY, Extra, Work};
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-/// Anything else in Fuzzy or in Own name marks the row.
+/// What Fuzzy and Own name may say. Anything else there marks the row too, and is kept.
+const MARK: [&str; 6] = ["yes", "y", "x", "true", "1", "fuzzy"];
 const NO_MARK: [&str; 4] = ["", "no", "false", "0"];
 
 pub(super) fn sheet(grid: &Grid<'_>, layout: &Layout) -> Result<Sheet> {
@@ -18,6 +20,7 @@ pub(super) fn sheet(grid: &Grid<'_>, layout: &Layout) -> Result<Sheet> {
         sources: Sources::Editable,
         faults: layout.faults(grid),
         size: grid.size,
+        is_rearranged: layout.is_rearranged(),
         lists_entries: layout.lists_entries,
         digest: if layout.lists_entries { 0 } else { digest(grid) },
         ..Sheet::default()
@@ -94,10 +97,24 @@ impl<'r, 'a> Reader<'r, 'a> {
         work.fuzzy = self.is_marked(Heading::Fuzzy);
         work.old_source = self.exported(Heading::OldOriginal);
         work.notes = self.shown(Heading::Notes).map(|notes| unix_lines(notes.into()));
-        match name {
-            Some(name) if self.is_marked(Heading::OwnName) => work.name = Some(name),
-            name => self.row.name = name.or_else(|| self.exported(Heading::Speaker)),
+        let speaker = self.exported(Heading::Speaker);
+        match (self.words(Heading::OwnName), name) {
+            (Some(own), _) => (work.name, self.row.speaker) = (Some(own.into()), speaker),
+            (None, Some(name)) if self.is_marked(Heading::OwnName) => {
+                (work.name, self.row.speaker) = (Some(name), speaker)
+            }
+            (None, Some(name)) => (self.row.name, self.row.speaker) = (Some(name), speaker),
+            (None, None) => self.row.name = speaker,
         }
+        let strange = [
+            self.words(Heading::Fuzzy),
+            self.shown(Heading::Position).filter(|text| line_of(text).is_none()),
+            self.shown(Heading::ReachedBy).filter(|text| line_of(text).is_none()),
+            self.shown(Heading::Stamp).filter(|text| text.parse::<Stamp>().is_err()),
+        ];
+        let remarks =
+            strange.into_iter().flatten().map(|text| Remark { column: None, text: text.into() });
+        self.row.remarks.extend(remarks);
         let row = Row {
             id: id.map(Into::into),
             stamp: self.shown(Heading::Stamp).and_then(|stamp| stamp.parse().ok()),
@@ -118,6 +135,14 @@ impl<'r, 'a> Reader<'r, 'a> {
 
     fn is_marked(&self, heading: Heading) -> bool {
         self.shown(heading).is_some_and(|mark| !NO_MARK.contains(&&*mark.trim().to_lowercase()))
+    }
+
+    /// What a column for a mark says, if that is more than a mark.
+    fn words(&self, heading: Heading) -> Option<&'r str> {
+        let is_mark = |text: &&str| MARK.iter().any(|mark| mark.eq_ignore_ascii_case(text.trim()));
+        self.shown(heading).filter(|text| {
+            self.is_marked(heading) && !is_mark(text) && text.contains(char::is_alphabetic)
+        })
     }
 
     /// The export wrote these as text, so a value is that same text, mangled.

@@ -1,0 +1,217 @@
+//! Takes files into a translation, and says what is wrong with them.
+
+use crate::catalog::Catalog;
+use crate::entry::Entry;
+use crate::format::{Format, TranslationFile};
+use crate::id::Id;
+use crate::limits::{MAX_ROWS_OF_AN_ENTRY, Size};
+use crate::names::MARK;
+use crate::outline::Outlines;
+use crate::placing::{Home, Placed, PlacedFile};
+use crate::problem::Problem;
+use crate::stray::Stray;
+use crate::translation::{Slot, Spot, Translation};
+use crate::work::Work;
+use rayon::prelude::*;
+use std::borrow::Cow;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::{Arc, Mutex, PoisonError};
+
+impl Translation {
+    /// The same catalog with other files.
+    pub(crate) fn with_files(&self, files: Vec<Arc<PlacedFile>>) -> Self {
+        let mut translation = Self {
+            outlines: self.outlines.clone(),
+            seen: self.seen.clone(),
+            ..Self::new(&self.catalog)
+        };
+        files.into_iter().for_each(|file| translation.take_in(file));
+        translation
+    }
+
+    /// Takes in one file, and gives what is wrong with it. `label` and `stem` are as in a
+    /// [`TranslationFile`]. Once all are read, [`problems`](Self::problems) tells the rest.
+    pub fn read(&mut self, label: &str, stem: &str, format: Format, bytes: &[u8]) -> Vec<Problem> {
+        let file = TranslationFile::new(label.into(), stem.into(), format, bytes.into());
+        let file = PlacedFile::read(&self.catalog, &self.outlines, file, None);
+        let (mut problems, known) = (file.problems.clone(), self.conflicts.len());
+        self.take_in(file.into());
+        problems.extend_from_slice(&self.conflicts[known..]);
+        problems
+    }
+
+    /// What these files hold, with the texts that were [set](Self::set) here. A file that is as it
+    /// was here is not parsed again.
+    pub(crate) fn renewed(
+        &self,
+        catalog: &Catalog,
+        outlines: Arc<Outlines>,
+        files: Vec<TranslationFile>,
+    ) -> Self {
+        let earlier: HashMap<_, _> = self.files.iter().map(|file| (&file.label, &**file)).collect();
+        let total = Mutex::new(Size::default());
+        let add = |size| {
+            let mut total = total.lock().unwrap_or_else(PoisonError::into_inner);
+            *total = *total + size;
+            total.check()
+        };
+        let read = |file: TranslationFile| {
+            let earlier = earlier.get(&file.label).copied();
+            let file = PlacedFile::read(catalog, &outlines, file, earlier);
+            match add(file.size()) {
+                Ok(_) => Ok(Arc::new(file)),
+                Err(limit) => {
+                    Err(Arc::new(file.refused(&format!("with the other files, it is {limit}"))))
+                }
+            }
+        };
+        let files = files.into_par_iter().map(read).collect::<Result<_, _>>();
+        let files = files.unwrap_or_else(|refused| vec![refused]);
+        let mut blank = Self { outlines, seen: self.seen.clone(), ..Self::new(catalog) };
+        for old in self.catalog.scripts() {
+            if catalog.script(&old.name).is_none_or(|new| new.fingerprint != old.fingerprint) {
+                Arc::make_mut(&mut blank.seen).insert(old.fingerprint, old.outline[..].into());
+            }
+        }
+        blank.with_files(files).with_unsaved(&self.unsaved)
+    }
+
+    pub(crate) fn with_unsaved(mut self, unsaved: &BTreeMap<Id, Option<String>>) -> Self {
+        for (id, text) in unsaved {
+            // The entry may be gone from a game that has changed.
+            _ = self.set(id, text.as_deref());
+        }
+        self
+    }
+
+    /// What the files alone hold.
+    pub(crate) fn stored(&self) -> Cow<'_, Self> {
+        match self.unsaved.is_empty() {
+            true => Cow::Borrowed(self),
+            false => Cow::Owned(self.with_files(self.files.clone())),
+        }
+    }
+
+    fn take_in(&mut self, file: Arc<PlacedFile>) {
+        let number = self.files.len();
+        self.files.push(file.clone());
+        self.names.take();
+        if !file.outlines.is_empty() {
+            Arc::make_mut(&mut self.seen).extend(file.outlines.clone());
+        }
+        for (sheet_number, sheet) in file.sheets.iter().enumerate() {
+            let mut latest = None;
+            for (row_number, (row, placed)) in
+                sheet.sheet.rows.iter().zip(&sheet.placed).enumerate()
+            {
+                let spot = Spot { file: number, sheet: sheet_number, row: row_number };
+                match placed.home {
+                    Home::Sure(index) | Home::Doubtful(index) => {
+                        latest = Some(index);
+                        self.take_row(index, spot, placed);
+                    }
+                    Home::Stale | Home::Aside => {
+                        let script = sheet.script_of(row);
+                        let after =
+                            latest.filter(|&index| Some(&*self.catalog[index].script) == script);
+                        self.strays.push((
+                            Stray::of(row, script, after, placed.home == Home::Aside),
+                            spot,
+                        ));
+                    }
+                    Home::Refused => {}
+                }
+            }
+        }
+    }
+
+    /// An entry may be translated in several places, so long as they agree.
+    fn take_row(&mut self, index: usize, spot: Spot, placed: &Placed) {
+        let (shown_name, rows) = (placed.shows_name.then_some(spot), self.slots[index].rows + 1);
+        let Slot { work: Some(known), origin: Some(first), .. } = &self.slots[index] else {
+            self.slots[index] =
+                Slot { work: Some(placed.work.clone()), origin: Some(spot), shown_name, rows };
+            return;
+        };
+        let entry = &self.catalog[index];
+        if rows > MAX_ROWS_OF_AN_ENTRY {
+            let message = format!("this entry is over the limit of {MAX_ROWS_OF_AN_ENTRY} rows");
+            let error = (rows == MAX_ROWS_OF_AN_ENTRY + 1)
+                .then(|| self.place_of_row(spot).at(entry).error("conflict", message));
+            self.conflicts.extend(error);
+            self.slots[index].rows = rows;
+            return;
+        }
+        let [old, new] = [known, &placed.work].map(|work| work.translation(&entry.source));
+        let is_name = index < self.catalog.lines().start;
+        let takes_over = new.is_some() && (old.is_none() || is_name);
+        let mut work = Work::clone(if takes_over { &placed.work } else { known });
+        work.join(if takes_over { known } else { &placed.work }, &entry.source);
+
+        let [here, there] = [spot, *first].map(|spot| self.place_of_row(spot).at(entry));
+        let conflict = match old.zip(new).filter(|(old, new)| old != new) {
+            Some((old, new)) if is_name => {
+                let speaker = &entry.source;
+                let message =
+                    format!("`{speaker}` is `{new}` here, but `{old}` in {there}; this one counts");
+                Some(here.warning("two-names", message))
+            }
+            Some(_) => {
+                Some(here.error("conflict", format!("this is translated differently in {there}: delete one of the two, or move one into a folder of its own and merge the folders")))
+            }
+            None => None,
+        };
+        let (origin, earlier_name) =
+            (if takes_over { spot } else { *first }, self.slots[index].shown_name);
+        let other_name = shown_name.and_then(|spot| self.row(spot).name.as_deref());
+        if let Some(other) =
+            other_name.filter(|&other| self.shown_name(index).is_some_and(|name| name != other))
+        {
+            work.note(&format!("other name: {other}"));
+        }
+        self.conflicts.extend(conflict);
+        self.slots[index] = Slot {
+            work: Some(work.into()),
+            origin: Some(origin),
+            shown_name: earlier_name.or(shown_name),
+            rows,
+        };
+    }
+
+    /// All that is wrong with the files that were read.
+    pub fn problems(&self) -> Vec<Problem> {
+        let in_files = self.files.iter().flat_map(|file| &file.problems);
+        in_files.chain(&self.conflicts).cloned().chain(self.name_problems()).collect()
+    }
+
+    fn name_problems(&self) -> Vec<Problem> {
+        let mut problems = Vec::new();
+        for (index, Entry { source: speaker, .. }) in self.catalog.names().iter().enumerate() {
+            if let Some(name) = self.names().get(index)
+                && speaker.starts_with(MARK)
+                && !name.text.trim().starts_with(MARK)
+            {
+                let text = &name.text;
+                let message = format!(
+                    "`{speaker}` starts with `{MARK}`, which the game may need, and `{text}` does not"
+                );
+                problems.push(self.place(name.entry).warning("lost-mark", message));
+            }
+        }
+        let mut reported = HashSet::new();
+        for line in self.catalog.lines() {
+            if let Some(own) = self.own_name(line)
+                && let Some(speaker) = self.catalog.speaker_of(line)
+                && let Some(usual) = self.names().get(speaker).filter(|usual| usual.text != own)
+                && reported.insert((speaker, own))
+            {
+                let (speaker, usual) = (&self.catalog[speaker].source, &usual.text);
+                let message = format!(
+                    "`{speaker}` is `{own}` here, but `{usual}` wherever a line has no name of its own"
+                );
+                problems.push(self.place(line).warning("two-names", message));
+            }
+        }
+        problems
+    }
+}

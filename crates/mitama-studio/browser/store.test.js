@@ -1,0 +1,175 @@
+// Columns, changed scripts and the history, with real keys and clicks.
+
+import assert from "node:assert/strict";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import {
+  field,
+  found,
+  holds,
+  isSaved,
+  mitama,
+  open,
+  sees,
+  serve,
+  visit,
+  workspace,
+} from "./harness.js";
+
+/** A game of one script, exported as JSON, whose entries `fill` has worked on. */
+function team(t, script, fill = () => {}) {
+  const { folder } = workspace(t, "source");
+  const [game, work] = [join(folder, "loose"), join(folder, "work")];
+  const file = join(work, "yr1_00.json");
+  const write = (lines) =>
+    writeFileSync(join(game, "yr1_00.txt"), `\uFEFF${lines.replaceAll(";", "\n")}`);
+  const entries = () => JSON.parse(readFileSync(file, "utf8"));
+  mkdirSync(game);
+  write(script);
+  mitama("export", game, work, "--format", "json");
+  const all = entries();
+  fill(all);
+  writeFileSync(file, JSON.stringify(all));
+  return { game, work, file, write, entries };
+}
+
+const click = (page, name) => page.getByRole("button", { name, exact: true }).first().click();
+
+async function retype(page, text) {
+  await page.keyboard.press("Control+a");
+  await page.keyboard.press("Delete");
+  await isSaved(page);
+  for (const key of text) {
+    await page.keyboard.type(key);
+    await isSaved(page);
+  }
+}
+
+test("slow typing stays in its column, and a button moves to another", async (t) => {
+  const drafts = { TL: "First", TLC: "Second" };
+  const places = team(t, "ごめん", ([line]) =>
+    Object.assign(line, { message: "Third", column: "Edit", drafts }),
+  );
+  const page = await open(t, places);
+  await holds(field(page), "Third");
+  await retype(page, "..So");
+  await retype(page, ".No");
+  const { message, column, drafts: kept } = places.entries()[0];
+  assert.deepEqual([message, column, kept], [".No", "Edit", drafts]);
+
+  await retype(page, "");
+  assert.deepEqual(found(places, "Second"), ["yr1_00:1"]);
+  await click(page, "TL");
+  await holds(field(page), "First");
+  await page.keyboard.type("!");
+  await isSaved(page);
+  assert.deepEqual(places.entries()[0].drafts, { TL: "First!" });
+});
+
+test("retyping a speaker's name leaves a line's own name alone", async (t) => {
+  const places = team(t, "澪「あ」;澪「い」;澪「う」", (lines) => {
+    for (const [at, name] of ["Mio", "Mio", "G"].entries()) lines[at].name = name;
+  });
+  const page = await open(t, places);
+  await holds(page.getByLabel("Speaker's name"), "Mio");
+  await page.getByLabel("Speaker's name").click();
+  await retype(page, "Go");
+  const said = mitama("find", places.game, "", "--translation", places.work);
+  assert.deepEqual(said.match(/\w+(?=: )/g), ["Go", "Go", "G"]);
+});
+
+for (const [change, script, line] of [
+  ["put above it", "はい;朝;はい;昼;はい;夜;はい", 5],
+  ["cut above it", "昼;はい;夜;はい", 2],
+]) {
+  for (const typedBefore of [1, 8, 30]) {
+    test(`typing stays on its line when an equal one is ${change} after ${typedBefore} keys`, async (t) => {
+      const places = team(t, "朝;はい;昼;はい;夜;はい");
+      const page = await open(t, places, "#/translate?script=yr1_00&line=4");
+      await sees(page, ".editor-heading", "yr1_00:4");
+      const text = "Abcdefghijklmnopqrstuvwxyz0123456789abcdefghijklmnopqrstuvwxyz";
+      await page.keyboard.type(text.slice(0, typedBefore), { delay: 80 });
+      places.write(script);
+      await page.keyboard.type(text.slice(typedBefore), { delay: 80 });
+      await sees(page, ".editor-heading", `yr1_00:${line}`);
+      await isSaved(page);
+      const texts = places.entries().filter(({ message }) => /[a-z]/.test(message));
+      assert.deepEqual(
+        texts.map(({ message, position }) => [message, position]),
+        [[text, `yr1_00:${line}`]],
+      );
+    });
+  }
+}
+
+test("typing does not go on in another line when its own is deleted", async (t) => {
+  const places = team(t, "朝;はい;昼;はい;夜");
+  const page = await open(t, places, "#/translate?script=yr1_00&line=2");
+  await sees(page, ".editor-heading", "yr1_00:2");
+  await page.keyboard.type("Yes");
+  places.write("昼;はい;夜");
+  await page.keyboard.type("and on ".repeat(5), { delay: 80 });
+  await sees(page, ".editor", "has changed or gone");
+  await holds(field(page), "");
+  assert.deepEqual(found(places, "on"), []);
+});
+
+test("the history gives a replaced text back after a restart", async (t) => {
+  const places = team(t, "あ", ([line]) => Object.assign(line, { message: "Precious" }));
+  const first = await serve(t, places);
+  const page = await visit(t, first.address);
+  await holds(field(page), "Precious");
+  await retype(page, "X");
+  await first.stop();
+
+  const again = await open(t, places);
+  await click(again, "History");
+  await again.locator("dialog li", { hasText: "Precious" }).getByRole("button").click();
+  await holds(field(again), "Precious");
+  await isSaved(again);
+  assert.deepEqual(found(places, "Precious"), ["yr1_00:1"]);
+});
+
+test("an older copy is named, and what it lost is restored or left out", async (t) => {
+  const places = team(t, "あ;い;う;え");
+  const older = readFileSync(places.file);
+  const page = await open(t, places);
+  await sees(page, ".editor-heading", "yr1_00:1");
+  await page.keyboard.type("One\nTwo\nThree\nFour");
+  await isSaved(page);
+  writeFileSync(places.file, older);
+  await sees(page, ".notice", "lost 4 texts");
+  await click(page, "Get them back");
+  await click(page, "Leave out");
+  await sees(page, ".notice", "lost 3 texts");
+  await page.locator("dialog li", { hasText: "One" }).waitFor({ state: "detached" });
+  await click(page, "Restore");
+  await sees(page, ".notice", "lost 2 texts");
+  await page.locator("dialog li", { hasText: "Two" }).waitFor({ state: "detached" });
+  await click(page, "Restore all");
+  await page.locator("dialog").waitFor({ state: "detached" });
+  await holds(field(page), "Four");
+  assert.deepEqual(
+    places.entries().map(({ message }) => message),
+    ["あ", "Two", "Three", "Four"],
+  );
+
+  writeFileSync(places.file, older);
+  await click(page, "Get them back");
+  await click(page, "Leave all out");
+  await page.locator(".notice").waitFor({ state: "detached" });
+  assert.deepEqual(readFileSync(places.file), older);
+});
+
+test("text that release 0.1 left in the browser is saved", async (t) => {
+  const places = team(t, "あ");
+  const page = await open(t, places);
+  const [base, mine] = [null, "Left over"].map((text) => ({ text, fuzzy: false, notes: "" }));
+  const edit = { id: places.entries()[0].id, source: "あ", base, mine };
+  const stored = [`unsaved ${places.work} closed ${edit.id}`, JSON.stringify(edit)];
+  await page.evaluate(([key, value]) => localStorage.setItem(key, value), stored);
+  await holds(field(page), "Left over");
+  await isSaved(page);
+  assert.deepEqual(found(places, "Left over"), ["yr1_00:1"]);
+});
