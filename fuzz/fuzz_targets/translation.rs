@@ -1,7 +1,7 @@
-//! Whatever is imported survives being exported again, and a patch never changes the logic.
+//! Whatever is imported survives being exported again and saved into, and a patch never changes the logic.
 #![no_main]
 
-use mitama_l10n::{Catalog, Format, Style, Translation};
+use mitama_l10n::{Catalog, Format, Save, Style, Translation};
 use mitama_script::{Encoding, Script, StatementKind};
 use std::sync::LazyLock;
 
@@ -32,6 +32,20 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut translation = Translation::new(&CATALOG);
     for format in [Format::Json, Format::Po, Format::Xlsx] {
         translation.read("f", "a", format, bytes);
+    }
+    for entry in CATALOG.entries().iter().chain(CATALOG.names()) {
+        for format in [Format::Json, Format::Po, Format::Xlsx] {
+            let mut alone = Translation::new(&CATALOG);
+            alone.read("f", "a", format, bytes);
+            let base = alone.work(&entry.id).unwrap().into_owned();
+            let mut mine = base.clone();
+            mine.tlc = Some("Saved".into());
+            let save = Save { id: entry.id.clone(), base, mine: mine.clone() };
+            if let Ok(revision) = alone.revise(&[save], |stem, _| stem.into()) {
+                alone.accept(revision);
+                assert_eq!(alone.work(&entry.id).unwrap().tlc, mine.tlc);
+            }
+        }
     }
     let mut style = Style::default();
     (style.wrap, style.full_width) =

@@ -114,6 +114,7 @@ impl Fault {
 #[derive(Clone)]
 pub(crate) struct Edit<'a> {
     /// The sheet of a workbook, which is added if it is not there.
+    #[cfg_attr(not(feature = "xlsx"), expect(dead_code, reason = "only a workbook has tabs"))]
     pub tab: &'a str,
     pub target: Target,
     pub entry: Cow<'a, Entry>,

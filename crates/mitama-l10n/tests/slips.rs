@@ -104,6 +104,16 @@ fn slips_in_tropical_kiss_are_put_right() {
 }
 
 #[test]
+fn a_name_that_tropical_kiss_has_no_place_for_is_named() {
+    let original = scenario("scene 'a'; speaker '凪'; text 'あ'; return; text 'い'; return");
+    let catalog = Catalog::of_scenario(&original);
+    let mut entries = export(&catalog);
+    (entries[0]["name"], entries[1]["name"]) = (json!("Nagi"), json!("Girl"));
+    let problems = read(&catalog, &entries).0.patch_scenario(&original, &Style::default()).problems;
+    assert!(problems[0].to_string().contains("entry 2 (a:5): `Girl` is not shown"), "{problems:?}");
+}
+
+#[test]
 fn a_marked_speaker_follows_the_plain_one() {
     let source = "八「あ」;→八「い」;→八・楓「う」;→楓「え」;楓「お」";
     let mut entries = translated(source, &[]);

@@ -64,7 +64,7 @@ async function scroll(frames) {
 }
 
 test(game, async (t) => {
-  const places = { game, work: join(workspace(t, "tropical").folder, "work") };
+  const places = { game, work: join(workspace("tropical").folder, "work") };
   if (translation) cpSync(translation, places.work, { recursive: true });
   else mitama("export", game, places.work, "--format", "json");
   const hits = mitama("find", game, "。", "--json").trim().split("\n").map(JSON.parse);

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { open, root, sees, serve, workspace } from "./harness.js";
 
-const inEnglish = (t) => ({ ...workspace(t, "game"), work: join(root, "docs/sample/english") });
+const inEnglish = (t) => ({ ...workspace("game"), work: join(root, "docs/sample/english") });
 const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 
 test("Mitama is played, forwards and back, in either language", async (t) => {
@@ -56,7 +56,7 @@ test("each quick step has its address at once, and a held key makes just one", a
 });
 
 test("Tropical Kiss names what is missing, and reaches a line of a third play-through", async (t) => {
-  const page = await open(t, workspace(t, "tropical"), "#/play");
+  const page = await open(t, workspace("tropical"), "#/play");
   await sees(page, ".text-box rt", "みつ");
   await sees(page, ".stage-missing", "bg_beach");
   await sees(page, ".stage-missing", "owner_001");
@@ -89,7 +89,7 @@ test("the findings, the graph and the assets lead to lines", async (t) => {
 });
 
 test("only the page's own requests are served", async (t) => {
-  const { address } = await serve(t, workspace(t, "game"));
+  const { address } = await serve(t, workspace("game"));
   const { origin, port } = new URL(address);
   const status = (url, headers, body) =>
     new Promise((resolve, reject) => {

@@ -15,7 +15,12 @@ export const root = fileURLToPath(new URL("../../..", import.meta.url));
 const program = process.env.MITAMA ?? join(root, "target/debug/mitama");
 const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
 const browser = await chromium.launch({ executablePath: onPath.find(existsSync) });
-after(() => browser.close());
+// A studio may write its history until it is stopped, so folders go after all the tests.
+const desk = mkdtempSync(join(tmpdir(), "studio-"));
+after(async () => {
+  await browser.close();
+  rmSync(desk, { recursive: true, maxRetries: 5 });
+});
 
 export function mitama(...words) {
   return execFileSync(program, words, { encoding: "utf8", stdio: "pipe", maxBuffer: Infinity });
@@ -24,9 +29,8 @@ export function mitama(...words) {
 export const apply = (...words) => execFileSync(`${program}-apply`, words);
 
 /** `sample` is a folder in `docs/sample`. With a `format`, a translation is exported first. */
-export function workspace(t, sample, format) {
-  const folder = mkdtempSync(join(tmpdir(), "studio 楓 "));
-  t.after(() => rmSync(folder, { recursive: true }));
+export function workspace(sample, format) {
+  const folder = mkdtempSync(join(desk, "studio 楓 "));
   const [game, work] = [join(folder, "game"), join(folder, "work")];
   cpSync(join(root, "docs/sample", sample), game, { recursive: true });
   if (format) mitama("export", game, work, "--format", format);

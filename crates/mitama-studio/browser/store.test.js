@@ -18,8 +18,8 @@ import {
 } from "./harness.js";
 
 /** A game of one script, exported as JSON, whose entries `fill` has worked on. */
-function team(t, script, fill = () => {}) {
-  const { folder } = workspace(t, "source");
+function team(script, fill = () => {}) {
+  const { folder } = workspace("source");
   const [game, work] = [join(folder, "loose"), join(folder, "work")];
   const file = join(work, "yr1_00.json");
   const write = (lines) =>
@@ -48,7 +48,7 @@ async function retype(page, text) {
 
 test("slow typing stays in its column, and a button moves to another", async (t) => {
   const drafts = { TL: "First", TLC: "Second" };
-  const places = team(t, "ごめん", ([line]) =>
+  const places = team("ごめん", ([line]) =>
     Object.assign(line, { message: "Third", column: "Edit", drafts }),
   );
   const page = await open(t, places);
@@ -68,7 +68,7 @@ test("slow typing stays in its column, and a button moves to another", async (t)
 });
 
 test("retyping a speaker's name leaves a line's own name alone", async (t) => {
-  const places = team(t, "澪「あ」;澪「い」;澪「う」", (lines) => {
+  const places = team("澪「あ」;澪「い」;澪「う」", (lines) => {
     for (const [at, name] of ["Mio", "Mio", "G"].entries()) lines[at].name = name;
   });
   const page = await open(t, places);
@@ -85,7 +85,7 @@ for (const [change, script, line] of [
 ]) {
   for (const typedBefore of [1, 8, 30]) {
     test(`typing stays on its line when an equal one is ${change} after ${typedBefore} keys`, async (t) => {
-      const places = team(t, "朝;はい;昼;はい;夜;はい");
+      const places = team("朝;はい;昼;はい;夜;はい");
       const page = await open(t, places, "#/translate?script=yr1_00&line=4");
       await sees(page, ".editor-heading", "yr1_00:4");
       const text = "Abcdefghijklmnopqrstuvwxyz0123456789abcdefghijklmnopqrstuvwxyz";
@@ -104,7 +104,7 @@ for (const [change, script, line] of [
 }
 
 test("typing does not go on in another line when its own is deleted", async (t) => {
-  const places = team(t, "朝;はい;昼;はい;夜");
+  const places = team("朝;はい;昼;はい;夜");
   const page = await open(t, places, "#/translate?script=yr1_00&line=2");
   await sees(page, ".editor-heading", "yr1_00:2");
   await page.keyboard.type("Yes");
@@ -116,7 +116,7 @@ test("typing does not go on in another line when its own is deleted", async (t) 
 });
 
 test("the history gives a replaced text back after a restart", async (t) => {
-  const places = team(t, "あ", ([line]) => Object.assign(line, { message: "Precious" }));
+  const places = team("あ", ([line]) => Object.assign(line, { message: "Precious" }));
   const first = await serve(t, places);
   const page = await visit(t, first.address);
   await holds(field(page), "Precious");
@@ -132,7 +132,7 @@ test("the history gives a replaced text back after a restart", async (t) => {
 });
 
 test("an older copy is named, and what it lost is restored or left out", async (t) => {
-  const places = team(t, "あ;い;う;え");
+  const places = team("あ;い;う;え");
   const older = readFileSync(places.file);
   const page = await open(t, places);
   await sees(page, ".editor-heading", "yr1_00:1");
@@ -163,7 +163,7 @@ test("an older copy is named, and what it lost is restored or left out", async (
 });
 
 test("text that release 0.1 left in the browser is saved", async (t) => {
-  const places = team(t, "あ");
+  const places = team("あ");
   const page = await open(t, places);
   const [base, mine] = [null, "Left over"].map((text) => ({ text, fuzzy: false, notes: "" }));
   const edit = { id: places.entries()[0].id, source: "あ", base, mine };

@@ -25,7 +25,7 @@ const AT_MIO = "#/translate?script=yr1_00&line=10";
 for (const { sample, script, line, next } of GAMES) {
   for (const format of ["json", "po", "xlsx"]) {
     test(`${sample} is translated from the keyboard into ${format}, and built`, async (t) => {
-      const places = workspace(t, sample, format);
+      const places = workspace(sample, format);
       const page = await open(t, places, `#/translate?script=${script}&line=${line}`);
       await sees(page, ".editor-heading", `${script}:${line}`);
       await page.keyboard.type("<b>Hi</b> & =1");
@@ -64,7 +64,7 @@ for (const { sample, script, line, next } of GAMES) {
 }
 
 test("nothing is written until the user starts a translation", async (t) => {
-  const places = workspace(t, "game");
+  const places = workspace("game");
   const page = await open(t, places, AT_MIO);
   await sees(page, ".text-box", "おじいさん");
   assert.deepEqual(readdirSync(places.folder), ["game"]);
@@ -78,7 +78,7 @@ test("nothing is written until the user starts a translation", async (t) => {
 });
 
 test("lints show while typing, and undo goes back across lines", async (t) => {
-  const places = workspace(t, "game", "po");
+  const places = workspace("game", "po");
   const page = await open(t, places, AT_MIO);
   await field(page).fill("Oh (no あ");
   await sees(page, ".remark", "has no partner");
@@ -98,7 +98,7 @@ test("lints show while typing, and undo goes back across lines", async (t) => {
 });
 
 test("Enter belongs to an input method while it composes", async (t) => {
-  const places = workspace(t, "game", "json");
+  const places = workspace("game", "json");
   const page = await open(t, places, AT_MIO);
   await field(page).click();
   const keyboard = await page.context().newCDPSession(page);
@@ -120,7 +120,7 @@ test("Enter belongs to an input method while it composes", async (t) => {
 });
 
 test("text is kept while Excel has the file, and saved afterwards", async (t) => {
-  const places = workspace(t, "game", "xlsx");
+  const places = workspace("game", "xlsx");
   const mark = join(places.work, "~$translation.xlsx");
   writeFileSync(mark, "");
   const page = await open(t, places, AT_MIO);
@@ -133,7 +133,7 @@ test("text is kept while Excel has the file, and saved afterwards", async (t) =>
 });
 
 test("text outlives the server and the tab", async (t) => {
-  const places = workspace(t, "game", "po");
+  const places = workspace("game", "po");
   const first = await serve(t, places);
   const page = await visit(t, first.address + AT_MIO);
   await sees(page, ".text-box", "おじいさん");
@@ -148,7 +148,7 @@ test("text outlives the server and the tab", async (t) => {
 });
 
 test("a new tab saves what an old one still holds", async (t) => {
-  const places = workspace(t, "game", "po");
+  const places = workspace("game", "po");
   const first = await serve(t, places);
   const old = await visit(t, first.address + AT_MIO);
   await sees(old, ".text-box", "おじいさん");
@@ -162,7 +162,7 @@ test("a new tab saves what an old one still holds", async (t) => {
 });
 
 test("undo asks before it replaces somebody else's text", async (t) => {
-  const places = workspace(t, "game", "json");
+  const places = workspace("game", "json");
   const page = await open(t, places, AT_MIO);
   await field(page).fill("Mine");
   await isSaved(page);
@@ -175,7 +175,7 @@ test("undo asks before it replaces somebody else's text", async (t) => {
 });
 
 test("others' changes are taken in, and only a conflict is asked about", async (t) => {
-  const places = workspace(t, "game", "json");
+  const places = workspace("game", "json");
   const file = join(places.work, "yr1_00.json");
   const editOnDisk = (entry, parts) => {
     const entries = JSON.parse(readFileSync(file, "utf8"));
@@ -213,7 +213,7 @@ test("others' changes are taken in, and only a conflict is asked about", async (
 });
 
 test("the view follows a script that is edited, and shows what went stale", async (t) => {
-  const places = workspace(t, "source");
+  const places = workspace("source");
   const script = join(places.game, "yr1_00.txt");
   for (const name of readdirSync(places.game)) {
     const path = join(places.game, name);

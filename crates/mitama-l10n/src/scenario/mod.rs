@@ -110,7 +110,16 @@ impl Translation {
             if let Some(speaker) = piece.speaker {
                 let name =
                     self.name(entry).map(|(text, place)| Written { text: text.into(), place });
-                names.entry(speaker).or_insert(name);
+                let first = names.entry(speaker).or_insert_with(|| name.clone());
+                if let Some(name) =
+                    name.filter(|name| first.as_ref().is_none_or(|first| first.text != name.text))
+                {
+                    let message = format!(
+                        "`{}` is not shown, as the game gives this line the name of the one before it",
+                        name.text
+                    );
+                    problems.push(self.place(entry).warning("two-names", message));
+                }
             }
         }
         for (index, instruction) in scenario.instructions().enumerate() {

@@ -1,4 +1,4 @@
-use super::{Found, Hit, doubt};
+use super::hits::{Found, Hit, doubt};
 use crate::library::{key, stem};
 use crate::{Error, Project};
 use mitama_vm::{Effect, Op};

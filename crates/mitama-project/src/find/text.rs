@@ -1,11 +1,10 @@
-use super::{Found, Hit, doubt};
+use super::hits::{Found, Hit, doubt, fold};
 use crate::Project;
 use crate::workspace::Workspace;
 use mitama_game::Content;
 use mitama_l10n::Entry;
 use mitama_vm::{Op, Place, TextOp};
 use rayon::prelude::*;
-use unicode_normalization::UnicodeNormalization;
 
 impl Project {
     pub(super) fn find_text(&self, text: &str, speaker: Option<&str>) -> Found {
@@ -63,22 +62,4 @@ impl Project {
 /// Whether a speaker is, or has among them, the wanted one. `→八` and `八・楓` both include `八`.
 fn includes(speaker: &str, wanted: &str) -> bool {
     speaker == wanted || speaker.split(['→', '・', '&', '(']).any(|part| part == wanted)
-}
-
-/// A form of some text that is the same in any letter case and width, and wherever its lines break.
-pub(super) fn fold(text: &str) -> String {
-    let letters = text.chars().filter(|&letter| !letter.is_whitespace() && letter != '￥');
-    let letters = letters.map(mitama_cp932::twin).map(mitama_cp932::narrow);
-    let mut folded = String::with_capacity(text.len());
-    for letter in letters {
-        match letter {
-            '｡'..='ﾟ' => folded.extend(letter.nfkc()),
-            'ぁ'..='龿' => folded.push(letter),
-            'ς' => folded.push('σ'),
-            _ => folded.extend(letter.to_lowercase()),
-        }
-    }
-    // Composing is slow, and only text with a combining mark needs it.
-    let is_mark = |letter| matches!(letter, '\u{300}'..='\u{36F}' | '\u{3099}' | '\u{309A}');
-    if folded.contains(is_mark) { folded.nfc().collect() } else { folded }
 }

@@ -1,4 +1,4 @@
-use super::{Found, Hit, doubt, text::fold};
+use super::hits::{Found, Hit, doubt, fold};
 use crate::Project;
 use mitama_vm::{Dialect, Expr, Op, Program};
 use std::collections::BTreeSet;

@@ -1,6 +1,6 @@
 //! Ties what the machine says to the entries that a translator sees.
 
-use super::{Asked, Happening, Reading};
+use super::event::{Asked, Happening, Reading};
 use crate::Project;
 use mitama_l10n::{Entry, Id};
 use mitama_vm::{Choice, Page, Place, Question};

@@ -1,6 +1,7 @@
 //! What a player sees and hears at any beat, in the game's own words and in the translation's.
 
 mod bookmark;
+mod travel;
 mod walk;
 
 pub use bookmark::{Bookmark, Move};

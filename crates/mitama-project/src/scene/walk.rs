@@ -1,7 +1,7 @@
 //! Plays from the start of a bookmark, from one beat to the next. Playing again is so quick that
 //! nothing has to be kept between two looks at a game.
 
-use super::Bookmark;
+use super::bookmark::Bookmark;
 use crate::play::{Said, note_piece};
 use crate::{Error, Project};
 use mitama_vm::{Decision, Dialect, Effect, EventKind, Machine, Op, Route, Stage};

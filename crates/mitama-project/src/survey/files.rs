@@ -1,6 +1,6 @@
 //! Whether every archive, script and sound reads and round-trips.
 
-use super::{Survey, Tally};
+use super::data::{Survey, Tally};
 use crate::saves::GlobalSave;
 use crate::{Error, Project};
 use mitama_files::{File, extension};

@@ -1,6 +1,6 @@
 //! A survey as plain text, to paste into a bug report.
 
-use super::{Counts, Survey, Tally, Usage};
+use super::data::{Counts, Survey, Tally, Usage};
 use std::fmt;
 
 impl fmt::Display for Survey {

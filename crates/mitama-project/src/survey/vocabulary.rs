@@ -1,6 +1,6 @@
 //! Which commands, opcodes and tokens occur, and with what shapes of argument.
 
-use super::{Counts, Usage};
+use super::data::{Counts, Usage};
 use mitama_game::ScriptFile;
 use mitama_script::{DiagnosticKind, StatementKind, Word};
 use std::collections::{BTreeMap, HashSet};

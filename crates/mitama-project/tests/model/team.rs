@@ -174,8 +174,8 @@ impl Team {
 
         for typed in self.typed.iter_mut().filter(|_| base[column] != mine[column]) {
             let is_replaced = base[column].as_ref().is_some_and(|old| old.contains(&typed.text));
-            typed.is_wanted &=
-                !is_replaced && !(typed.column == column && typed.owners.contains(&owner));
+            let is_passed_over = typed.column == column && typed.owners.contains(&owner);
+            typed.is_wanted &= !is_replaced && !is_passed_over;
         }
         if let Some(text) = mine[column].clone().filter(|_| base[column] != mine[column]) {
             let (owners, ids) = (vec![owner], vec![without_number(&entry.id).into()]);

@@ -1,5 +1,6 @@
-use super::{Assumption, row, unset_variables};
+use super::rows::{row, unset_variables};
 use crate::Project;
+use crate::survey::data::Assumption;
 use crate::survey::files::Oddities;
 use mitama_vm::{Expr, Op, Operator, SourceKind};
 use tssystem::expr;

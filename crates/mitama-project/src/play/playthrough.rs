@@ -1,0 +1,336 @@
+//! One run of the machine, from a start to a stop.
+
+use super::event::{Asked, Event, Happening, Stop, letter};
+use super::props::Props;
+use super::start::Start;
+use crate::saves::GlobalSave;
+use crate::solve::NOT_REPLAYED;
+use crate::{Error, Project};
+use mitama_routes::Walkthrough;
+use mitama_stage::Picture;
+use mitama_vm::{
+    Decision, ErrorKind, EventKind, Limit, Machine, Op, Program, Question, Route, Snapshot, TextOp,
+};
+use rand_pcg::Pcg32;
+use rand_pcg::rand_core::Rng;
+use serde::Serialize;
+use std::collections::{BTreeMap, HashSet, VecDeque};
+
+/// Any fixed stream would do. A seed must give the same route in every release.
+const STREAM: u64 = 932;
+
+/// How many of the lines that cannot be understood are warned of when play begins.
+const MOST_PROBLEMS_SHOWN: usize = 10;
+
+/// A game being played.
+#[derive(Debug)]
+pub struct Playthrough<'p> {
+    project: &'p Project,
+    machine: Machine<'p>,
+    props: Props<'p>,
+    /// The decisions still to come.
+    ahead: VecDeque<Decision>,
+    dice: Option<Pcg32>,
+    taken: Route,
+    max_steps: u64,
+    /// The address to stop at, until play gets there.
+    until: Option<usize>,
+    globals: GlobalSave,
+    limits_met: HashSet<Limit>,
+    /// A decision led nowhere. That is told after the decision itself.
+    failure: Option<String>,
+    /// The ops that have filled the page.
+    pieces: Vec<usize>,
+    /// The further pages that a translation has made of one.
+    queued: VecDeque<Event>,
+}
+
+/// Where play stands.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "_typescript", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct State {
+    /// The script or scene of the next statement.
+    pub script: String,
+    /// Its line.
+    pub line: u32,
+    /// The variables that are not 0. Mitama's flag 9 is `flag9`.
+    pub variables: BTreeMap<String, i32>,
+    /// The backgrounds that are shown, from back to front.
+    pub backgrounds: Vec<String>,
+    /// The stands, by their slots `L`, `R` and `C`.
+    pub stands: BTreeMap<char, String>,
+    /// The track that is playing.
+    pub music: Option<String>,
+    /// The party, in order of joining.
+    pub party: Vec<String>,
+    /// The title of the chapter or place.
+    pub title: Option<String>,
+}
+
+impl<'p> Playthrough<'p> {
+    fn new(
+        project: &'p Project,
+        mut machine: Machine<'p>,
+        start: Start,
+        until: Option<usize>,
+    ) -> Result<Self, Error> {
+        let program = project.game.program();
+        let props = Props::new(project.game.assets()?);
+        for problem in program.problems().iter().take(MOST_PROBLEMS_SHOWN) {
+            let script = &program.scripts()[problem.script].name;
+            props.warn(format!("{script}:{}: {}", problem.line, problem.message));
+        }
+        if let count @ 1.. = program.problems().len().saturating_sub(MOST_PROBLEMS_SHOWN) {
+            props.warn(format!("checking the game lists {count} more such lines"));
+        }
+        let max_steps = start.max_steps.unwrap_or(Machine::default_budget(program));
+        machine.set_budget(max_steps);
+        Ok(Self {
+            project,
+            machine,
+            props,
+            ahead: start.route.0.into(),
+            dice: start.seed.map(|seed| Pcg32::new(seed, STREAM)),
+            taken: Route::default(),
+            max_steps,
+            until,
+            globals: start.globals,
+            limits_met: HashSet::new(),
+            failure: None,
+            pieces: Vec::new(),
+            queued: VecDeque::new(),
+        })
+    }
+
+    /// Plays up to the next event. After a [`Happening::End`] at a question or an ending, play goes
+    /// on once it is [given a decision](Self::decide).
+    ///
+    /// A question is an event only once it is answered. So a run that stops at one and the run that
+    /// resumes there give, between them, exactly the events of an unbroken run.
+    pub fn next_event(&mut self) -> Event {
+        if let Some(message) = self.failure.take() {
+            return self.stop(Stop::Error { message });
+        }
+        loop {
+            if let Some(page) = self.queued.pop_front() {
+                return page;
+            }
+            if self.until.take_if(|&mut address| address == self.machine.address()).is_some() {
+                return self.stop(Stop::Target);
+            }
+            let address = self.machine.address();
+            let (place, kind) = match self.machine.step() {
+                Ok(Some(event)) => (event.place, event.kind),
+                Ok(None) => {
+                    note_piece(&mut self.pieces, self.project.game.program(), address);
+                    continue;
+                }
+                Err(error) => {
+                    let message = error.to_string();
+                    let is_budget = error.kind == ErrorKind::OutOfSteps;
+                    return self.stop(if is_budget {
+                        Stop::Budget { message }
+                    } else {
+                        Stop::Error { message }
+                    });
+                }
+            };
+            let event = match kind {
+                EventKind::Say(page) => {
+                    let is_whole =
+                        matches!(self.project.game.program().ops()[address], Op::Say { .. });
+                    let pieces = if is_whole { &[address][..] } else { &self.pieces };
+                    let said = self.project.say(page, place).into_iter();
+                    let pages = said.flat_map(|said| self.project.reworded(said, pieces));
+                    self.queued.extend(pages.map(|what| Event::new("say", place, what)));
+                    self.pieces.clear();
+                    self.queued.pop_front()
+                }
+                EventKind::Effect(effect) => {
+                    self.props.look_for(effect.asset(), place);
+                    let id = || self.project.id_within(place, place.line);
+                    let mut what = Happening::of(effect, id);
+                    if let Happening::Title { text, id } = &mut what {
+                        *text = self.project.label(id.as_deref(), text);
+                    }
+                    Some(Event::new(effect.name(), place, what))
+                }
+                _ => Some(self.answer()),
+            };
+            let Some(event) = event else { continue };
+            if let Some(limit) =
+                self.machine.take_limit_met().filter(|&limit| self.limits_met.insert(limit))
+            {
+                self.props.warn(format!("{}:{}: {limit}", event.script, event.line));
+            }
+            return event;
+        }
+    }
+
+    /// Adds a decision to those still to come.
+    pub fn decide(&mut self, decision: Decision) {
+        self.ahead.push_back(decision);
+    }
+
+    /// Whether any decisions are still to come, other than random ones.
+    pub fn has_decisions_ahead(&self) -> bool {
+        !self.ahead.is_empty()
+    }
+
+    /// Renews the step budget, as a reader who turns a page deserves.
+    pub fn turn_page(&mut self) {
+        self.machine.set_budget(self.max_steps);
+    }
+
+    /// The step budget.
+    pub fn max_steps(&self) -> u64 {
+        self.max_steps
+    }
+
+    /// Whether this is the shop demo, which loops for ever by design.
+    pub fn is_endless(&self) -> bool {
+        self.project.game.files.demo_script().is_some()
+    }
+
+    /// The event that ends play here, for a reason of the caller's own.
+    pub fn stop(&self, stop: Stop) -> Event {
+        let place = self.project.game.program().place(self.machine.address());
+        Event::new("end", place, Happening::End { stop, route: self.taken.clone() })
+    }
+
+    /// What has gone wrong without stopping play, such as a missing picture, since this was last asked.
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        self.props.warnings.try_iter().collect()
+    }
+
+    /// What the player sees, without the text box.
+    pub fn picture(&mut self) -> Picture {
+        self.props.draw(self.machine.stage())
+    }
+
+    /// Where play stands.
+    pub fn state(&self) -> State {
+        self.project.state_of(&self.machine)
+    }
+
+    /// The whole state, to [save](crate::saves::write_state) or to [start](Start::state) from.
+    pub fn snapshot(&self) -> Snapshot {
+        self.machine.snapshot()
+    }
+
+    /// The `g_` variables that differ from [those that play began with](Start::globals).
+    pub fn changed_globals(&self) -> Vec<(String, i32)> {
+        let program = self.project.game.program();
+        let values = program.variables().iter().zip(self.machine.variables()).enumerate();
+        values
+            .filter(|&(variable, (name, &value))| {
+                program.is_global(variable) && value != self.globals.get(name).unwrap_or(0)
+            })
+            .map(|(_, (name, &value))| (name.clone(), value))
+            .collect()
+    }
+
+    /// Takes the next decision at a question or an ending, or stops there.
+    fn answer(&mut self) -> Event {
+        let program = self.project.game.program();
+        let place = program.place(self.machine.address());
+        self.props.look_for(program.ops()[self.machine.address()].asset(), place);
+        // Dice never run out, so only the budget can end a loop that they drive.
+        if self.has_decisions_ahead() || self.dice.is_none() {
+            self.machine.set_budget(self.max_steps);
+        }
+        let question = self.machine.question();
+        let asked = question.and_then(|question| self.project.asked(question, place));
+        let at_random = || Some(roll(self.dice.as_mut()?, question?));
+        let Some(decision) = self.ahead.pop_front().or_else(at_random) else {
+            return self.stop(asked.map_or(Stop::Ending, |question| Stop::Question { question }));
+        };
+        match self.machine.answer(decision) {
+            Err(error) if matches!(error.kind, ErrorKind::WrongDecision { .. }) => {
+                return self.stop(Stop::Error { message: error.to_string() });
+            }
+            outcome => self.failure = outcome.err().map(|error| error.to_string()),
+        }
+        self.taken.0.push(decision);
+        Event::new(
+            asked.as_ref().map_or("ending", Asked::name),
+            place,
+            Happening::Decided { asked, decision },
+        )
+    }
+}
+
+impl Project {
+    pub(crate) fn state_of(&self, machine: &Machine<'_>) -> State {
+        let program = self.game.program();
+        let place = program.place(machine.address());
+        let owned = |names: &[&str]| names.iter().map(|&name| name.into()).collect();
+        let variables =
+            program.variables().iter().cloned().zip(machine.variables().iter().copied());
+        let stands = machine.stage().stands();
+        State {
+            script: place.script.into(),
+            line: place.line,
+            variables: variables.filter(|&(_, value)| value != 0).collect(),
+            backgrounds: owned(machine.stage().backgrounds()),
+            stands: stands.map(|(slot, stand)| (letter(slot), stand.image().into())).collect(),
+            music: machine.music().map(Into::into),
+            party: owned(machine.party()),
+            title: machine.title().map(|title| self.title(title)),
+        }
+    }
+}
+
+/// Keeps track of the ops that have filled the page, after a step without an event.
+pub(crate) fn note_piece(pieces: &mut Vec<usize>, program: &Program, address: usize) {
+    match program.ops()[address] {
+        Op::Text(TextOp::Append(_)) => pieces.push(address),
+        Op::Text(TextOp::Clear) => pieces.clear(),
+        _ => {}
+    }
+}
+
+fn roll(dice: &mut Pcg32, question: Question<'_>) -> Decision {
+    let mut below = |bound: u64| (u64::from(dice.next_u32()) * bound) >> 32;
+    match question {
+        Question::Menu(choices) => Decision::Choose(below(choices.len() as u64) as usize),
+        Question::Roll { sides } => Decision::Roll(below(sides as u64) as i32),
+        _ => [Decision::Lose, Decision::Win][below(2) as usize],
+    }
+}
+
+impl Project {
+    /// Begins to play.
+    ///
+    /// # Errors
+    /// If a name or a target names nothing, or the state does not fit the game, or no route is known
+    /// to the target to start at.
+    pub fn play(&self, start: Start) -> Result<Playthrough<'_>, Error> {
+        let (program, globals) = (self.game.program(), &start.globals);
+        let until = start.until.as_deref().map(|target| self.locate(target)).transpose()?;
+        let machine = match (&start.state, &start.at, &start.script) {
+            (Some(state), ..) => self.game.with_globals(Machine::resume(program, state)?, globals),
+            (None, Some(target), _) => self.machine_at(target, globals)?,
+            (None, None, Some(name)) => self.game.machine(self.game.script(name)?, globals),
+            (None, None, None) => {
+                self.game.machine(self.game.files.start(program).ok_or(Error::NoStart)?, globals)
+            }
+        };
+        Playthrough::new(self, machine, start, until)
+    }
+
+    fn machine_at(&self, target: &str, globals: &GlobalSave) -> Result<Machine<'_>, Error> {
+        let address = self.locate(target)?;
+        let (verdict, walkthrough, because) = self.find_way(address, globals)?;
+        let arrive = |way: Walkthrough| {
+            let mut machine = self.game.machine(way.start, globals);
+            way.play_to(&mut machine, address).then_some(machine)
+        };
+        walkthrough.and_then(arrive).ok_or_else(|| Error::NotReached {
+            target: target.into(),
+            verdict,
+            because: because.unwrap_or(NOT_REPLAYED.into()),
+        })
+    }
+}

@@ -1,0 +1,91 @@
+//! The ways from one place in a play-through to another.
+
+use super::bookmark::{Bookmark, Move};
+use super::walk::{Halt, Walk};
+use crate::{Error, Project, Way};
+use mitama_vm::{Decision, Question};
+
+impl Project {
+    /// The first beat of a new game.
+    ///
+    /// # Errors
+    /// If the game has no script at all.
+    pub fn opening(&self) -> Result<Bookmark, Error> {
+        let first =
+            self.game.files.start(self.game.program()).or(self.game.starts()?.first().copied());
+        Ok(Bookmark::at_top(&self.game.program().scripts()[first.ok_or(Error::NoStart)?].name))
+    }
+
+    /// The beat at a target, for a player who takes a [way](Project::solve) there. Without a way,
+    /// or if it leads elsewhere, the bookmark is a [sketch](Bookmark::sketch).
+    ///
+    /// # Errors
+    /// If the target names nothing.
+    pub fn bookmark(&self, target: &str, way: Option<&Way>) -> Result<Bookmark, Error> {
+        let address = self.locate(target)?;
+        let along = way.and_then(|way| {
+            let (route, max_steps) = (way.route.clone(), way.max_steps);
+            self.arrival(&Bookmark { route, max_steps, ..Bookmark::at_top(&way.start) }, address)
+        });
+        let script = self.game.program().place(address).script;
+        Ok(along.unwrap_or(Bookmark { sketch: Some(target.into()), ..Bookmark::at_top(script) }))
+    }
+
+    /// Finds a bookmark's place again after the game was edited, if its route still leads to the
+    /// target that it stood at.
+    pub fn find_again(&self, old: &Bookmark, target: &str) -> Option<Bookmark> {
+        let address = self.locate(target).ok().filter(|_| old.sketch.is_none())?;
+        let mut walk = Walk::new(self, old).ok()?;
+        let message = self.message_of(address).map(|entry| &*entry.id);
+        let is_unmoved = match walk.until(|walk, _| walk.is_at_bookmark()) {
+            Halt::Page { said, .. } => said.id.as_deref() == message,
+            Halt::Question { address: asked } => asked == address,
+            _ => false,
+        };
+        if is_unmoved { Some(walk.bookmark_at(walk.position)) } else { self.arrival(old, address) }
+    }
+
+    /// Where a move leads. One that does not fit the beat goes nowhere.
+    ///
+    /// # Errors
+    /// If the bookmark names a script that the game lacks, or an option leads nowhere.
+    pub fn after(&self, from: &Bookmark, step: Move) -> Result<Bookmark, Error> {
+        let mut walk = Walk::new(self, from)?;
+        let mut passed = Vec::new();
+        let halt = walk.until(|walk, _| {
+            passed.push(walk.position);
+            step != Move::Skip && walk.is_at_bookmark()
+        });
+        let mut to = walk.bookmark_at(walk.position);
+        match (step, halt) {
+            (Move::Back(beats), _) => {
+                to = walk.bookmark_at(passed[(passed.len() - 1).saturating_sub(beats)])
+            }
+            (Move::Next, Halt::Page { .. }) => to.page += 1,
+            (Move::Choose(number), Halt::Question { .. }) => {
+                let decision = match walk.machine.question() {
+                    Some(Question::Menu(_)) => Decision::Choose(number),
+                    Some(Question::Roll { .. }) => Decision::Roll(number.try_into().unwrap_or(-1)),
+                    Some(_) if number == 0 => Decision::Win,
+                    Some(_) => Decision::Lose,
+                    None => Decision::New,
+                };
+                walk.machine.answer(decision)?;
+                to.route.0.push(decision);
+                to.page = 0;
+            }
+            _ => {}
+        }
+        Ok(to)
+    }
+
+    /// The first beat from an address on, once the whole route is taken.
+    fn arrival(&self, along: &Bookmark, address: usize) -> Option<Bookmark> {
+        let mut walk = Walk::new(self, along).ok()?;
+        walk.goal = Some(address);
+        let halt = walk.until(|walk, _| walk.has_met_goal);
+        // The way to a fault ends at it, which may be just short of the line.
+        let has_arrived = walk.has_met_goal || matches!(halt, Halt::Fault(_));
+        has_arrived.then(|| walk.bookmark_at(walk.position))
+    }
+}
