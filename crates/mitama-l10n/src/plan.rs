@@ -184,7 +184,7 @@ impl<'a> Plan<'a> {
             None => file.stem == SPEAKERS && script != SPEAKERS,
         };
         if let Some(damage) =
-            now.files.iter().filter(|file| !is_anothers(file)).find_map(|file| file.damage())
+            now.files.iter().filter(|file| !is_anothers(file)).find_map(|file| file.unread_part())
         {
             return Err(damage);
         }
@@ -239,19 +239,18 @@ impl<'a> Plan<'a> {
         let own = &now.files[file].sheets[sheet];
         let mut rows = Vec::new();
         for (at, (row, placed)) in own.sheet.rows.iter().zip(&own.placed).enumerate() {
-            if row.id.is_some() && own.script_of(row) == Some(script) {
-                rows.extend(
-                    placed
-                        .home
-                        .entry()
-                        .map(|line| (Spot { file, sheet, row: at }, row, placed.home, line)),
-                );
-            }
+            // Without its source to be held to, a row that matches by position needs an id.
+            let has_or_needs_id = row.id.is_some() || own.sheet.sources == Sources::Loose;
+            let is_own = |&line: &usize| has_or_needs_id && script_of(&now.catalog[line]) == script;
+            let spot = Spot { file, sheet, row: at };
+            rows.extend(
+                placed.home.entry().filter(is_own).map(|line| (spot, row, placed.home, line)),
+            );
         }
         let is_sound = |&(_, row, home, line): &(_, _, _, usize)| {
             home == Home::Sure(line) && is_addressed_to(row, &now.catalog[line])
         };
-        if !gets_rows && rows.iter().all(is_sound) {
+        if script == SPEAKERS || !gets_rows && rows.iter().all(is_sound) {
             return;
         }
         let lines = rows.iter().map(|&(.., line)| line).chain(self.added.keys().copied());
@@ -264,7 +263,12 @@ impl<'a> Plan<'a> {
             if home == Home::Doubtful(line) && self.wanted.work_at(line).fuzzy && !row.work.fuzzy {
                 self.change(spot, line, &[Part::Fuzzy]).work.to_mut().fuzzy = true;
             }
-            self.change(spot, line, &[Part::Address]);
+            let parts = if row.id.is_some() {
+                &[Part::Address][..]
+            } else {
+                &[Part::Address, Part::Source]
+            };
+            self.change(spot, line, parts);
         }
     }
 

@@ -107,7 +107,7 @@ impl Translation {
             let Some(work) = work else {
                 // The entry may look empty only because its file cannot be read.
                 let mut files = self.files.iter().filter(|_| self.slots[index].rows == 0);
-                let damage = files.find_map(|file| file.damage());
+                let damage = files.find_map(|file| file.unread_part());
                 return Err(damage
                     .map_or_else(|| ReviseError::Conflict(theirs.into()), ReviseError::Refused));
             };

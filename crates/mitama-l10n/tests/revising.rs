@@ -105,20 +105,23 @@ proptest! {
 
 #[test]
 fn json_keeps_its_mark_spacing_order_and_foreign_keys() {
+    let ids = [0, 1].map(|entry| Team::new(Format::Json).id(entry));
     let file = |first: &str| {
         format!(
-            "\u{FEFF}[\r\n\t{{{first}}},\r\n\t{{\"message\":\"\\u306f\\u3044\", \"n\":1.50}},\r\n\t\
-             {{\"message\":\"はい\"}}, {{\"name\":\"澪\",\"message\":\"またね\"}}]"
+            "\u{FEFF}[\r\n\t{{{first}}},\r\n\t{{\"message\":\"\\u306f\\u3044\", \"n\":1.50, \"id\":\"{}\"}}]",
+            ids[1]
         )
     };
-    let before = r#""fuzzy" : true, "by":"K", "name":"澪", "message":"Morning""#;
-    let mut team = Team::with_only(Format::Json, |_| file(before).into());
+    let before =
+        format!(r#""fuzzy" : true, "id":"{}", "by":"K", "name":"澪", "message":"Morning""#, ids[0]);
+    let mut team = Team::with_only(Format::Json, |_| file(&before).into());
     let change = |work: &mut Work| {
         (work.tl, work.fuzzy, work.notes) = (Some("\"Hi\"".into()), false, Some("ok?".into()));
     };
     team.save(&team.id(0), change);
-    let after = r#" "by":"K", "name":"澪", "message":"\"Hi\"","notes": "ok?""#;
-    assert_eq!(str::from_utf8(&team.files["a"]).unwrap(), file(after));
+    let after =
+        format!(r#" "id":"{}", "by":"K", "name":"澪", "message":"\"Hi\"","notes": "ok?""#, ids[0]);
+    assert_eq!(str::from_utf8(&team.files["a"]).unwrap(), file(&after));
 }
 
 #[test]

@@ -4,11 +4,11 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { open, root, sees, serve, workspace } from "./harness.js";
 
-const inEnglish = (t) => ({ ...workspace("game"), work: join(root, "docs/sample/english") });
+const inEnglish = () => ({ ...workspace("game"), work: join(root, "docs/sample/english") });
 const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 
 test("Mitama is played, forwards and back, in either language", async (t) => {
-  const page = await open(t, inEnglish(t), "#/play");
+  const page = await open(t, inEnglish(), "#/play");
   await sees(page, ".text-box", "The sun went down");
   await page.keyboard.press("Space");
   await sees(page, ".text-box", "One boat");
@@ -33,7 +33,7 @@ test("Mitama is played, forwards and back, in either language", async (t) => {
 });
 
 test("each quick step has its address at once, and a held key makes just one", async (t) => {
-  const page = await open(t, inEnglish(t), "#/translate?script=yr1_00&line=1");
+  const page = await open(t, inEnglish(), "#/translate?script=yr1_00&line=1");
   const steps = () => page.evaluate(() => history.length);
   const isAtRow = (row) => page.locator(`[aria-selected=true][aria-posinset="${row}"]`).waitFor();
   await isAtRow(1);
@@ -69,7 +69,7 @@ test("Tropical Kiss names what is missing, and reaches a line of a third play-th
 });
 
 test("the findings, the graph and the assets lead to lines", async (t) => {
-  const page = await open(t, inEnglish(t), "#/checks");
+  const page = await open(t, inEnglish(), "#/checks");
   await page.getByRole("link", { name: "Show it" }).click();
   await sees(page, ".text-box", "壺は空");
   await sees(page, ".doubt", "No player sees yr1_03:9");

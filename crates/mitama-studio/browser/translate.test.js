@@ -202,7 +202,10 @@ test("others' changes are taken in, and only a conflict is asked about", async (
   };
   await race("Mine", { notes: "a note" });
   await isSaved(page);
-  await race("Mine again", { message: "Theirs" });
+  await race("Mine again", { message: "Half-typed" });
+  await sees(page, ".notice", "Half-typed");
+  editOnDisk(2, { message: "Theirs" });
+  await sees(page, ".notice blockquote", "Theirs");
   await page.getByRole("button", { name: "Take theirs" }).click();
   await holds(field(page), "Theirs");
   await race("Mine at last", { message: "Theirs again" });

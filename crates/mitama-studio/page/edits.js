@@ -106,7 +106,8 @@ export function save() {
   clearTimeout(timer);
   waitingSince = 0;
   saving = saving.then(async () => {
-    const due = [...unsaved.values()].filter((edit) => !edit.theirs);
+    // One in conflict is refused again, with the other side's latest text.
+    const due = [...unsaved.values()];
     let hasSaved = false;
     for (const edit of due) hasSaved = (await send(keyOf(edit))) || hasSaved;
     if (hasSaved) poll();
@@ -149,7 +150,7 @@ async function send(key) {
     const base = { ...outcome.work, ...Object.fromEntries(fresh.map((p) => [p, sent.base[p]])) };
     for (const listener of listeners.stored) listener(line, outcome.work);
     if (PARTS.every((part) => typedSince[part] === base[part])) forget(line);
-    else keep({ ...now, base, mine: typedSince, failure: undefined });
+    else keep({ ...now, base, mine: typedSince, failure: undefined, theirs: undefined });
     return true;
   }
   return false;
@@ -238,7 +239,9 @@ addEventListener("storage", ({ key, newValue }) => {
   for (const listener of listeners.stored) listener(edit, edit.mine);
   forget(edit);
 });
-studio.listeners.push(adoptOrphans, () => {
-  if ([...unsaved.values()].some((edit) => edit.failure)) save();
+studio.listeners.push(adoptOrphans, ({ loaded, saved }) => {
+  const mayDiffer = (/** @type {Edit} */ edit) =>
+    edit.failure || (edit.theirs && (loaded || saved));
+  if ([...unsaved.values()].some(mayDiffer)) save();
 });
 addEventListener("beforeunload", (event) => unsaved.size > 0 && event.preventDefault());

@@ -11,7 +11,7 @@ const REACH: usize = 3;
 pub(super) fn out_of_step(rows: &[&Row], entries: &[Entry], script: &str) -> Option<Fault> {
     let (row, cause) = if rows.len() != entries.len() {
         let without_id = rows.iter().find(|row| row.id.is_none())?;
-        let has_ids = rows.iter().any(|row| row.id.is_some());
+        let has_ids = 2 * rows.iter().filter(|row| row.id.is_some()).count() > rows.len();
         let advice = if has_ids {
             ": give this one its id back, or move its text into the notes"
         } else {

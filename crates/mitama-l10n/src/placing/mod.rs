@@ -98,6 +98,12 @@ impl PlacedFile {
         self.parse_error().map(Problem::to_string)
     }
 
+    /// What shows that it may hold rows which were not placed.
+    pub fn unread_part(&self) -> Option<String> {
+        let is_about_a_row = |problem: &&Problem| problem.is_error && problem.code != "cell-type";
+        self.damage().or_else(|| self.problems.iter().find(is_about_a_row).map(Problem::to_string))
+    }
+
     pub fn parse_error(&self) -> Option<&Problem> {
         self.problems.iter().find(|problem| matches!(problem.code, "unreadable" | "malformed"))
     }

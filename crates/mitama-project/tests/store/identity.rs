@@ -82,6 +82,22 @@ fn a_text_whose_line_is_deleted_does_not_pass_to_its_equal() {
 }
 
 #[test]
+fn a_save_gives_ids_to_entries_that_match_by_position_and_never_adds_to_them() {
+    let without_ids = r#"[{"message": "Morning"}, {"message": "昼"}, {"message": "Night"}]"#;
+    let mut team = Team::new("朝;昼;夜", Format::Json);
+    team.edit("a.json", |_| without_ids.into());
+    team.translate(1, "Noon");
+    team.change_script("昼;夜;夢");
+    assert_eq!(team.patched(), "Noon;Night;夢");
+
+    team.edit("a.json", |_| without_ids.into());
+    team.change_script("新;朝;昼;夜");
+    let refusal = team.try_typing(&team.id(2), Column::Tl, "Midday").unwrap_err().to_string();
+    assert!(refusal.contains("there are 3 here and `a` has 4"), "{refusal}");
+    assert_eq!(team.text("a.json"), without_ids);
+}
+
+#[test]
 fn doubt_is_written_down_by_the_next_save_and_settled_by_a_person() {
     for format in FORMATS {
         let mut team = Team::new("朝;はい;夜", format);

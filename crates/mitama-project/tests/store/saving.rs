@@ -1,7 +1,7 @@
 //! A save overwrites nothing that changed meanwhile.
 
 use crate::{FORMATS, Team, main_file};
-use mitama_project::{Column, Error, Format};
+use mitama_project::{Act, Column, Error, Format};
 use std::fs::{self, File};
 use std::io::Write;
 use std::time::Duration;
@@ -54,11 +54,12 @@ fn a_save_waits_for_a_program_that_is_rewriting_the_file() {
         scope.spawn(|| {
             std::thread::sleep(Duration::from_millis(100));
             rewritten.write_all(&whole.as_bytes()[half..]).unwrap();
+            drop(rewritten);
         });
         team.translate(1, "I");
     });
     assert_eq!(team.patched(), "A;I;U");
-    assert!(!team.project.history(&team.id(2)).iter().any(|event| event.text.is_none()));
+    assert!(team.project.history(&team.id(2)).iter().all(|event| event.what == Act::Saved));
 }
 
 #[test]
