@@ -180,7 +180,8 @@ impl Translation {
             .iter()
             .filter(|file| file.sheets.iter().any(|placed| placed.sheet.is_rearranged));
         problems.extend(moved.map(|file| {
-            let message = "the scripts' sheets get their usual rows and columns back, so check any formula in the team's own sheets that refers to them";
+            let message = "the scripts' sheets get their usual rows and columns back, so check \
+                any formula in the team's own sheets that refers to them";
             Problem::warning("not-held", &file.label, message)
         }));
         let write = |stem: &str, earlier: Option<&PlacedFile>, edits: &[Edit<'_>]| {

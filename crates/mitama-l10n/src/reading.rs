@@ -1,17 +1,17 @@
 //! Takes files into a translation, and says what is wrong with them.
 
 use crate::catalog::Catalog;
-use crate::entry::Entry;
+use crate::entry::{Entry, EntryKind};
 use crate::format::{Format, TranslationFile};
 use crate::id::Id;
+use crate::join::Clash;
 use crate::limits::{MAX_ROWS_OF_AN_ENTRY, Size};
 use crate::names::MARK;
 use crate::outline::Outlines;
 use crate::placing::{Home, Placed, PlacedFile};
 use crate::problem::Problem;
 use crate::stray::Stray;
-use crate::translation::{Slot, Spot, Translation};
-use crate::work::Work;
+use crate::translation::{Spot, Translation};
 use rayon::prelude::*;
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -73,13 +73,17 @@ impl Translation {
                 Arc::make_mut(&mut blank.seen).insert(old.fingerprint, old.outline[..].into());
             }
         }
-        blank.with_files(files).with_unsaved(&self.unsaved)
+        let translation = blank.with_files(files);
+        let followed = self.unsaved.iter().filter_map(|(id, text)| {
+            Some((translation.follow(id, self.catalog.entry(id)?.stamp)?.clone(), text.clone()))
+        });
+        let unsaved = followed.collect();
+        translation.with_unsaved(&unsaved)
     }
 
     pub(crate) fn with_unsaved(mut self, unsaved: &BTreeMap<Id, Option<String>>) -> Self {
         for (id, text) in unsaved {
-            // The entry may be gone from a game that has changed.
-            _ = self.set(id, text.as_deref());
+            self.set(id, text.as_deref()).expect("the ids are of this catalog");
         }
         self
     }
@@ -111,13 +115,11 @@ impl Translation {
                         self.take_row(index, spot, placed);
                     }
                     Home::Stale | Home::Aside => {
-                        let script = sheet.script_of(row);
-                        let after =
-                            latest.filter(|&index| Some(&*self.catalog[index].script) == script);
-                        self.strays.push((
-                            Stray::of(row, script, after, placed.home == Home::Aside),
-                            spot,
-                        ));
+                        let is_its = |&index: &usize| {
+                            Some(&*self.catalog[index].script) == sheet.script_of(row)
+                        };
+                        self.strays
+                            .push((Stray::of(sheet, row_number, latest.filter(is_its)), spot));
                     }
                     Home::Refused => {}
                 }
@@ -125,57 +127,62 @@ impl Translation {
         }
     }
 
-    /// An entry may be translated in several places, so long as they agree.
     fn take_row(&mut self, index: usize, spot: Spot, placed: &Placed) {
-        let (shown_name, rows) = (placed.shows_name.then_some(spot), self.slots[index].rows + 1);
-        let Slot { work: Some(known), origin: Some(first), .. } = &self.slots[index] else {
-            self.slots[index] =
-                Slot { work: Some(placed.work.clone()), origin: Some(spot), shown_name, rows };
-            return;
-        };
-        let entry = &self.catalog[index];
-        if rows > MAX_ROWS_OF_AN_ENTRY {
-            let message = format!("this entry is over the limit of {MAX_ROWS_OF_AN_ENTRY} rows");
-            let error = (rows == MAX_ROWS_OF_AN_ENTRY + 1)
-                .then(|| self.place_of_row(spot).at(entry).error("conflict", message));
-            self.conflicts.extend(error);
-            self.slots[index].rows = rows;
-            return;
+        let slot = &mut self.slots[index];
+        slot.rows += 1;
+        match (slot.origin, slot.rows) {
+            (None, _) => {
+                (slot.work, slot.origin) = (Some(placed.work.clone()), Some(spot));
+                slot.shown_name = placed.shows_name.then_some(spot);
+            }
+            (Some(first), ..=MAX_ROWS_OF_AN_ENTRY) => self.join_row(index, first, spot, placed),
+            (_, rows) if rows == MAX_ROWS_OF_AN_ENTRY + 1 => {
+                let message =
+                    format!("this entry is over the limit of {MAX_ROWS_OF_AN_ENTRY} rows");
+                self.conflicts.push(self.place_of_row(spot).error("conflict", message));
+            }
+            _ => {}
         }
-        let [old, new] = [known, &placed.work].map(|work| work.translation(&entry.source));
-        let is_name = index < self.catalog.lines().start;
-        let takes_over = new.is_some() && (old.is_none() || is_name);
-        let mut work = Work::clone(if takes_over { &placed.work } else { known });
-        work.join(if takes_over { known } else { &placed.work }, &entry.source);
+    }
 
-        let [here, there] = [spot, *first].map(|spot| self.place_of_row(spot).at(entry));
-        let conflict = match old.zip(new).filter(|(old, new)| old != new) {
+    /// An entry may be translated in several places, so long as they agree.
+    fn join_row(&mut self, index: usize, first: Spot, spot: Spot, placed: &Placed) {
+        let (entry, known) = (&self.catalog[index], self.slot_work(index));
+        let [old, new] = [known, &placed.work].map(|work| work.translation(&entry.source));
+        let is_name = entry.kind == EntryKind::Name;
+        let takes_over = new.is_some() && (old.is_none() || is_name);
+        let (winner, loser) =
+            if takes_over { (&*placed.work, known) } else { (known, &*placed.work) };
+        let mut work = winner.clone();
+        let mut clashes =
+            Vec::from_iter(work.join(loser, &entry.source).iter().map(Clash::message));
+        let name = self.row(spot).name.as_deref().filter(|_| placed.shows_name);
+        if let Some((kept, other)) = self.shown_name(index).zip(name).filter(|(a, b)| a != b) {
+            work.note(&format!("other name: {other}"));
+            clashes.push(format!("the name `{kept}` counts, and `{other}` is kept as a note"));
+        }
+
+        let [here, there] = [spot, first].map(|spot| self.place_of_row(spot).at(entry));
+        let problems = match old.zip(new).filter(|(old, new)| old != new) {
             Some((old, new)) if is_name => {
                 let speaker = &entry.source;
                 let message =
                     format!("`{speaker}` is `{new}` here, but `{old}` in {there}; this one counts");
-                Some(here.warning("two-names", message))
+                vec![here.warning("two-names", message)]
             }
             Some(_) => {
-                Some(here.error("conflict", format!("this is translated differently in {there}: delete one of the two, or move one into a folder of its own and merge the folders")))
+                let message = format!(
+                    "this is translated differently in {there}: delete one of the two, or move one \
+                     into a folder of its own and merge the folders"
+                );
+                vec![here.error("conflict", message)]
             }
-            None => None,
+            None => clashes.into_iter().map(|clash| here.warning("merged", clash)).collect(),
         };
-        let (origin, earlier_name) =
-            (if takes_over { spot } else { *first }, self.slots[index].shown_name);
-        let other_name = shown_name.and_then(|spot| self.row(spot).name.as_deref());
-        if let Some(other) =
-            other_name.filter(|&other| self.shown_name(index).is_some_and(|name| name != other))
-        {
-            work.note(&format!("other name: {other}"));
-        }
-        self.conflicts.extend(conflict);
-        self.slots[index] = Slot {
-            work: Some(work.into()),
-            origin: Some(origin),
-            shown_name: earlier_name.or(shown_name),
-            rows,
-        };
+        self.conflicts.extend(problems);
+        let slot = &mut self.slots[index];
+        (slot.work, slot.origin) = (Some(work.into()), Some(if takes_over { spot } else { first }));
+        slot.shown_name = slot.shown_name.or(placed.shows_name.then_some(spot));
     }
 
     /// All that is wrong with the files that were read.

@@ -1,8 +1,9 @@
 //! Work whose line has changed or gone.
 
-use crate::document::Row;
+use crate::document::Sources;
 use crate::entry::{Entry, EntryKind, Medium};
 use crate::id::{self, Id, Key};
+use crate::placing::{Home, PlacedSheet};
 use crate::text::is_kana;
 use crate::work::Work;
 
@@ -20,8 +21,9 @@ pub(crate) struct Stray {
 }
 
 impl Stray {
-    /// A speaker's name has no `script`.
-    pub fn of(row: &Row, script: Option<&str>, after: Option<usize>, is_aside: bool) -> Self {
+    pub fn of(sheet: &PlacedSheet, at: usize, after: Option<usize>) -> Self {
+        let (row, is_aside) = (&sheet.sheet.rows[at], sheet.placed[at].home == Home::Aside);
+        let script = sheet.script_of(row);
         let mut source = row.source.clone().unwrap_or_default();
         let mut work = Work::clone(&row.work);
         row.remarks.iter().for_each(|remark| work.note(&remark.text));
@@ -33,17 +35,19 @@ impl Stray {
                 kinds.iter().any(|kind| id::hash(kind.name(), speaker, text) == key.hash)
             })
         };
-        let shown_name = row.name.as_deref().unwrap_or_default();
-        if let Some(text) = work.tl.take_if(|_| row.is_in_place) {
-            // Without its original, or with that translated too, only the hash tells what this is.
-            let looks_japanese = text.contains(is_kana)
-                || !text.contains(|c: char| c.is_alphabetic() && c < '\u{2E80}');
-            if is_hashed(shown_name, &text) || text == source && looks_japanese {
-                source = text;
-            } else {
-                source = if text == source { String::new() } else { source };
-                work.tl = Some(text);
+        // Where the source stood, only the hash or the letters tell whether it was typed over.
+        let speaker = row.speaker.as_deref().or(row.name.as_deref()).unwrap_or_default();
+        let is_editable =
+            sheet.sheet.sources == Sources::Editable && work.stages().next().is_none();
+        let in_place =
+            if is_editable { row.source.clone() } else { work.tl.take_if(|_| row.is_in_place) };
+        match in_place {
+            Some(text) if is_hashed(speaker, &text) || text == source && may_be_japanese(&text) => {
+                source = text
             }
+            Some(text) if text == source => (work.tl, source) = (Some(text), String::new()),
+            Some(text) => work.tl = Some(text),
+            None => {}
         }
         let is_translated = |name: &String| !name.trim().is_empty() && !is_hashed(name, &source);
         let name = row.name.clone().filter(is_translated);
@@ -73,4 +77,11 @@ impl Stray {
     pub fn was_spoken_by(&self, speaker: &str) -> Option<bool> {
         Some(id::hash(EntryKind::Message.name(), speaker, self.source()?) == self.entry.key.hash)
     }
+}
+
+fn may_be_japanese(text: &str) -> bool {
+    let is_of_an_alphabet = |letter: char| {
+        letter.is_alphabetic() && !matches!(letter, '\u{2E80}'..='\u{9FFF}' | '\u{FF00}'..)
+    };
+    text.contains(is_kana) || !text.contains(is_of_an_alphabet)
 }

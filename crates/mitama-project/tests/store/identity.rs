@@ -1,7 +1,7 @@
 //! A text stays on its line when the script changes.
 
 use crate::{FORMATS, Team};
-use mitama_project::{Column, Format, Standing};
+use mitama_project::{Column, Format, Options, Project, Standing};
 use serde_json::Value;
 
 #[test]
@@ -164,4 +164,19 @@ fn a_guess_does_not_slip_under_a_sure_text_in_a_merge() {
         (work.tl, work.notes.as_deref(), work.fuzzy),
         (None, Some("other TL: Sunny?"), false)
     );
+}
+
+#[test]
+fn a_text_that_was_only_set_follows_its_line_when_the_game_is_refreshed() {
+    let desk = tempfile::tempdir().unwrap();
+    let write = |script: &str| {
+        std::fs::write(desk.path().join("a.txt"), format!("\u{FEFF}{script}")).unwrap()
+    };
+    write("朝\nはい");
+    let mut project = Project::open(desk.path(), Options::default()).unwrap();
+    project.set_entry(&project.entries().last().unwrap().id, Some("Yes")).unwrap();
+    write("はい\n朝\nはい");
+    assert!(project.refresh().unwrap());
+    let texts = project.entries().map(|entry| project.line(&entry.id).unwrap().work.tl);
+    assert_eq!(Vec::from_iter(texts), [None, None, Some("Yes".into())]);
 }

@@ -212,3 +212,12 @@ fn words_in_columns_that_are_not_for_them_outlast_a_merge() {
             .all(|words| team.text("a.json").contains(words))
     );
 }
+
+#[test]
+fn a_text_that_was_typed_over_the_original_outlasts_its_line() {
+    let mut team = team(|workbook| _ = entries(workbook).write(1, 1, "In place").unwrap());
+    team.change_script("う;え;お");
+    team.merge(Format::Json);
+    let aside = team.text("_aside.json");
+    assert!(aside.contains("\"message\": \"In place\"") && !aside.contains('い'), "{aside}");
+}
