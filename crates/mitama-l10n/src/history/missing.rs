@@ -67,8 +67,11 @@ pub(super) fn missing(events: &[HistoryEvent], translation: &Translation) -> Vec
     }
     let (held, last_mentions) = (OnceCell::new(), OnceCell::new());
     let mut missing = Vec::new();
-    for ((line, column), births) in births {
-        let Some((&Some(newest), &at)) = births.iter().max_by_key(|(_, at)| **at) else { continue };
+    let has_had = |index, column, text: Option<&str>| {
+        births.get(&(Line::Known(index), column)).is_some_and(|texts| texts.contains_key(&text))
+    };
+    for (&(line, column), texts) in &births {
+        let Some((&Some(newest), &at)) = texts.iter().max_by_key(|(_, at)| **at) else { continue };
         let is_missing = match line {
             Line::Known(index) => {
                 let work = translation.work_at(index);
@@ -78,9 +81,14 @@ pub(super) fn missing(events: &[HistoryEvent], translation: &Translation) -> Vec
                 let now = work[column].as_deref().or_else(usual_name);
                 let is_noted =
                     work.notes.as_ref().is_some_and(|notes| notes.contains(&format!(": {newest}")));
+                // An older copy shows the name that the speaker had then on each of their lines.
+                let speaker =
+                    translation.catalog.speaker_of(index).filter(|_| column == Column::Name);
+                let is_older = has_had(index, column, now)
+                    || speaker.is_some_and(|speaker| has_had(speaker, Column::Tl, now));
                 // A text that the history never saw is somebody's later work, unless it may have
                 // come from another line.
-                let is_later_work = now.is_some() && !births.contains_key(&now) && !work.fuzzy;
+                let is_later_work = now.is_some() && !is_older && !work.fuzzy;
                 now != Some(newest) && !is_later_work && !is_noted
             }
             // Its text may have been carried over to another line, and replaced there.

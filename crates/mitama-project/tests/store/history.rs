@@ -58,6 +58,23 @@ fn an_older_copy_is_named_and_its_losses_are_offered_back() {
 }
 
 #[test]
+fn a_speakers_earlier_name_in_an_older_copy_does_not_hide_the_loss_of_a_lines_own() {
+    for format in FORMATS {
+        let mut team = Team::new("澪「あ」", format);
+        team.rename("澪", "Mio");
+        let older = team.read(&main_file(format));
+        team.rename("澪", "Myo");
+        team.type_in(0, Column::Name, "Girl");
+        team.write(&main_file(format), older);
+        team.restart();
+        team.assert_finds(&["vanished", "a:1", "`Girl`"]);
+        let missing = team.project.missing().to_vec();
+        team.project.restore(&missing).unwrap();
+        assert_eq!(team.patched(), "Girl「あ」", "{format:?}");
+    }
+}
+
+#[test]
 fn a_text_that_another_editor_takes_out_is_kept_but_a_new_one_raises_no_alarm() {
     let mut team = Team::new("あ;い", Format::Json);
     team.edit("a.json", |json| {
