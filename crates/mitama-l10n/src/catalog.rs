@@ -39,10 +39,9 @@ impl ScriptText {
         let outline = Vec::from_iter(entries.iter().map(|entry| entry.hash_with(&entry.source)));
         let fingerprint = Fingerprint::of(&outline);
         let mut counts = FxHashMap::<u64, usize>::default();
-        for (entry, &hash) in entries.iter_mut().zip(&outline) {
-            let count = counts.entry(hash).or_default();
-            *count += 1;
-            entry.key = Key { hash, number: *count };
+        for (entry, key) in entries.iter_mut().zip(Key::numbered(&outline)) {
+            entry.key = key;
+            counts.insert(key.hash, key.number);
         }
         for entry in entries.iter_mut() {
             entry.id = Id::of_line(&name, entry.key);

@@ -1,5 +1,6 @@
 //! How a file names an entry. Teams' files hold these, so how they are made must never change.
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::ops::Deref;
@@ -34,6 +35,17 @@ pub(crate) enum Subject<'a> {
         key: Option<Key>,
     },
     Speaker(&'a str),
+}
+
+impl Key {
+    /// The keys of a script's lines, given their hashes in order.
+    pub fn numbered(hashes: &[u64]) -> impl Iterator<Item = Self> {
+        let mut counts = FxHashMap::<u64, usize>::default();
+        hashes.iter().map(move |&hash| Self {
+            hash,
+            number: *counts.entry(hash).and_modify(|n| *n += 1).or_insert(1),
+        })
+    }
 }
 
 impl Id {

@@ -1,12 +1,13 @@
 //! What a translator's text becomes on the screen, in either engine.
 
 use crate::entry::{Entry, EntryKind, Medium};
-use crate::names::{JOINER, Source};
+use crate::names::Source;
 use crate::paging;
 use crate::problem::{Place, Problem, Written};
 use crate::slips::PAGE_MARK;
 use crate::style::Style;
 use crate::style::unwritable;
+use crate::text::JOINER;
 use crate::tidy::{Setting, compose, tidy};
 use crate::translation::Translation;
 use crate::wrap::{Letter, text_of};

@@ -36,12 +36,7 @@ impl Fate {
 
 /// The fate of each line, by the key that it had.
 pub(crate) fn follow_keys(old: &[u64], new: &[u64]) -> FxHashMap<Key, Fate> {
-    let mut counts = FxHashMap::<u64, usize>::default();
-    let key = |&hash: &u64| Key {
-        hash,
-        number: *counts.entry(hash).and_modify(|n| *n += 1).or_insert(1),
-    };
-    old.iter().map(key).zip(follow(old, new)).collect()
+    Key::numbered(old).zip(follow(old, new)).collect()
 }
 
 /// The fate of each line of `old`.

@@ -1,5 +1,8 @@
 //! Small questions about a piece of text.
 
+/// What joins the names of people who speak together.
+pub(crate) const JOINER: &str = "・";
+
 pub(crate) fn unix_lines(text: String) -> String {
     if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
 }

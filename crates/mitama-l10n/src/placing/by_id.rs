@@ -99,10 +99,9 @@ impl Finder<'_> {
         let old: Arc<[u64]> = rows.iter().map(|(_, key)| key.hash).collect();
         let mut counts = FxHashMap::<u64, usize>::default();
         let mut miscounted = FxHashSet::default();
-        for (_, Key { hash, number }) in &rows {
-            let count = counts.entry(*hash).or_default();
-            *count += 1;
-            miscounted.extend((count != number).then_some(*hash));
+        for ((_, written), counted) in rows.iter().zip(Key::numbered(&old)) {
+            counts.insert(counted.hash, counted.number);
+            miscounted.extend((counted != *written).then_some(counted.hash));
         }
         // Rows without stamps are taken for the whole script, except where their numbers skip.
         let is_whole = version.is_none_or(|version| version == Fingerprint::of(&old));

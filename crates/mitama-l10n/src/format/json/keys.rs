@@ -21,6 +21,3 @@ pub(super) const ALL: [&str; 15] = [
     NAME, NAMES, OWN_NAME, MESSAGE, ID, POSITION, STAMP, ORIGINAL, REACHED_BY, FUZZY, OLD_ORIGINAL,
     NOTES, COLUMN, DRAFTS, ASIDE,
 ];
-
-/// What joins the `names` of people who speak together.
-pub(super) const JOINER: &str = "・";

@@ -1,9 +1,9 @@
 //! Makes rows of the array, one entry at a time, so that a limit stops it early.
 
-use super::keys::{self, JOINER};
+use super::keys;
 use crate::document::{Fault, Row, Sheet, line_of};
 use crate::limits::{MAX_MALFORMED, too_malformed};
-use crate::text::unix_lines;
+use crate::text::{JOINER, unix_lines};
 use crate::work::{Column, Extra, Work};
 use serde::de::{
     Deserialize, DeserializeOwned, Deserializer, Error, MapAccess, SeqAccess, Visitor,

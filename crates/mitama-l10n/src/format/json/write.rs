@@ -1,9 +1,10 @@
 //! Changes entries by splicing the text, so that the order of keys, the spacing and whatever others
 //! put there all stay.
 
-use super::keys::{self, JOINER};
+use super::keys;
 use super::read::Members;
 use crate::document::{Edit, Part, Target, apart_from_ours};
+use crate::text::JOINER;
 use crate::work::{Column, Extra};
 use serde_json::value::RawValue;
 use std::borrow::Cow;
