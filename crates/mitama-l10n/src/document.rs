@@ -56,7 +56,7 @@ pub(crate) struct Sheet {
 /// What it means if a row with an id does not have its entry's source.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Sources {
-    /// Nothing: tools translate every string that they find.
+    /// Nothing, but what stands there is kept as a note.
     #[default]
     Loose,
     /// The translation is of another text.
@@ -86,6 +86,8 @@ pub(crate) struct Row {
     pub speaker: Option<String>,
     /// The speaker's full name as it shows it. That too may have been typed over.
     pub full_name: Option<String>,
+    /// The same for its voices.
+    pub voices: Vec<String>,
     /// Its line is gone from the game, and a merge has said so.
     pub is_aside: bool,
     pub remarks: Vec<Remark>,

@@ -111,10 +111,11 @@ fn commonest<'a>(
 ) -> Vec<Option<(&'a str, usize)>> {
     let mut tallies = FxHashMap::<(usize, &str), (usize, Reverse<usize>)>::default();
     for (line, name) in shown {
-        let hides_who_speaks =
-            |speaker: &usize| is_unknown(name) && !is_unknown(&catalog.names()[*speaker].source);
-        if let Some(speaker) = catalog.speaker_of(line).filter(|speaker| !hides_who_speaks(speaker))
-        {
+        let is_for_all_lines = |&speaker: &usize| {
+            !is_sentence(name)
+                && (!is_unknown(name) || is_unknown(&catalog.names()[speaker].source))
+        };
+        if let Some(speaker) = catalog.speaker_of(line).filter(is_for_all_lines) {
             tallies.entry((speaker, name)).or_insert((0, Reverse(line))).0 += 1;
         }
     }
@@ -128,4 +129,13 @@ fn commonest<'a>(
 /// `???` is meant for one line, even if no other line of its speaker has a name yet.
 fn is_unknown(name: &str) -> bool {
     name.trim().chars().all(|c| matches!(c, '?' | '？'))
+}
+
+/// A line's translation that was typed one cell too early must not become a name everywhere.
+pub(crate) fn is_sentence(name: &str) -> bool {
+    let words = name.split_whitespace().count();
+    let ending = name.trim_end().trim_end_matches(['"', '”', '」', '»']);
+    words > 6
+        || ending.ends_with(['!', '！', '。', '…'])
+        || words > 1 && ending.ends_with(['.', '?'])
 }

@@ -6,6 +6,7 @@ use crate::format::{Format, TranslationFile};
 use crate::id::Id;
 use crate::join::Clash;
 use crate::limits::{MAX_ROWS_OF_AN_ENTRY, Size};
+use crate::names::is_sentence;
 use crate::outline::Outlines;
 use crate::placing::{Home, Placed, PlacedFile};
 use crate::problem::Problem;
@@ -208,10 +209,18 @@ impl Translation {
         }
         let mut reported = HashSet::new();
         for line in self.catalog.lines() {
-            if let Some(own) = self.own_name(line)
+            if let Some(shown) = self.shown_name(line).filter(|shown| is_sentence(shown))
+                && self.own_name(line) == Some(shown)
+                && reported.insert((self.catalog.speaker_of(line), shown))
+            {
+                let message = format!(
+                    "the name `{shown}` reads like a sentence, so it counts only where it is typed"
+                );
+                problems.push(self.place(line).warning(Code::TwoNames, message));
+            } else if let Some(own) = self.own_name(line)
                 && let Some(speaker) = self.catalog.speaker_of(line)
                 && let Some(usual) = self.names().get(speaker).filter(|usual| usual.text != own)
-                && reported.insert((speaker, own))
+                && reported.insert((Some(speaker), own))
             {
                 let (speaker, usual) = (&self.catalog[speaker].source, &usual.text);
                 let message = format!(

@@ -209,19 +209,22 @@ impl<'a> Placer<'a> {
     /// A row shows the game's words only to be read, but people translate them where they stand.
     fn keep_what_is_typed_over(&mut self, row: &'a Row, entry: &'a Entry, work: &mut Arc<Work>) {
         let mut source = row.source.as_ref().filter(|source| **source != entry.source);
-        match self.sheet.sources {
-            Sources::Editable if work.tl.is_none() && source.is_some() => {
-                Arc::make_mut(work).tl = source.take().cloned();
-            }
-            Sources::Loose if work.stages().next().is_some() => source = None,
-            _ => {}
+        if self.sheet.sources == Sources::Editable && work.tl.is_none() && source.is_some() {
+            Arc::make_mut(work).tl = source.take().cloned();
         }
+        // Some tools translate every string that they find.
+        let source = source.filter(|source| work.stages().all(|(_, text)| text != *source));
         let names = [&entry.speaker, &row.name, &row.work.name, &entry.full_name];
-        let is_new = |name: &&String| names.iter().all(|known| known.as_ref() != Some(name));
-        let speaker = row.speaker.as_ref().filter(is_new);
-        let full_name = row.full_name.as_ref().filter(is_new);
-        for (what, typed) in [("original", source), ("speaker", speaker), ("full name", full_name)]
-        {
+        let is_new =
+            |name: &&String| !names.into_iter().flatten().any(|known| known.trim() == name.trim());
+        let is_not_its = |voice: &&String| !entry.voices.iter().any(|own| own.trim() == *voice);
+        let typed = [
+            ("original", source),
+            ("speaker", row.speaker.as_ref().filter(is_new)),
+            ("full name", row.full_name.as_ref().filter(is_new)),
+        ];
+        let voices = row.voices.iter().filter(is_not_its).map(|voice| ("voice", Some(voice)));
+        for (what, typed) in typed.into_iter().chain(voices) {
             let Some(typed) = typed else { continue };
             Arc::make_mut(work).note(&format!("typed over the {what}: {typed}"));
             let message =

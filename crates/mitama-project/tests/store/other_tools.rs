@@ -128,6 +128,18 @@ fn text_in_a_place_that_is_not_read_becomes_a_note() {
         ),
         (Format::Json, r#""message""#, r#""reached_by": "Typed", "message""#, "Typed"),
         (Format::Json, r#""message""#, both_sides, "other TLC: Typed"),
+        (
+            Format::Json,
+            "\"original\": \"あ\"",
+            r#""original": "Typed", "drafts": {"Edit": "Other"}"#,
+            "typed over the original: Typed",
+        ),
+        (Format::Po, "speaker: 八", "speaker: Typed", "typed over the speaker: Typed"),
+        (Format::Po, "八尋", "Typed", "typed over the full name: Typed"),
+        (Format::Po, "#: a:", "#. voice: Typed\n#: a:", "typed over the voice: Typed"),
+        (Format::Po, "#: a:", "#. reached by: Typed\n#: a:", "reached by: Typed"),
+        (Format::Po, "#: a:", "#. option: Typed\n#: a:", "option: Typed"),
+        (Format::Po, "#: a:1", "#: Typed", "Typed"),
         (Format::Po, r#"msgid "あ""#, r#"msgid "Typed""#, "typed over the original: Typed"),
         (Format::Po, "あ\"\nmsgstr \"\"\n", "あ\"\nmsgstr \"\"\n\n# Typed\n", "Typed"),
     ] {
@@ -141,4 +153,12 @@ fn text_in_a_place_that_is_not_read_becomes_a_note() {
         let all = String::from_iter(files.filter_map(|file| std::fs::read_to_string(file).ok()));
         assert!(all.contains(&format!(r#""notes": "{note}""#)), "{new}: {all}");
     }
+}
+
+#[test]
+fn a_sentence_typed_as_one_lines_name_names_no_other_line() {
+    let mut team = Team::new("澪「あ」;澪「い」", Format::Json);
+    team.edit("a.json", |json| json.replacen("澪", "Good morning.", 1));
+    assert_eq!(team.patched(), "Good morning.「あ」;澪「い」");
+    team.assert_finds(&["two-names", "reads like a sentence"]);
 }

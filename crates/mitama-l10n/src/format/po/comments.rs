@@ -18,6 +18,8 @@ pub(super) const BLANK: &str = "blank";
 pub(super) const STAMP: &str = "script stamp";
 pub(super) const SPEAKERS_NAME: &str = "a speaker's name";
 pub(super) const ASIDE: &str = "aside: this line is gone from the game";
+pub(super) const SPEAKER: &str = "speaker";
+pub(super) const VOICE: &str = "voice";
 pub(super) const FULL_NAME: &str = "full name";
 pub(super) const REACHED_BY: &str = "reached by";
 
@@ -32,12 +34,15 @@ pub(super) enum Comment<'a> {
     Column(Column),
     Blank,
     Aside,
-    /// What an export tells the translator.
+    /// What an export tells the translator. Any of these may have been typed over.
+    Speaker(&'a str),
+    FullName(&'a str),
+    Voice(&'a str),
     Information,
     /// What another tool tells the translator.
     Foreign(&'a str),
     Stamp(Stamp),
-    Line(Option<u32>),
+    Line(u32),
     Flags(&'a str),
     /// A line of the earlier `msgctxt` or `msgid`.
     Previous(&'a str),
@@ -47,7 +52,7 @@ impl<'a> Comment<'a> {
     /// Takes a comment without its `#`.
     pub fn parse(text: &'a str) -> Self {
         match text.split_at_checked(1).unwrap_or_default() {
-            (":", position) => Self::Line(line_of(position)),
+            (":", position) => line_of(position).map_or(Self::Foreign(position.trim()), Self::Line),
             (",", flags) => Self::Flags(flags),
             ("|", previous) => Self::Previous(previous.trim()),
             (".", text) => Self::extracted(text.trim()),
@@ -73,8 +78,11 @@ impl<'a> Comment<'a> {
     fn extracted(text: &'a str) -> Self {
         let (key, value) = text.split_once(": ").unwrap_or((text, ""));
         match key {
-            "speaker" | "voice" | "option" | "title" | "battle" | SPEAKERS_NAME | FULL_NAME
-            | REACHED_BY => Self::Information,
+            SPEAKER => Self::Speaker(value),
+            FULL_NAME => Self::FullName(value),
+            VOICE => Self::Voice(value),
+            REACHED_BY if line_of(value).is_some() => Self::Information,
+            "option" | "title" | "battle" | SPEAKERS_NAME if value.is_empty() => Self::Information,
             STAMP => value.parse().map_or(Self::Foreign(text), Self::Stamp),
             _ if text == ASIDE => Self::Aside,
             // Release 0.1 kept work in these comments.

@@ -106,12 +106,15 @@ fn row(message: &Message<'_>, index: usize) -> Option<Row> {
             Comment::Column(stage) => column = stage,
             Comment::Blank => is_blank = true,
             Comment::Aside => row.is_aside = true,
+            Comment::Speaker(speaker) => row.speaker = Some(speaker.into()),
+            Comment::FullName(name) => row.full_name = Some(name.into()),
+            Comment::Voice(voice) => row.voices.push(voice.into()),
             Comment::Information => {}
             Comment::Foreign(text) => {
                 row.remarks.push(Remark { site: Site::Row, text: text.into() })
             }
             Comment::Stamp(stamp) => row.stamp = Some(stamp),
-            Comment::Line(line) => row.line = line.or(row.line),
+            Comment::Line(line) => row.line = Some(line),
             Comment::Flags(flags) => take_flags(flags, &mut work),
             Comment::Previous(line) => {
                 let (keyword, string) = line.split_at(line.find('"').unwrap_or(line.len()));

@@ -123,6 +123,7 @@ fn section_of(piece: &Piece<'_>) -> Section {
     piece.keyword.map(Section::Field).unwrap_or_else(|| match Comment::parse(&piece.value) {
         Comment::Note(_) => Section::Notes,
         Comment::Text(..) | Comment::Column(_) | Comment::Blank => Section::Work,
+        Comment::Speaker(_) | Comment::FullName(_) | Comment::Voice(_) => Section::Information,
         Comment::Aside | Comment::Information | Comment::Foreign(_) => Section::Information,
         Comment::Stamp(_) | Comment::Line(_) => Section::Address,
         Comment::Flags(_) => Section::Flags,
@@ -230,13 +231,11 @@ fn information(out: &mut String, edit: &Edit<'_>) {
         EntryKind::Name => comment(out, &["#. ", comments::SPEAKERS_NAME]),
         kind => comment(out, &["#. ", kind.name()]),
     }
-    edit.entry.speaker.iter().for_each(|speaker| comment(out, &["#. speaker: ", speaker]));
-    edit.entry
-        .full_name
-        .iter()
-        .for_each(|name| comment(out, &["#. ", comments::FULL_NAME, ": ", name]));
-    edit.entry.voices.iter().for_each(|voice| comment(out, &["#. voice: ", voice]));
-    edit.reached_by.iter().for_each(|way| comment(out, &["#. ", comments::REACHED_BY, ": ", way]));
+    let mut tell = |key, value: &str| comment(out, &["#. ", key, ": ", value]);
+    edit.entry.speaker.iter().for_each(|speaker| tell(comments::SPEAKER, speaker));
+    edit.entry.full_name.iter().for_each(|name| tell(comments::FULL_NAME, name));
+    edit.entry.voices.iter().for_each(|voice| tell(comments::VOICE, voice));
+    edit.reached_by.iter().for_each(|way| tell(comments::REACHED_BY, way));
 }
 
 fn is_unprintable(character: char) -> bool {
