@@ -1,6 +1,7 @@
 //! `captions.json`: what the reader shows or needs, and the patched game has no place for.
 
 use crate::Error;
+use crate::hash::Hash;
 use crate::manifest::Version;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -10,13 +11,15 @@ use std::collections::BTreeMap;
 #[serde(default)]
 #[non_exhaustive]
 pub struct Captions {
-    version: Version,
+    pub(crate) version: Version,
     /// The language of the translation, as a tag of BCP 47.
     pub language: Option<String>,
     /// The translated name of each speaker whom the patched scripts keep as a code.
     pub names: BTreeMap<String, String>,
     /// By script, and by the line at which a message starts in the original.
     pub lines: BTreeMap<String, BTreeMap<u32, Caption>>,
+    /// For each large archive, the hash of what its changes start from.
+    pub(crate) bases: BTreeMap<String, Hash>,
 }
 
 /// What is special about one message.

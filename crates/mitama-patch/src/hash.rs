@@ -14,6 +14,10 @@ impl Hash {
         Self(Sha256::digest(bytes).into())
     }
 
+    pub fn of_all(parts: &[Self]) -> Self {
+        Self::of_bytes(&Vec::from_iter(parts.iter().flat_map(|part| part.0)))
+    }
+
     pub fn abbreviated(self) -> String {
         hex::encode(&self.0[..4])
     }

@@ -58,6 +58,9 @@ impl Package {
             }
             _ => return Err(Error::NotGameData { name }),
         };
+        if original.size()? > MOST_HASHED_FOR_READING {
+            self.captions.bases.extend(bases_of(original, &change)?.map(|all| (name.clone(), all)));
+        }
         self.manifest.files.push(Target { name, sha256, change });
         Ok(())
     }
@@ -75,8 +78,8 @@ impl Package {
         }
     }
 
-    /// What becomes of each file that it changes, for reading a game in memory. An archive of over
-    /// 16 MiB is not hashed, and only its changed entries are read.
+    /// What becomes of each file that it changes, for reading a game in memory. Of an archive of over
+    /// 16 MiB, only the entries that the changes start from are read and compared.
     ///
     /// An item is an error if the game lacks the file, or the patch is not for it.
     pub fn changes_to(
@@ -87,9 +90,11 @@ impl Package {
             let missing =
                 || Error::Missing { folder: "the folder".into(), name: target.name.clone() };
             let original = game.get(&target.name).ok_or_else(missing)?;
-            let is_trusted = Kind::of(&target.name)? == Kind::Archive
-                && original.size()? > MOST_HASHED_FOR_READING;
-            if !is_trusted && Hash::of(original)? != target.sha256 {
+            let fits = match self.captions.bases.get(&target.name) {
+                Some(&bases) => bases_of(original, &target.change).ok() == Some(Some(bases)),
+                None => Hash::of(original)? == target.sha256,
+            };
+            if !fits {
                 return Err(Error::OtherEdition { path: original.name().as_ref().into() });
             }
             Ok((original.clone(), self.rebuild(target, original)?))
@@ -110,7 +115,7 @@ impl Package {
 
     /// Sets that.
     pub fn set_captions(&mut self, captions: Captions) {
-        self.captions = captions;
+        self.captions = Captions { bases: std::mem::take(&mut self.captions.bases), ..captions };
     }
 
     /// Has the zip carry the [reader](crate::READER).
@@ -213,6 +218,20 @@ impl Package {
         check_content(name, &new)?;
         Ok(new)
     }
+}
+
+/// The hash of all that the changes to an archive start from.
+fn bases_of(original: &File, change: &Recipe) -> Result<Option<Hash>, Error> {
+    let Recipe::Entries { replaced, added } = change else { return Ok(None) };
+    let archive = Archive::open(original.clone())?;
+    let mut hashes = vec![
+        Hash::of_bytes(Vec::from_iter(archive.paths()).join("\n").as_bytes()),
+        Hash::of_bytes(&Text::for_added(&archive, added)?.0),
+    ];
+    for &index in replaced.keys() {
+        hashes.push(Hash::of_bytes(&archive.read(index)?));
+    }
+    Ok(Some(Hash::of_all(&hashes)))
 }
 
 /// All the text entries of an archive, end to end. An added one is often begun as a copy of another.

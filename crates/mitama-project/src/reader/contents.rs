@@ -1,8 +1,10 @@
 //! What a title screen shows.
 
 use crate::edition::Edition;
+use crate::workspace::Workspace;
 use crate::{Bookmark, Error, TextBox, Wording};
 use mitama_pack::Archive;
+use mitama_vm::{Op, TextOp};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
@@ -51,10 +53,7 @@ impl Edition<'_> {
         if openings.len() < 2 || self.game.files.demo_script().is_some() {
             openings = vec![Opening { bookmark: self.opening()?, lead: None }];
         }
-        let own_box = || {
-            let measured = self.game.text_box();
-            self.workspace.map_or(measured, |own| measured.under(&own.styled().style))
-        };
+        let own_box = || self.workspace.map_or_else(|| self.game.text_box(), Workspace::text_box);
         let language = self.workspace.and_then(|own| own.settings().language.clone());
         Ok(Contents {
             title: self.game.engine.title(),
@@ -93,6 +92,11 @@ impl Edition<'_> {
             }
         };
         names.sort();
+        // A page that a translation adds to a scenario gives the statements after it new numbers.
+        let program = self.game.program();
+        let shown = program.ops().iter().zip(program.sources());
+        let shown = shown.filter(|(op, _)| **op == Op::Text(TextOp::Show));
+        names.extend(shown.map(|(_, source)| source.statement.to_string()));
         // A save made in the original would stand for another line there.
         names.extend(
             self.patched.filter(|patched| !patched.has_original).map(|_| "/unpaired".into()),

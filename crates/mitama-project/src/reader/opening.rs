@@ -24,16 +24,15 @@ pub(crate) struct Opened {
 
 pub(crate) fn open(files: &[File], patch: Option<&File>) -> Result<Opened, Error> {
     let mut notes = Vec::new();
-    let folder = game_folder(files)?;
-    let as_it_is = without_damaged_table(files_in(files, folder), &mut notes);
-    let originals = files_in(files, &folder.join(ORIGINALS));
-    let is_patched = originals.iter().any(|file| extension(file.path()) != "json");
-    let original = Source::files(originals).over(Source::files(as_it_is.clone()));
-
+    let Folder { as_it_is, original, is_patched } = Folder::among(files, &mut notes)?;
     let applied = find_package(patch, &as_it_is, &mut notes).and_then(|package| {
-        let left_out = |error| notes.push(format!("The translation is left out, since {error}."));
+        let left_out =
+            |error| notes.push(format!("The translation's zip is left out, since {error}."));
         apply(package, &original).map_err(left_out).ok()
     });
+    if patch.is_some() && applied.is_none() && is_patched {
+        notes.push("The translation that is installed in this folder is shown instead.".into());
+    }
     let installed =
         || Translated { source: Source::files(as_it_is), edits: Vec::new(), package: None };
     let mut opened = match applied.or_else(|| is_patched.then(installed)) {
@@ -45,9 +44,27 @@ pub(crate) fn open(files: &[File], patch: Option<&File>) -> Result<Opened, Error
 }
 
 pub(crate) fn open_original(files: &[File]) -> Result<Arc<Game>, Error> {
-    let folder = game_folder(files)?;
-    let as_it_is = without_damaged_table(files_in(files, folder), &mut Vec::new());
-    open_game(Source::files(files_in(files, &folder.join(ORIGINALS))).over(Source::files(as_it_is)))
+    open_game(Folder::among(files, &mut Vec::new())?.original)
+}
+
+/// A game's folder, and the same before any patch was applied to it.
+struct Folder {
+    as_it_is: Vec<File>,
+    original: Source,
+    is_patched: bool,
+}
+
+impl Folder {
+    fn among(files: &[File], notes: &mut Vec<String>) -> Result<Self, Error> {
+        let folder = game_folder(files)?;
+        let as_it_is = without_damaged_table(files_in(files, folder), notes);
+        let originals = files_in(files, &folder.join(ORIGINALS));
+        Ok(Self {
+            is_patched: originals.iter().any(|file| extension(file.path()) != "json"),
+            original: Source::files(originals).over(Source::files(as_it_is.clone())),
+            as_it_is,
+        })
+    }
 }
 
 /// The topmost folder that has a game.

@@ -80,6 +80,8 @@ fn a_newer_patch_applies_to_the_originals_of_a_patched_folder() {
     let folder = [installed, inside("mitama-originals", sample())].concat();
     assert_eq!(first_page(&folder, None).0, "Old");
     assert_eq!(first_page(&folder, Some(&saying("New"))).0, "New");
+    let (page, notes) = first_page(&folder, Some(&File::in_memory("bad.zip", &b"nonsense"[..])));
+    assert!(page == "Old" && notes.contains("installed in this folder is shown"), "{notes}");
 }
 
 #[test]
@@ -151,10 +153,17 @@ fn of_a_large_archive_only_the_entries_that_are_needed_are_read() {
     let zip = File::in_memory("en.zip", package.to_zip(None).unwrap());
 
     let read = Arc::new(AtomicU64::new(0));
-    let all =
-        [files(&game), vec![File::in_slices("se.arc", Counted(large, read.clone()))]].concat();
+    let all = [files(&game), vec![File::in_slices("se.arc", Counted(large.clone(), read.clone()))]]
+        .concat();
     let (project, _) = Project::open_to_read(&all, Some(&zip)).unwrap();
     assert_eq!(project.media("se.arc/SE001.xa").unwrap().bytes, b"RIFF edited");
     assert!(read.load(Ordering::Relaxed) < 100_000, "{read:?}");
     assert_eq!(pages(&reader(&game, Some(&zip)), &project.opening().unwrap()), ["One"]);
+
+    let mut other_sound = Edits::default();
+    other_sound.replaced.insert(0, b"RIFF of another edition".into());
+    large = Archive::open(File::in_memory("se.arc", large)).unwrap().repack(&other_sound).unwrap();
+    large.resize(20 << 20, 0);
+    let (page, notes) = first_page(&with(game, "se.arc", &large), Some(&zip));
+    assert!(page == "一" && notes.contains("another `se.arc`"), "{page}: {notes}");
 }

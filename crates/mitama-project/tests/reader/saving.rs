@@ -132,3 +132,15 @@ fn a_code_names_the_release_and_the_route_and_is_refused_if_it_is_cut_short() {
     assert_eq!(open(&game).target_of_mark(&report.place).as_deref(), Some("yr1_00:6"));
     assert!((0..code.len()).all(|length| code[..length].parse::<LineReport>().is_err()));
 }
+
+#[test]
+fn saves_are_shared_only_between_scenarios_whose_pages_have_the_same_numbers() {
+    let game = scenario(r#"scene "a";begin;text "一";return;begin;text "二";return"#);
+    let long = release(&game, "wrap = 4\nlines = 1", |_| Some("aaa bbb".into()));
+    let short = release(&game, "", |_| Some("x".into()));
+    let key = |project: Project| project.contents().unwrap().key;
+    let original = key(reader(&game, None));
+    assert_eq!(key(reader(&game, Some(&long.zip))), original);
+    assert_eq!(key(reader(&short.patched, None)), original);
+    assert_ne!(key(reader(&long.patched, None)), original);
+}
