@@ -141,6 +141,9 @@ codes! {
     "Merging" {
         /// Two copies differ about a line. One text is used, and the other is kept as a note.
         Merged = "merged",
+        /// Two people changed the same text. The line needs work until somebody picks one of the
+        /// two in the studio, or deletes the note that starts with `conflict in`.
+        Disputed = "disputed",
         /// A copy still has a text that was corrected since. The correction is used.
         Replaced = "replaced",
         /// A text has moved to a line that was reworded, and is fuzzy there.
@@ -189,6 +192,14 @@ codes! {
         Length = "length",
         /// The same option is translated in two ways.
         TwoWays = "two-ways",
+    }
+    "Working as a team" {
+        /// A line lacks a term's translation or has a form to avoid, or the glossary has a fault.
+        Glossary = "glossary",
+        /// The dictionary, the glossary and `words.txt` all lack a word.
+        Spelling = "spelling",
+        /// An earlier column has changed since the line was checked or edited.
+        ReviewAgain = "review-again",
     }
     "Patches" {
         /// The patched file would not read back as it should, so it is not written.

@@ -5,6 +5,7 @@ use crate::id::Id;
 use crate::problem::InTranslation;
 use crate::problem::Problem;
 use crate::stray::Stray;
+use crate::text::similarity;
 use crate::translation::Translation;
 use crate::work::Work;
 use mitama_diagnostic::Code;
@@ -15,9 +16,6 @@ const LEAST_SIMILARITY: f64 = 0.6;
 
 /// How many new lines are tried on each side of where a stale one stood.
 const REACH: usize = 16;
-
-/// Comparing takes the product of the lengths, so only the start of a long text is compared.
-const COMPARED_CHARACTERS: usize = 200;
 
 /// A translation that was made for an earlier wording of a line.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
@@ -254,11 +252,4 @@ impl Pairs {
             self.heirs.insert(stray, entry);
         }
     }
-}
-
-/// Twice the characters in common, in order, over the sum of the lengths.
-fn similarity(old: &str, new: &str) -> f64 {
-    let [old, new] = [old, new].map(|text| Vec::from_iter(text.chars().take(COMPARED_CHARACTERS)));
-    let common = old.len().max(new.len()) - strsim::generic_levenshtein(&old, &new);
-    2.0 * common as f64 / (old.len() + new.len()) as f64
 }

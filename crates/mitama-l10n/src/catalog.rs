@@ -2,12 +2,13 @@
 
 use crate::entry::{Entry, EntryKind};
 use crate::id::{self, Fingerprint, Id, Key, Stamp, Subject};
+use crate::repeats::Copies;
 use mitama_cp932::names::NameMap;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, HashSet};
 use std::ops::{Index, Range};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// All the text of a game that a translator should see. Copies share it.
 #[derive(Clone, Debug, Default)]
@@ -20,6 +21,7 @@ struct Contents {
     by_speaker: FxHashMap<String, usize>,
     scripts: Vec<ScriptText>,
     by_script: NameMap<usize>,
+    copies: OnceLock<Copies>,
 }
 
 /// A script that has text.
@@ -122,6 +124,10 @@ impl Catalog {
         self.0.by_speaker.len()..self.0.entries.len()
     }
 
+    pub(crate) fn copies(&self) -> &Copies {
+        self.0.copies.get_or_init(|| Copies::new(self))
+    }
+
     pub(crate) fn scripts(&self) -> &[ScriptText] {
         &self.0.scripts
     }
@@ -159,6 +165,7 @@ impl Catalog {
 impl Contents {
     fn push(&mut self, script: ScriptText, mut entries: Vec<Entry>) {
         let first = self.entries.len();
+        self.copies.take();
         self.entries.append(&mut entries);
         self.by_script.insert(&script.name, self.scripts.len());
         self.scripts.push(ScriptText { entries: first..self.entries.len(), ..script });

@@ -6,6 +6,7 @@ use crate::limits::Size;
 use crate::work::{Column, Work};
 use mitama_diagnostic::Diagnostic;
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::fmt::Debug;
 use std::sync::Arc;
 
@@ -25,12 +26,20 @@ pub(crate) trait Document: Debug + Send + Sync {
         self.write(edits)
     }
 
+    /// The workbook with some cells of these sheets set. A sheet that is not there is added.
+    fn write_cells(&self, _: &[(String, Cells)]) -> Result<Vec<u8>, String> {
+        Err("only a workbook has sheets".into())
+    }
+
     /// Reads a later version of the same file.
     fn read_again(&self, bytes: Vec<u8>) -> Result<Arc<dyn Document>, String>;
 
     /// A file with what this one holds besides the rows of these sheets, if that is anything.
     fn without(&self, sheets: &[usize]) -> Result<Option<Vec<u8>>, String>;
 }
+
+/// Texts by row and column, from 0. To write the empty text is to empty a cell.
+pub(crate) type Cells = BTreeMap<(u32, u32), String>;
 
 /// The rows of one sheet, or of one file.
 #[derive(Debug, Default)]
@@ -51,6 +60,8 @@ pub(crate) struct Sheet {
     pub has_formulas: bool,
     /// Equal for two sheets of a workbook that list no entries, and have the same cells.
     pub digest: u64,
+    /// What such a sheet shows.
+    pub cells: Cells,
 }
 
 /// What it means if a row with an id does not have its entry's source.
@@ -140,6 +151,8 @@ pub(crate) enum Target {
     New,
     /// Only these parts of the row with this index.
     Row { index: usize, parts: Vec<Part> },
+    /// The row with this index is taken out.
+    Gone { index: usize },
 }
 
 /// What can change in a row by itself.
@@ -150,6 +163,8 @@ pub(crate) enum Part {
     Source,
     Column(Column),
     Fuzzy,
+    /// One of the work's extras, by its index. One without text is taken out.
+    Extra(usize),
 }
 
 impl<'a> Edit<'a> {
@@ -159,10 +174,19 @@ impl<'a> Edit<'a> {
         Self { tab, target, entry, work, usual_name: None, reached_by: None, is_aside: false }
     }
 
+    /// The index of the row that is there already.
+    pub fn index(&self) -> Option<usize> {
+        match self.target {
+            Target::Row { index, .. } | Target::Gone { index } => Some(index),
+            Target::New => None,
+        }
+    }
+
     pub fn changes(&self, part: Part) -> bool {
         match &self.target {
             Target::Row { parts, .. } => parts.contains(&part),
             Target::New => true,
+            Target::Gone { .. } => false,
         }
     }
 

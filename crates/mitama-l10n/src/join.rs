@@ -95,7 +95,7 @@ impl Work {
     }
 
     /// Each stage that has a lone `.`, and the text before it.
-    fn approvals(&self) -> impl Iterator<Item = (Column, String)> {
+    pub(crate) fn approvals(&self) -> impl Iterator<Item = (Column, String)> {
         let dots = [Column::Tlc, Column::Edit].into_iter();
         dots.filter(|&stage| self[stage].as_deref().is_some_and(|text| text.trim() == "."))
             .filter_map(|stage| {

@@ -7,6 +7,7 @@ mod catalog;
 mod entry;
 mod id;
 mod join;
+mod notes;
 mod slips;
 mod speaker_codes;
 mod text;
@@ -38,6 +39,12 @@ mod review;
 mod revise;
 mod translation;
 
+// A team's tools.
+mod glossary;
+mod repeats;
+mod replace;
+mod three_way;
+
 // Its way into the game.
 mod battle;
 mod layout;
@@ -57,15 +64,19 @@ pub use entry::{Entry, EntryKind};
 pub use export::{ExportError, Story};
 pub use format::text_file::git_conflict;
 pub use format::{Format, TranslationFile};
-pub use history::{Act, History, HistoryEvent, Missing, Signature};
+pub use glossary::{Glossary, GlossaryChange, Term, Terms};
+pub use history::{Act, History, HistoryEvent, Missing, Overtaken, Reviewed, Share, Signature};
 pub use id::{Id, Stamp};
 pub use layout::Layout;
 pub use measure::TextBox;
 pub use mitama_diagnostic::{Code, Severity};
 pub use problem::{InTranslation, Patched, Problem, sum_up};
 pub use progress::Progress;
+pub use repeats::{Suggestion, Unique};
+pub use replace::Replace;
 pub use revise::{ReviseError, RevisedFile, Revision, Save};
 pub use speaker_codes::full_name;
 pub use style::{BadMap, Style};
+pub use three_way::{Merged, Version, merge_three};
 pub use translation::{Translation, UnknownId};
 pub use work::{Column, Standing, Work};

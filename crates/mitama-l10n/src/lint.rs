@@ -5,7 +5,7 @@ use crate::layout::Layout;
 use crate::measure::TextBox;
 use crate::problem::{Place, Problem};
 use crate::style::Style;
-use crate::text::is_kana;
+use crate::text::{is_han, is_kana};
 use crate::translation::Translation;
 use mitama_diagnostic::Code;
 use std::collections::HashMap;
@@ -110,10 +110,6 @@ pub(crate) fn lint_name(
     let left = japanese_left(name, speaker).filter(|_| name != speaker);
     let left = left.map(|message| place.warning(Code::JapaneseLeft, message));
     style.too_long("name", shown, speaker, cells, place).into_iter().chain(left)
-}
-
-fn is_han(character: char) -> bool {
-    matches!(character, '一'..='鿿') && character != '円'
 }
 
 /// Chinese has kanji too, so those count only if they are the source's and stand among other letters.

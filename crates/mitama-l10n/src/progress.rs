@@ -2,6 +2,8 @@
 
 use crate::catalog::ScriptText;
 use crate::entry::EntryKind;
+use crate::history::Overtaken;
+use crate::id::Id;
 use crate::translation::Translation;
 use crate::work::Standing;
 use rayon::prelude::*;
@@ -18,6 +20,10 @@ pub struct Progress {
     pub script: Option<String>,
     /// Lines that are done.
     pub translated: usize,
+    /// Those of them whose TLC holds a text or an approval, and whose TL has not changed since.
+    pub checked: usize,
+    /// The same for Edit and the columns before it.
+    pub edited: usize,
     /// Lines without text.
     pub untranslated: usize,
     /// Lines whose text needs work, and is not patched in.
@@ -31,24 +37,11 @@ pub struct Progress {
 }
 
 impl Translation {
-    /// Each script's progress, in order of name.
-    pub fn progress(&self) -> Vec<Progress> {
+    /// Each script's progress, in order of name. A [`History`](crate::History) tells which reviews
+    /// are `overtaken`.
+    pub fn progress(&self, overtaken: &Overtaken) -> Vec<Progress> {
         let count = |script: &ScriptText| {
-            let mut progress = Progress::default();
-            for line in script.entries.clone() {
-                let source = &self.catalog[line].source;
-                let characters = source.chars().filter(|c| !matches!(c, '\n' | '￥')).count();
-                progress.characters += characters;
-                match self.slot_work(line).standing(source) {
-                    Standing::Untranslated => progress.untranslated += 1,
-                    Standing::Fuzzy => progress.fuzzy += 1,
-                    Standing::Translated => {
-                        progress.translated += 1;
-                        progress.translated_characters += characters;
-                    }
-                }
-            }
-            (script.name.clone(), progress)
+            (script.name.clone(), self.count(script.entries.clone(), overtaken))
         };
         let mut all: BTreeMap<_, _> = self.catalog.scripts().par_iter().map(count).collect();
         for (stray, _) in &self.strays {
@@ -60,6 +53,40 @@ impl Translation {
             .map(|(name, progress)| Progress { script: Some(name), ..progress })
             .collect()
     }
+
+    /// The progress of the lines with these ids.
+    pub fn progress_of<'a>(
+        &self,
+        ids: impl Iterator<Item = &'a Id>,
+        overtaken: &Overtaken,
+    ) -> Progress {
+        self.count(ids.filter_map(|id| self.catalog.index_of(id)), overtaken)
+    }
+
+    fn count(&self, lines: impl Iterator<Item = usize>, overtaken: &Overtaken) -> Progress {
+        let mut progress = Progress::default();
+        for line in lines {
+            let (entry, work) = (&self.catalog[line], self.slot_work(line));
+            let characters = characters(&entry.source);
+            progress.characters += characters;
+            match work.standing(&entry.source) {
+                Standing::Untranslated => progress.untranslated += 1,
+                Standing::Fuzzy => progress.fuzzy += 1,
+                Standing::Translated => {
+                    let reviewed = overtaken.reviewed(entry, work);
+                    progress.translated += 1;
+                    progress.checked += usize::from(reviewed.checked);
+                    progress.edited += usize::from(reviewed.edited);
+                    progress.translated_characters += characters;
+                }
+            }
+        }
+        progress
+    }
+}
+
+pub(crate) fn characters(source: &str) -> usize {
+    source.chars().filter(|c| !matches!(c, '\n' | '￥')).count()
 }
 
 impl<'a> Sum<&'a Self> for Progress {
@@ -67,6 +94,8 @@ impl<'a> Sum<&'a Self> for Progress {
         scripts.fold(Self::default(), |sum, script| Self {
             script: None,
             translated: sum.translated + script.translated,
+            checked: sum.checked + script.checked,
+            edited: sum.edited + script.edited,
             untranslated: sum.untranslated + script.untranslated,
             fuzzy: sum.fuzzy + script.fuzzy,
             stale: sum.stale + script.stale,

@@ -7,6 +7,7 @@ use crate::id::Id;
 use crate::join::Clash;
 use crate::limits::{MAX_ROWS_OF_AN_ENTRY, Size};
 use crate::names::is_sentence;
+use crate::notes::dispute;
 use crate::outline::Outlines;
 use crate::placing::{Home, Placed, PlacedFile};
 use crate::problem::Problem;
@@ -190,7 +191,18 @@ impl Translation {
     /// All that is wrong with the files that were read.
     pub fn problems(&self) -> Vec<Problem> {
         let in_files = self.files.iter().flat_map(|file| &file.problems);
-        in_files.chain(&self.conflicts).cloned().chain(self.name_problems()).collect()
+        let in_files = in_files.chain(&self.conflicts).cloned();
+        in_files.chain(self.name_problems()).chain(self.disputes()).collect()
+    }
+
+    fn disputes(&self) -> impl Iterator<Item = Problem> {
+        (0..self.slots.len()).flat_map(move |index| {
+            let work = self.slot_work(index);
+            work.rivals().into_iter().map(move |(column, theirs)| {
+                let message = dispute(column.heading(), work[column].as_deref(), theirs.as_deref());
+                self.place(index).warning(Code::Disputed, message)
+            })
+        })
     }
 
     fn name_problems(&self) -> Vec<Problem> {

@@ -102,8 +102,11 @@ impl Column {
 impl Work {
     /// The stage that counts for an entry with this source: the last that holds a translation.
     pub fn column(&self, source: &str) -> Option<Column> {
-        let counts = |text: &str| text == source || why_not_a_translation(text, source).is_none();
-        self.stages().rev().find(|(_, text)| counts(text)).map(|(column, _)| column)
+        self.stages().rev().find(|(_, text)| Self::counts(text, source)).map(|(column, _)| column)
+    }
+
+    pub(crate) fn counts(text: &str, source: &str) -> bool {
+        text == source || why_not_a_translation(text, source).is_none()
     }
 
     /// The text of the [stage that counts](Self::column), whether or not it is fuzzy.
@@ -162,7 +165,8 @@ impl Work {
     }
 
     /// This work with the changes that lead from `base` to `mine`: a three-way merge by column.
-    /// `None` if it has another change to one of the same columns.
+    /// `None` if it has another change to one of the same columns, or to a text that `mine` approves.
+    /// An approval of a text that changes is taken away.
     pub fn changed(&self, base: &Self, mine: &Self) -> Option<Self> {
         let mut merged = self.clone();
         for column in Column::ALL.into_iter().filter(|&column| base[column] != mine[column]) {
@@ -174,6 +178,15 @@ impl Work {
         }
         if mine.fuzzy != base.fuzzy {
             merged.fuzzy = mine.fuzzy;
+        }
+        let before = Vec::from_iter(self.approvals());
+        for (stage, approved) in Vec::from_iter(merged.approvals()) {
+            if base[stage] != mine[stage] {
+                mine.approvals()
+                    .find(|(own, text)| *own == stage && text.trim() == approved.trim())?;
+            } else if before.iter().any(|(own, text)| *own == stage && *text != approved) {
+                merged[stage] = None;
+            }
         }
         Some(merged)
     }

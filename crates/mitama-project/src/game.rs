@@ -4,13 +4,14 @@ use crate::Code;
 use crate::engine::{self, Engine};
 use crate::error::Error;
 use crate::file_times::FileTimes;
+use crate::itinerary::Itinerary;
 use crate::options::Options;
 use crate::story::story;
 use mitama_cp932::Census;
 use mitama_files::{Output, Source};
 use mitama_game::{Assets, BattleFile};
 use mitama_l10n::{Catalog, EntryKind, Id, Problem, Story, TextBox};
-use mitama_routes::{Analysis, TargetError, entry_points, nearest};
+use mitama_routes::{Analysis, Cover, TargetError, entry_points, nearest};
 use mitama_vm::{Machine, Program};
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -55,6 +56,8 @@ struct Derived {
     story: OnceLock<Story>,
     text_box: OnceLock<TextBox>,
     census: OnceLock<Census>,
+    /// Those to every ending, and those through every message.
+    itineraries: [OnceLock<Vec<Itinerary>>; 2],
     /// The id of the first title with each text.
     titles: OnceLock<HashMap<String, Id>>,
 }
@@ -244,6 +247,15 @@ impl Game {
         let presets = Vec::from_iter(first..program.scripts().len());
         let mut analysis = Analysis::with_effort(&program, &presets, self.options.effort.into());
         Ok(job(&mut analysis, &|start| starts[start - first]))
+    }
+
+    pub fn itineraries(&self, cover: Cover) -> Result<&[Itinerary], Error> {
+        let slot = &self.derived.itineraries[usize::from(cover == Cover::Messages)];
+        if let Some(known) = slot.get() {
+            return Ok(known);
+        }
+        let planned = self.plan_itineraries(cover)?;
+        Ok(slot.get_or_init(|| planned))
     }
 
     /// A machine at the top of a script, with the `g_` variables of a save.

@@ -9,6 +9,7 @@ mod file_times;
 mod find;
 mod game;
 mod guide;
+mod itinerary;
 mod media;
 mod options;
 mod play;
@@ -34,15 +35,18 @@ pub use project::Project;
 pub use reader::{Contents, Exhibit, Gallery, Hint, LineReport, Opening, Reach, Trail};
 pub use scene::{Beat, Bookmark, Cut, Load, Mark, Moment, Move, Scene, Wording};
 pub use solve::{Drawing, Solution, Step};
-pub use translate::{Export, Filter, Line, Preview, Row, Scope, Status, Written};
-pub use workspace::{Settings, Size};
+pub use translate::{
+    EndingProgress, Export, Filter, Line, Preview, Proof, Row, Scope, Status, Written,
+};
+pub use workspace::{Saved, Settings, Size, UnknownWord, merge};
 
 // What the calls above take and give, so that one dependency is enough.
 pub use mitama_cp932::Scheme;
 pub use mitama_files::{File, Output, Slices, Source};
 pub use mitama_l10n::{
     Act, Code, Column, Entry, EntryKind, Format, HistoryEvent, Id, InTranslation, Missing,
-    Outdated, Problem, Progress, Severity, Stamp, Standing, TextBox, Work, sum_up,
+    Outdated, Problem, Progress, Replace, Reviewed, Save, Severity, Share, Stamp, Standing,
+    Suggestion, Term, TextBox, Unique, Work, sum_up,
 };
 pub use mitama_routes::{Cover, Ending, Finding, InStory, Report, Summary, Verdict, Way};
 pub use mitama_script::Encoding;

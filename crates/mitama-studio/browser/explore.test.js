@@ -242,5 +242,5 @@ test("only the page's own requests are served", async (t) => {
   assert.equal(await status(address, { host: `other.test:${port}` }), 403);
   assert.equal(await status(news, { origin: "http://other.test" }, "0"), 403);
   assert.equal(await status(`${address}page/..%2FCargo.toml`), 404);
-  assert.equal(await status(news, {}, " ".repeat(2 ** 20 + 1)), 413);
+  assert.equal(await status(news, {}, " ".repeat(2 ** 27 + 1)), 413);
 });

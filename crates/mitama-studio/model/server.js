@@ -86,6 +86,7 @@ export class Server {
         texts,
         work.fuzzy,
         null,
+        [false, false, false],
       ];
     };
     const changed = [...this.scripts]
@@ -117,7 +118,8 @@ export class Server {
       for (const part of parts) line.work[part] = mine[part];
       this.touched(line.script);
     }
-    return { work: line.work, standing: standing(line.work), revision: this.revision, is_conflict };
+    const [{ work }, reviewed] = [line, { checked: false, edited: false }];
+    return { work, standing: standing(work), reviewed, revision: this.revision, is_conflict };
   }
 
   #visit(to) {

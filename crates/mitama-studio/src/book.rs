@@ -45,7 +45,7 @@ pub(crate) struct SheetOfLines<'p> {
 }
 
 /// A line's key, id, stamp, script if it is a name, number, kind, speaker, full name, source, standing
-/// and work, and its outdated translation. With names for these, a whole game would take twice as long
+/// and work, its outdated translation, and whether it is checked, edited and in conflict. With names for these, a whole game would take twice as long
 /// to send.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -63,6 +63,7 @@ struct Cells<'p>(
     [Option<&'p str>; 5],
     bool,
     Option<&'p Outdated>,
+    [bool; 3],
 );
 
 impl Book {
@@ -173,5 +174,6 @@ fn cells<'p>((key, row): (Key, &'p Row<'p>)) -> Cells<'p> {
         [tl, tlc, edit, name, notes].map(Option::as_deref),
         *fuzzy,
         row.outdated,
+        [row.reviewed.checked, row.reviewed.edited, !row.work.rivals().is_empty()],
     )
 }

@@ -18,7 +18,8 @@ use std::net::TcpListener;
 use std::sync::Arc;
 
 /// Far above the longest entry or route.
-const MAX_BODY: usize = 1 << 20;
+/// A replacement in every line of a game comes to about 40 MiB.
+const MAX_BODY: usize = 128 << 20;
 
 const HEADERS: [(&str, &str); 5] = [
     (

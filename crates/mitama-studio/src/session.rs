@@ -55,6 +55,7 @@ impl Session {
         let desk = self.read();
         desk.book();
         desk.project.text_box();
+        desk.project.entries().next().map(|first| desk.project.suggestions(&first.id));
     }
 
     pub fn read(&self) -> RwLockReadGuard<'_, Desk> {
@@ -74,6 +75,16 @@ impl Session {
         if self.is_behind(&desk) {
             desk.trouble = self.reload(&mut desk).err().map(|error| error.to_string());
         }
+    }
+
+    /// Runs a job that may change any of the team's files, under somebody's name.
+    pub fn change<T>(&self, who: Option<String>, job: impl FnOnce(&mut Project) -> T) -> T {
+        self.refresh();
+        let mut desk = self.write();
+        desk.project.sign_as(who);
+        let outcome = job(&mut desk.project);
+        desk.take_in_everything();
+        outcome
     }
 
     fn is_behind(&self, desk: &Desk) -> bool {

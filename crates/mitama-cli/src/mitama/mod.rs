@@ -1,11 +1,13 @@
 //! `mitama`, whose subcommands work on whole games.
 
 mod check;
+mod draft;
 mod export;
 mod expr;
 mod find;
 mod graph;
 mod manual;
+mod merge;
 mod patch;
 mod play;
 mod project;
@@ -56,6 +58,8 @@ enum Subcommand {
     Survey(survey::Survey),
     Export(export::Export),
     Status(status::Status),
+    Draft(draft::Draft),
+    Merge(merge::Merge),
     Patch(patch::Patch),
     Release(release::Release),
     Sav(sav::Sav),
@@ -76,6 +80,8 @@ impl Command for Mitama {
             Subcommand::Survey(command) => command.run(console),
             Subcommand::Export(command) => command.run(console),
             Subcommand::Status(command) => command.run(console),
+            Subcommand::Draft(command) => command.run(console),
+            Subcommand::Merge(command) => command.run(console),
             Subcommand::Patch(command) => command.run(console),
             Subcommand::Release(command) => command.run(console),
             Subcommand::Sav(command) => command.run(console),

@@ -1,6 +1,8 @@
 use super::translation::{Team, print_progress, report};
-use crate::console::{self, Console};
+use crate::console::{self, Console, count, printable};
 use anyhow::Result;
+use mitama_project::{EndingProgress, Progress};
+use std::io::{self, Write};
 
 /// Show what is left to translate and what is wrong, and write nothing
 #[derive(clap::Args, Debug)]
@@ -11,13 +13,20 @@ pub(super) struct Status {
     /// Print JSON, with every finding
     #[arg(long)]
     json: bool,
+    /// Also count the lines on the way to each ending
+    #[arg(long)]
+    endings: bool,
     #[command(flatten)]
     work: Team,
 }
 
 impl Status {
     pub fn run(self, console: &Console) -> Result<()> {
-        let status = self.work.open(console)?.status()?;
+        let project = self.work.open(console)?;
+        let mut status = project.status()?;
+        if self.endings {
+            status.endings = project.progress_by_ending()?;
+        }
         status.notes.iter().for_each(|note| console.note(note));
         if self.json {
             if status.findings.iter().any(|finding| finding.is_error()) {
@@ -26,6 +35,34 @@ impl Status {
             return console::print_json(&status);
         }
         report(console, &status.findings);
-        print_progress(&status.scripts)
+        print_progress(&status.scripts)?;
+        console::print(|out| print_stages(out, &status))
     }
+}
+
+fn print_stages(out: &mut dyn Write, status: &mitama_project::Status) -> io::Result<()> {
+    let mitama_project::Status { total, unique, people, endings, .. } = status;
+    if unique.lines > 0 {
+        let lines = count(unique.lines, "line");
+        writeln!(
+            out,
+            "\nleft without repeats: {lines}, of {}",
+            count(unique.characters, "character")
+        )?;
+    }
+    writeln!(out, "\ntranslated  checked  edited")?;
+    let mut row = |[translated, checked, edited]: [usize; 3], what: &str| {
+        writeln!(out, "{translated:>10}  {checked:>7}  {edited:>6}  {}", printable(what))
+    };
+    let stages = |progress: &Progress| [progress.translated, progress.checked, progress.edited];
+    row(stages(total), "in all")?;
+    for share in people.iter().filter(|_| people.iter().any(|share| share.who.is_some())) {
+        let who = share.who.as_ref().map_or("in other programs".into(), |who| format!("by {who}"));
+        row([share.translated, share.checked, share.edited], &who)?;
+    }
+    for EndingProgress { ending, progress, .. } in endings {
+        let lines = count(progress.translated + progress.untranslated + progress.fuzzy, "line");
+        row(stages(progress), &format!("of the {lines} to the ending at {ending}"))?;
+    }
+    Ok(())
 }

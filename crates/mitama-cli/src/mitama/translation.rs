@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use mitama_project::Code;
 use mitama_project::{Error, Problem, Progress, Project, Scheme, Settings, Size, Source, Written};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// A game, its translation, and how to patch that in.
 #[derive(clap::Args, Debug)]
@@ -79,15 +79,19 @@ pub(super) struct Shown {
 impl Shown {
     pub fn apply(&self, console: &Console, mut project: Project) -> Result<Project> {
         if let Some(folder) = &self.translation {
-            console
-                .litter(&project.read_translation(&Source::folder(folder), Settings::default())?);
-            if project.reading_errors().next().is_some() {
-                console.errors(project.reading_errors());
-                bail!("the translation cannot be read whole, so it is not shown");
-            }
+            read_whole(console, &mut project, folder)?;
         }
         Ok(project)
     }
+}
+
+pub(super) fn read_whole(console: &Console, project: &mut Project, folder: &Path) -> Result<()> {
+    console.litter(&project.read_translation(&Source::folder(folder), Settings::default())?);
+    if project.reading_errors().next().is_some() {
+        console.errors(project.reading_errors());
+        bail!("the translation cannot be read whole, so it is not used");
+    }
+    Ok(())
 }
 
 pub(super) fn report(console: &Console, problems: &[Problem]) {

@@ -1,5 +1,6 @@
 //! The files that translators' tools read.
 
+pub(crate) mod csv;
 mod json;
 mod po;
 pub(crate) mod text_file;

@@ -15,7 +15,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
 
 /// Changes the text of a file, and keeps its encoding and its byte-order mark. `job` also gets the
 /// file's line break.
-pub(super) fn rewrite(
+pub(crate) fn rewrite(
     bytes: &[u8],
     job: impl FnOnce(&str, &'static str) -> Result<String, String>,
 ) -> Result<Vec<u8>, String> {

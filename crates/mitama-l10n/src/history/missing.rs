@@ -62,7 +62,11 @@ pub(super) fn missing(events: &[HistoryEvent], translation: &Translation) -> Vec
                     || is_name.then(|| translation.get(&translation.catalog[index].id)).flatten();
                 let now = work[column].as_deref().or_else(usual_name);
                 let is_noted =
-                    work.notes.as_ref().is_some_and(|notes| notes.contains(&format!(": {newest}")));
+                    work.notes.as_ref().is_some_and(|notes| notes.contains(&format!(": {newest}")))
+                        || work.rivals().contains(&(column, Some(newest.into())));
+                // A merge takes an approval away if the text before it has changed.
+                let is_withdrawn = newest == "."
+                    && events[at].saw.as_ref().is_some_and(|saw| *saw != work.hash_before(column));
                 // An older copy shows the name that the speaker had then on each of their lines.
                 let speaker =
                     translation.catalog.speaker_of(index).filter(|_| column == Column::Name);
@@ -71,7 +75,7 @@ pub(super) fn missing(events: &[HistoryEvent], translation: &Translation) -> Vec
                 // A text that the history never saw is somebody's later work, unless it may have
                 // come from another line.
                 let is_later_work = now.is_some() && !is_older && !work.fuzzy;
-                now != Some(newest) && !is_later_work && !is_noted
+                now != Some(newest) && !is_later_work && !is_noted && !is_withdrawn
             }
             // Its text may have been carried over to another line, and replaced there.
             Line::Lost(id, stamp) => {

@@ -3,11 +3,13 @@
 mod missing;
 mod record;
 mod replaced;
+mod reviews;
 mod timeline;
 mod trace;
 
 pub use missing::Missing;
 pub use record::{Act, HistoryEvent, Signature};
+pub use reviews::{Overtaken, Reviewed, Share};
 
 use crate::catalog::Catalog;
 use crate::changes::TextChange;
@@ -131,14 +133,16 @@ impl History {
         self.lines(
             translation,
             rewritten.flat_map(|file| file.outlines.clone()).collect(),
-            events.collect(),
+            events.chain(self.about_to_be_overtaken(translation, revision, by)).collect(),
         )
     }
 
     /// The texts that a revision has saved. Write this after its files.
     pub fn note_saved(&self, revision: &Revision, by: Signature<'_>) -> String {
-        let saved = |change: &TextChange| {
-            by.event(Act::Saved, &change.entry, change.column, change.new.as_deref())
+        let saved = |TextChange { entry, column, new, .. }: &TextChange| {
+            let work = revision.after.work(&entry.id).unwrap_or_default();
+            let review = by.review(Act::Saved, entry, &work, *column);
+            review.unwrap_or_else(|| by.event(Act::Saved, entry, *column, new.as_deref()))
         };
         let remarked = |&index: &usize| {
             let (entry, work) = (&revision.after.catalog[index], revision.after.work_at(index));

@@ -27,6 +27,10 @@ pub struct HistoryEvent {
     pub column: Column,
     /// The text. `None` is an empty column.
     pub text: Option<String>,
+    /// For a checker's or an editor's column, a hash of the columns before it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "_typescript", ts(skip))]
+    pub saw: Option<String>,
     /// The entry's id at that time.
     pub id: Id,
     /// The version of the script that the id holds for.
@@ -53,6 +57,10 @@ pub enum Act {
     Marked,
     /// That mark was taken away.
     Unmarked,
+    /// An earlier column had changed, and a reviewer let this text stand.
+    Approved,
+    /// It was typed in another program, and a save was about to change an earlier column.
+    Overtaken,
 }
 
 /// Who writes to a history, and when.
@@ -79,7 +87,8 @@ impl<'a> Signature<'a> {
         earlier: &HistoryEvent,
         text: Option<String>,
     ) -> HistoryEvent {
-        HistoryEvent { when: self.time(), who: self.who.into(), what, text, ..earlier.clone() }
+        let (when, who) = (self.time(), self.who.into());
+        HistoryEvent { when, who, what, text, saw: None, ..earlier.clone() }
     }
 
     pub(super) fn event(
@@ -97,6 +106,7 @@ impl<'a> Signature<'a> {
             source: entry.source.clone(),
             column,
             text: text.map(Into::into),
+            saw: None,
             id: entry.id.clone(),
             stamp: entry.stamp,
             order: 0,

@@ -88,7 +88,7 @@ pub(super) fn doubt<'a>(sort: &str, name: &str, known: impl Iterator<Item = &'a 
     format!("the game has no {sort} `{name}`{}", hint.unwrap_or_default())
 }
 
-/// A form of some text that is the same in any letter case and width, and wherever its lines break.
+/// A form of some text that is the same in any letter case and width, with any accents, and wherever its lines break.
 pub(super) fn fold(text: &str) -> String {
     let letters = text.chars().filter(|&letter| !letter.is_whitespace() && letter != '￥');
     let letters = letters.map(mitama_cp932::twin).map(mitama_cp932::narrow);
@@ -98,10 +98,15 @@ pub(super) fn fold(text: &str) -> String {
             '｡'..='ﾟ' => folded.extend(letter.nfkc()),
             'ぁ'..='龿' => folded.push(letter),
             'ς' => folded.push('σ'),
+            _ if letter.is_ascii() => folded.push(letter.to_ascii_lowercase()),
+            // Latin, Greek and Cyrillic.
+            ..'\u{530}' | '\u{1E00}'..'\u{2000}' => {
+                let parts = letter.to_lowercase().nfd();
+                folded.extend(parts.filter(|part| !('\u{300}'..='\u{36F}').contains(part)));
+            }
             _ => folded.extend(letter.to_lowercase()),
         }
     }
-    // Composing is slow, and only text with a combining mark needs it.
-    let is_mark = |letter| matches!(letter, '\u{300}'..='\u{36F}' | '\u{3099}' | '\u{309A}');
-    if folded.contains(is_mark) { folded.nfc().collect() } else { folded }
+    // Composing is slow, and only kana with a separate voicing mark need it.
+    if folded.contains(['\u{3099}', '\u{309A}']) { folded.nfc().collect() } else { folded }
 }

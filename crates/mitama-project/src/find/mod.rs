@@ -14,7 +14,7 @@ use crate::edition::Edition;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Query<'a> {
-    /// Messages, options and titles. Letter case, width, spaces, and line and page breaks are ignored.
+    /// Messages, options and titles. Letter case, accents, width, spaces, and line and page breaks are ignored.
     Text {
         /// What they contain. The empty text is in all of them.
         text: &'a str,

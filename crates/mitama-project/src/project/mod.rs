@@ -5,6 +5,7 @@ mod editing;
 mod playing;
 mod reading;
 mod shipping;
+mod team;
 
 use crate::edition::Edition;
 use crate::error::Error;

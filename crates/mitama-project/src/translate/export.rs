@@ -41,6 +41,7 @@ impl Edition<'_> {
         for workspace in self.workspace.into_iter().chain(&others) {
             problems.extend(workspace.problems_for_merging());
             files.extend(workspace.history_files()?);
+            problems.extend(workspace.add_lists_to(&mut files)?);
             let mut translation = workspace.translation().clone();
             problems.extend(translation.carry_over());
             copies.push((translation, workspace.history()));

@@ -3,7 +3,9 @@
 use crate::Error;
 use crate::story::address_of;
 use crate::workspace::Workspace;
-use mitama_l10n::{Column, Entry, EntryKind, Id, Outdated, Problem, Standing, TextBox, Work};
+use mitama_l10n::{
+    Column, Entry, EntryKind, Id, Outdated, Problem, Reviewed, Save, Standing, TextBox, Work,
+};
 use mitama_vm::Op;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -25,6 +27,8 @@ pub struct Line {
     pub column: Column,
     /// How far it has come.
     pub standing: Standing,
+    /// The reviews that it has passed.
+    pub reviewed: Reviewed,
     /// The id of the speaker's name.
     pub speaker_id: Option<Id>,
     /// The translated name that goes with it.
@@ -83,6 +87,8 @@ pub struct Row<'p> {
     pub work: Cow<'p, Work>,
     /// How far it has come.
     pub standing: Standing,
+    /// The reviews that it has passed.
+    pub reviewed: Reviewed,
     /// The translation of an earlier wording, until the entry has a firm one.
     pub outdated: Option<&'p Outdated>,
 }
@@ -109,7 +115,7 @@ impl Workspace {
             Scope::Script(script) => self.rows(script),
             Scope::Names => self.name_rows(),
         };
-        let passes = |Row { entry, work, standing, outdated }: &Row<'_>| match filter {
+        let passes = |Row { entry, work, standing, outdated, .. }: &Row<'_>| match filter {
             Filter::All => true,
             Filter::Untranslated => *standing == Standing::Untranslated,
             Filter::Fuzzy => work.fuzzy,
@@ -133,7 +139,14 @@ impl Workspace {
 
     fn row<'w>(&'w self, entry: &'w Entry) -> Row<'w> {
         let work = self.translation().work(&entry.id).unwrap_or_default();
-        Row { entry, work, standing: self.standing(entry), outdated: self.outdated(&entry.id) }
+        let reviewed = self.overtaken().reviewed(entry, &work);
+        Row {
+            entry,
+            work,
+            reviewed,
+            standing: self.standing(entry),
+            outdated: self.outdated(&entry.id),
+        }
     }
 
     pub fn line(&self, id: &str) -> Option<Line> {
@@ -142,6 +155,7 @@ impl Workspace {
             entry: entry.clone(),
             column: work.column(&entry.source).unwrap_or(Column::Tl),
             standing: self.standing(entry),
+            reviewed: self.overtaken().reviewed(entry, &work),
             speaker_id: entry.speaker_id(),
             name: self.translation().speaker_of(id).map(Into::into),
             outdated: self.outdated(&entry.id).cloned(),
@@ -167,7 +181,32 @@ impl Workspace {
         let (layout, mut problems) =
             self.translation().preview(id, text, &styled.style, styled.measured, script)?;
         problems.retain(|problem| problem.id.as_deref() == Some(id));
+        problems.extend(self.terms().findings_on(
+            self.translation(),
+            self.game.catalog().entry(id)?,
+            text,
+        ));
         Some(Preview { name: layout.name, pages: layout.pages.concat(), problems })
+    }
+
+    pub fn corrections(&self, id: &str) -> Vec<Save> {
+        let events = self.history().of(self.translation(), id);
+        let texts = events.iter().filter(|event| Column::STAGES.contains(&event.column));
+        self.translation()
+            .corrections(id, &Vec::from_iter(texts.filter_map(|event| event.text.as_deref())))
+    }
+
+    pub fn repeats(&self, scripts: &[String]) -> Result<Vec<Save>, Error> {
+        let catalog = self.game.catalog();
+        for script in scripts.iter().filter(|script| catalog.entries_of(script).is_empty()) {
+            self.game.script(script)?;
+        }
+        let wanted = HashSet::<_>::from_iter(
+            scripts.iter().flat_map(|script| catalog.entries_of(script)).map(|entry| &entry.id),
+        );
+        let mut saves = self.translation().repeats();
+        saves.retain(|save| scripts.is_empty() || wanted.contains(&save.id));
+        Ok(saves)
     }
 
     pub fn text_box(&self) -> TextBox {

@@ -2,8 +2,10 @@
 
 mod export;
 mod lines;
+mod proofreading;
 mod status;
 
 pub use export::Export;
 pub use lines::{Filter, Line, Preview, Row, Scope};
+pub use proofreading::{EndingProgress, Proof};
 pub use status::{Status, Written};

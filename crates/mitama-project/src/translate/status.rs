@@ -1,11 +1,12 @@
 //! What is left to do in a translation, and what is wrong with it.
 
+use super::EndingProgress;
 use crate::Code;
 use crate::Error;
 use crate::build::Plan;
 use crate::story::address_of;
 use crate::workspace::Workspace;
-use mitama_l10n::{Entry, EntryKind, Problem, Progress, Standing, TextBox};
+use mitama_l10n::{Entry, EntryKind, Id, Problem, Progress, Share, Standing, TextBox, Unique};
 use mitama_routes::Verdict;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -20,7 +21,15 @@ pub struct Status {
     pub total: Progress,
     /// In story order.
     pub scripts: Vec<Progress>,
-    /// What a patch would report, then the lints, then the untranslated lines that nobody can reach.
+    /// What is left if each source is translated only once.
+    pub unique: Unique,
+    /// Whose work the finished lines are, as far as the history tells.
+    pub people: Vec<Share>,
+    /// [Each ending's progress](crate::Project::progress_by_ending), for a caller to fill in.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub endings: Vec<EndingProgress>,
+    /// What a patch would report, then the lints, the glossary's findings and the unknown words, then
+    /// the untranslated lines that nobody can reach.
     pub findings: Vec<Problem>,
     /// The size that text is held to.
     pub text_box: TextBox,
@@ -56,17 +65,37 @@ impl Workspace {
         let mut findings = Plan::new(&self.game, self, &styled).1;
         findings.extend(scripts.par_iter().flat_map_iter(lint).collect::<Vec<_>>());
         findings.extend(translation.lint_options());
-        findings.extend(self.unreachable_work()?);
+        findings.extend_from_slice(self.glossary().problems());
+        let (terms, words) =
+            rayon::join(|| self.terms().findings(translation), || self.spelling_findings());
+        findings.extend(terms.into_iter().chain(words).chain(self.unreachable_work()?));
         let mut seen = HashSet::new();
         findings.retain(|problem| seen.insert((problem.place.clone(), problem.message.clone())));
 
         let text_box = styled.measured.under(&styled.style);
-        Ok(Status { total: scripts.iter().sum(), scripts, findings, text_box, notes: styled.notes })
+        let (unique, people) = rayon::join(|| translation.unique(), || self.shares());
+        let (total, endings, notes) = (scripts.iter().sum(), Vec::new(), styled.notes);
+        Ok(Status { total, scripts, unique, people, endings, findings, text_box, notes })
+    }
+
+    pub fn shares(&self) -> Vec<Share> {
+        self.history().shares(self.translation(), self.overtaken())
+    }
+
+    /// A warning about an entry, at its place in the game.
+    pub fn finding_at(&self, id: &Id, code: Code, message: String) -> Problem {
+        let place = self.game.catalog().entry(id).map(Entry::position).unwrap_or_default();
+        let mut finding = Problem::warning(code, place, message);
+        finding.id = Some(id.clone());
+        if let Some(file) = self.translation().file_of(id) {
+            finding.file = file.into();
+        }
+        finding
     }
 
     pub fn progress(&self) -> Vec<Progress> {
         let ranks: HashMap<_, _> = self.game.story().scripts.iter().zip(0..).collect();
-        let mut scripts = self.translation().progress();
+        let mut scripts = self.translation().progress(self.overtaken());
         scripts.sort_by_key(|progress| {
             progress.script.as_ref().and_then(|name| ranks.get(name)).unwrap_or(&usize::MAX)
         });
@@ -87,13 +116,7 @@ impl Workspace {
                 let address = address_of(self.game.program(), entry)?;
                 (analysis.verdict(address) == Verdict::Unreachable).then(|| {
                     let message = "no player can reach this line, so it can stay untranslated";
-                    let mut finding =
-                        Problem::warning(Code::Unreachable, entry.position(), message);
-                    finding.id = Some(entry.id.clone());
-                    if let Some(file) = translation.file_of(&entry.id) {
-                        finding.file = file.into();
-                    }
-                    finding
+                    self.finding_at(&entry.id, Code::Unreachable, message.into())
                 })
             };
             left.into_iter().filter_map(finding).collect()

@@ -6,12 +6,15 @@ use crate::Code;
 use crate::error::Error;
 use mitama_cp932::Scheme;
 use mitama_files::{File, Listing, Source, children, extension, resolve, safe_name};
-use mitama_l10n::{Format, Problem, TranslationFile};
+use mitama_l10n::{Format, Glossary, Problem, TranslationFile};
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};
 
-/// Files that hold no translation of their own: Poedit's compiled copies, and notes.
-const NO_WORK: [&str; 2] = ["mo", "md"];
+/// Files that hold no translation of their own: Poedit's compiled copies, notes and dictionaries.
+const NO_WORK: [&str; 4] = ["mo", "md", "dic", "aff"];
+
+/// The words that a team has added to its dictionary, one to a line.
+pub(crate) const WORDS: &str = "words.txt";
 
 /// What people keep translations in, besides the formats that are read.
 const OTHER_WORK: [&str; 10] =
@@ -25,8 +28,17 @@ const MAX_BYTES: u64 = 384 << 20;
 pub(crate) struct Contents {
     pub settings: Settings,
     pub files: Vec<(File, Format)>,
+    pub glossary: Option<Loaded>,
+    pub words: Option<Loaded>,
     pub problems: Vec<Problem>,
     pub litter: Vec<PathBuf>,
+}
+
+/// A small file as it was read.
+#[derive(Debug)]
+pub(crate) struct Loaded {
+    pub path: PathBuf,
+    pub bytes: Vec<u8>,
 }
 
 impl Contents {
@@ -75,7 +87,14 @@ impl Contents {
             );
             problems.push(refusal(Code::Unreadable, &message));
         }
-        Ok(Self { settings, files, problems, litter: listing.litter().into() })
+        let [glossary, words] = [Glossary::FILE_NAME, WORDS].map(|name| {
+            let file = listing.get(name)?;
+            let unread = |error: mitama_files::Error| {
+                problems.push(not_read(file.path(), &error.to_string()))
+            };
+            Some(Loaded { path: file.path().into(), bytes: file.read().map_err(unread).ok()? })
+        });
+        Ok(Self { settings, files, glossary, words, problems, litter: listing.litter().into() })
     }
 
     /// A file that cannot be read becomes a problem.
@@ -98,10 +117,14 @@ impl Contents {
 
 fn why_not_read(file: &File) -> Option<&'static str> {
     let (name, extension) = (file.name().to_lowercase(), extension(file.path()));
-    if name == settings::FILE_NAME || NO_WORK.contains(&extension.as_str()) {
+    if [settings::FILE_NAME, Glossary::FILE_NAME, WORDS].contains(&&*name)
+        || NO_WORK.contains(&extension.as_str())
+    {
         None
     } else if extension == "toml" || name.starts_with(settings::FILE_NAME) {
         Some("only `mitama.toml` holds settings: move what you need there")
+    } else if name.contains("glossary") {
+        Some("the glossary's file must be called `glossary.csv`")
     } else {
         Some("only .json, .po and .xlsx files are; save it as one of those")
     }

@@ -1,12 +1,14 @@
 //! What a merge takes from a team's folder.
 
-use super::folder::label;
+use super::folder::{Contents, Loaded, WORDS, label};
 use super::journal;
 use super::reading::Workspace;
-use super::settings::{FILE_NAME, Settings};
+use super::settings::{FILE_NAME, Settings, decode};
+use super::spelling::with_lines;
 use crate::Code;
 use crate::error::Error;
-use mitama_l10n::Problem;
+use mitama_l10n::{Glossary, Problem, Version, merge_three};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 impl Workspace {
@@ -33,6 +35,32 @@ impl Workspace {
             .into_iter()
             .chain(assets)
             .map(|(place, message)| Problem::warning(Code::NotHeld, place, message))
+    }
+
+    /// Adds its glossary and its words to the files of an export, which may have another folder's.
+    pub fn add_lists_to(
+        &self,
+        files: &mut BTreeMap<PathBuf, Vec<u8>>,
+    ) -> Result<Vec<Problem>, Error> {
+        let Contents { glossary, words, .. } = &self.reading.contents;
+        if let Some(Loaded { path, bytes }) = words {
+            let text = |bytes| {
+                decode(bytes).map_err(|message| Error::Settings { path: path.clone(), message })
+            };
+            let known = files.remove(Path::new(WORDS)).unwrap_or_default();
+            files.insert(WORDS.into(), with_lines(text(&known)?, text(bytes)?.lines()).into());
+        }
+        let Some(Loaded { path, bytes }) = glossary else { return Ok(Vec::new()) };
+        let known = files.entry(Glossary::FILE_NAME.into()).or_insert_with(|| bytes.clone());
+        if known == bytes {
+            return Ok(Vec::new());
+        }
+        let ours = Version { label: Glossary::FILE_NAME, bytes: known };
+        let theirs = Version { label: &label(path), bytes };
+        let merged = merge_three(Version { bytes: &[], ..ours }, ours, theirs);
+        let merged = merged.map_err(|problem| Error::Translation(vec![*problem]))?;
+        *known = merged.bytes;
+        Ok(merged.conflicts)
     }
 
     /// The history's files, by their paths in a team's folder.

@@ -10,8 +10,11 @@ use crate::error::Error;
 use crate::file_times::{FileTimes, files_below};
 use crate::game::Game;
 use mitama_files::{Source, extension};
-use mitama_l10n::{History, Id, Missing, Outdated, Problem, Style, Translation};
+use mitama_l10n::{
+    Glossary, History, Id, Missing, Outdated, Overtaken, Problem, Style, Terms, Translation,
+};
 use mitama_script::Encoding;
+use spellbook::Dictionary;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -41,6 +44,8 @@ pub(super) struct Reading {
     pub mapping: Style,
     pub history: History,
     pub translation: Translation,
+    /// It is read when a job first needs it.
+    pub dictionary: OnceLock<Result<Dictionary, String>>,
 }
 
 /// Each part is made when a job first needs it, and all are dropped when the reading changes.
@@ -52,17 +57,21 @@ pub(super) struct Derived {
     problems_by_id: OnceLock<HashMap<Id, Vec<usize>>>,
     missing: OnceLock<Vec<Missing>>,
     outdated: OnceLock<HashMap<Id, Outdated>>,
+    overtaken: OnceLock<Overtaken>,
+    pub glossary: OnceLock<Glossary>,
+    pub terms: OnceLock<Terms>,
 }
 
 impl Reading {
     fn empty(game: &Game) -> Self {
-        let (times, asset_times, contents, mapping, history) = Default::default();
+        let (times, asset_times, contents, mapping, history, dictionary) = Default::default();
         Self {
             times,
             asset_times,
             contents,
             mapping,
             history,
+            dictionary,
             translation: Translation::new(game.catalog()),
         }
     }
@@ -77,14 +86,15 @@ impl Reading {
         // The times come first, so that a change during the reading shows afterwards.
         let times = times_of(source);
         let mut contents = Contents::list(source, given)?;
-        let times = times.with(contents.settings.map.clone());
+        let times = times.with(contents.settings.named_files());
         let asset_times = asset_times(source, &contents.settings);
         let history = source
             .home()
             .map(|home| journal::read(home, &mut contents.problems))
             .unwrap_or_default();
         let translation = history.translation(game.catalog(), contents.load(), earlier);
-        Ok(Self { times, asset_times, contents, mapping: Style::default(), history, translation })
+        let (mapping, dictionary) = Default::default();
+        Ok(Self { times, asset_times, contents, mapping, history, translation, dictionary })
     }
 
     pub fn with_map(mut self) -> Result<Self, Error> {
@@ -152,7 +162,7 @@ impl Workspace {
     pub(super) fn differs_from(&self, reading: &Reading) -> bool {
         let settings = &reading.contents.settings;
         self.origin.as_ref().is_some_and(|(source, _)| {
-            times_of(source).with(settings.map.clone()) != reading.times
+            times_of(source).with(settings.named_files()) != reading.times
                 || asset_times(source, settings) != reading.asset_times
         })
     }
@@ -187,6 +197,10 @@ impl Workspace {
         self.derived.missing.get_or_init(|| self.history().missing(self.translation()))
     }
 
+    pub fn overtaken(&self) -> &Overtaken {
+        self.derived.overtaken.get_or_init(|| self.history().overtaken(self.translation()))
+    }
+
     /// The translation of an earlier wording of an entry that has no firm one.
     pub fn outdated(&self, id: &Id) -> Option<&Outdated> {
         let outdated = self.derived.outdated.get_or_init(|| self.translation().outdated());
@@ -215,6 +229,7 @@ impl Workspace {
             let mut problems = self.translation().problems();
             problems.extend(self.reading.contents.problems.iter().cloned().chain(unwritten));
             problems.extend(self.missing().iter().map(Missing::problem));
+            problems.extend(self.overtaken().problems(self.translation()));
             problems
         })
     }

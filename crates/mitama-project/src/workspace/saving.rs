@@ -5,9 +5,9 @@ use super::reading::{Derived, Reading, Workspace};
 use crate::error::Error;
 use crate::game::Game;
 use mitama_files::{Lock, Replacement, replace_all};
-use mitama_l10n::{Column, Format, Missing, Revision, Save, Signature};
+use mitama_l10n::{Column, Format, Id, Missing, Revision, Save, Signature, Translation, Work};
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
@@ -18,6 +18,16 @@ const SETTLING_TIME: Duration = Duration::from_secs(2);
 const TRIES: usize = 4;
 
 const BUSY: &str = "another program keeps writing to the translation's files";
+
+/// What came of [saving many entries](crate::Project::save_lines).
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Saved {
+    /// For each entry that was saved, the save that takes that back.
+    pub undo: Vec<Save>,
+    /// The entries that somebody had changed meanwhile, or that are gone. They are as they were.
+    pub passed_over: Vec<Id>,
+}
 
 impl Workspace {
     pub fn set(&mut self, id: &str, text: Option<&str>) -> Result<(), Error> {
@@ -54,14 +64,86 @@ impl Workspace {
     }
 
     pub fn save(&mut self, saves: &[Save]) -> Result<(), Error> {
+        self.save_with(|_| saves.into())
+    }
+
+    /// Makes the saves that still fit, and passes over the others.
+    pub fn save_all(&mut self, saves: &[Save]) -> Result<Saved, Error> {
+        let mut saved = Saved::default();
+        self.save_with(|translation| {
+            saved = Saved::default();
+            let mut fitting = Vec::new();
+            for Save { id, base, mine } in saves {
+                let is_as_seen =
+                    |work: &Work| Column::STAGES.iter().all(|&stage| work[stage] == base[stage]);
+                let before = translation.work(id).filter(|work| is_as_seen(work));
+                match before.and_then(|before| Some((before.changed(base, mine)?, before))) {
+                    Some((after, before)) => {
+                        let (id, before) = (id.clone(), before.into_owned());
+                        saved.undo.push(Save {
+                            id: id.clone(),
+                            base: after.clone(),
+                            mine: before.clone(),
+                        });
+                        fitting.push(Save { id, base: before, mine: after });
+                    }
+                    None => saved.passed_over.push(id.clone()),
+                }
+            }
+            fitting
+        })?;
+        Ok(saved)
+    }
+
+    /// An empty column gets a lone `.`, and the history notes that a filled one is to stay.
+    pub fn approve(&mut self, id: &str, seen: &Work, stage: Column) -> Result<(), Error> {
+        if !matches!(stage, Column::Tlc | Column::Edit) {
+            return Err(not_saved("only TLC and Edit can approve a text"));
+        }
+        let mut mine = seen.clone();
+        mine[stage].get_or_insert_with(|| ".".into());
+        mine.fuzzy &= !seen.rivals().is_empty();
+        self.save(&[Save { id: id.into(), base: seen.clone(), mine: mine.clone() }])?;
+        let work = self.translation().work(id).unwrap_or_default();
+        if Column::STAGES.iter().any(|&stage| work[stage] != mine[stage]) {
+            return Err(Error::Conflict { theirs: work.into_owned().into() });
+        }
+        let _lock = self.lock()?;
+        let lines = self.history().note_approved(self.translation(), id, stage, self.signature());
+        self.derived = Derived::default();
+        self.record(if seen[stage].is_some() { &lines } else { "" })
+    }
+
+    /// Replaces one small file of the folder. `change` gives its path, what it held and what it is to hold.
+    pub(super) fn rewrite(
+        &mut self,
+        change: impl Fn(&Self, &Path) -> Result<(PathBuf, Option<Vec<u8>>, Vec<u8>), String>,
+    ) -> Result<(), Error> {
+        let (home, _lock) = self.lock()?;
+        if self.has_changed() {
+            self.read_again()?;
+        }
+        let (path, old, new) = change(self, &home).map_err(not_saved)?;
+        let file = Replacement { path: &path, old: old.as_deref(), new: &new };
+        check_writable(&file, path.exists())?;
+        replace_all(&[file])?;
+        self.read_again()
+    }
+
+    /// `saves_for` is asked again whenever the files turn out to have changed.
+    fn save_with(
+        &mut self,
+        mut saves_for: impl FnMut(&Translation) -> Vec<Save>,
+    ) -> Result<(), Error> {
         let (home, _lock) = self.lock()?;
         if self.has_changed() {
             self.read_again()?;
         }
         let label_for = |stem: &str, format: Format| label(&home.join(file_name(stem, format)));
         for _ in 0..TRIES {
-            let revision = self.translation().revise(saves, label_for)?;
-            match self.commit(saves, revision) {
+            let saves = saves_for(self.translation());
+            let revision = self.translation().revise(&saves, label_for)?;
+            match self.commit(&saves, revision) {
                 Err(Error::File(mitama_files::Error::Changed { .. })) => self.read_again()?,
                 outcome => return outcome,
             }
@@ -200,7 +282,7 @@ fn not_saved(message: impl Into<String>) -> Error {
 }
 
 /// A spreadsheet that has a file open would later save its own copy over ours.
-fn check_writable(
+pub(super) fn check_writable(
     &Replacement { path, old, .. }: &Replacement<'_>,
     is_known: bool,
 ) -> Result<(), Error> {

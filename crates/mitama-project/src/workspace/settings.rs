@@ -16,7 +16,7 @@ use toml_edit::Document;
 pub(super) const FILE_NAME: &str = "mitama.toml";
 
 const VERSION: i64 = 1;
-const KEYS: [&str; 9] = [
+const KEYS: [&str; 10] = [
     "version",
     "language",
     "wrap",
@@ -26,6 +26,7 @@ const KEYS: [&str; 9] = [
     "keep-speakers",
     "characters",
     "assets",
+    "dictionary",
 ];
 
 /// How a translation is patched in. What is `None` is left to `mitama.toml`, and else to the default.
@@ -54,6 +55,8 @@ pub struct Settings {
     pub characters: Option<Scheme>,
     /// Edited pictures and sounds, in a subfolder for each archive. By default that is `assets`.
     pub assets: Option<PathBuf>,
+    /// The `.dic` of a Hunspell dictionary, with its `.aff` beside it.
+    pub dictionary: Option<PathBuf>,
 }
 
 /// The width or the height of the text box.
@@ -124,6 +127,12 @@ impl Settings {
         parse(&text, file.path().parent().unwrap_or(Path::new(""))).map_err(bad)
     }
 
+    /// The files whose changes call for a new reading.
+    pub(crate) fn named_files(&self) -> impl Iterator<Item = PathBuf> {
+        let affixes = self.dictionary.as_ref().map(|words| words.with_extension("aff"));
+        [self.map.clone(), self.dictionary.clone(), affixes].into_iter().flatten()
+    }
+
     /// These settings, with the stored ones for what they leave open.
     pub(crate) fn over(self, stored: Self) -> Self {
         Self {
@@ -135,6 +144,7 @@ impl Settings {
             keep_speakers: self.keep_speakers.or(stored.keep_speakers),
             characters: self.characters.or(stored.characters),
             assets: self.assets.or(stored.assets),
+            dictionary: self.dictionary.or(stored.dictionary),
         }
     }
 }
@@ -185,7 +195,9 @@ pub(super) fn parse(text: &str, folder: &Path) -> Result<Settings, String> {
             error.message()
         )
     })?;
-    for path in [&mut settings.map, &mut settings.assets].into_iter().flatten() {
+    for path in
+        [&mut settings.map, &mut settings.assets, &mut settings.dictionary].into_iter().flatten()
+    {
         *path = folder.join(path.to_string_lossy().replace('\\', "/"));
     }
     Ok(settings)

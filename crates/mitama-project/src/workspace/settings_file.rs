@@ -60,7 +60,7 @@ impl SettingsFile {
 
 fn set(document: &mut DocumentMut, key: &str, text: &str) {
     let mut value = match (key, text.parse::<i64>(), text.parse::<bool>()) {
-        ("map" | "assets", ..) => Value::from(text),
+        ("map" | "assets" | "dictionary", ..) => Value::from(text),
         (_, Ok(number), _) => number.into(),
         (_, _, Ok(switch)) => switch.into(),
         _ => text.into(),

@@ -53,7 +53,7 @@ impl Team {
             }
             if !(typed.column == column
                 && line.work.fuzzy
-                && is_named(&["equal-lines", "carried-over"]))
+                && is_named(&["equal-lines", "carried-over", "disputed"]))
             {
                 return Err(format!("{typed:?} is in {column:?} of {owner:?}: {:?}", line.work));
             }
@@ -116,6 +116,7 @@ fn names(problem: &Problem, typed: &Typed) -> bool {
         problem.id.as_ref().is_some_and(|id| typed.ids.iter().any(|own| own == without_number(id)));
     match problem.code.name() {
         "vanished" | "merged" => problem.message.contains(&typed.text),
+        "disputed" => is_about_it || problem.message.contains(&typed.text),
         // A speaker's name goes with any of their lines.
         "stale" | "equal-lines" | "carried-over" => {
             is_about_it || matches!(typed.owners[0], Owner::Speaker(_))

@@ -55,5 +55,6 @@ fn no_text_is_lost_or_lands_on_the_wrong_line() {
         for outcome in ["found in place", "found in doubt", "found aside", "found missing"] {
             assert!(tally.contains_key(outcome), "no text was ever {outcome}");
         }
+        assert!(tally.contains_key("merge three ways, with a conflict"));
     }
 }

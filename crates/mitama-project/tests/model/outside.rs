@@ -28,6 +28,13 @@ pub fn write(folder: &Path, name: &str, bytes: &[u8]) {
     fs::File::options().write(true).open(folder.join(name)).unwrap().set_modified(time).unwrap();
 }
 
+/// A team's folder with its history.
+pub fn copy(from: &Path, to: &Path) {
+    for part in ["", crate::team::HISTORY] {
+        read(&from.join(part)).iter().for_each(|(name, bytes)| write(&to.join(part), name, bytes));
+    }
+}
+
 /// The file with only its first rows, its last rows, or every other row.
 pub fn half(name: &str, bytes: &[u8], dice: &mut Dice) -> Vec<u8> {
     let sort = dice.below(3);

@@ -24,6 +24,8 @@ pub enum Owner {
 pub struct Typed {
     pub text: String,
     pub column: Column,
+    /// Where it was typed, and in which column, as the diary has it.
+    pub position: String,
     /// What it was typed for, and then each line that it was shown on as doubtful.
     pub owners: Vec<Owner>,
     /// The ids of those, without their numbers.
@@ -116,7 +118,7 @@ impl Team {
     pub fn act(&mut self) {
         self.copies.push(outside::read(&self.folder));
         self.warnings.clear();
-        let act = match self.dice.below(20) {
+        let act = match self.dice.below(22) {
             0..7 => self.save("type"),
             7 => self.save("clear"),
             8 => self.save("rename a speaker"),
@@ -126,9 +128,14 @@ impl Team {
             16 => self.save_from_outside("save half a file"),
             17 => self.merge("merge"),
             18 => self.merge("change format"),
-            _ => self.restart(),
+            19 => self.restart(),
+            _ => self.work_apart(),
         };
         *self.tally.entry(act).or_default() += 1;
+        self.drop_history();
+    }
+
+    fn drop_history(&mut self) {
         if !self.keeps_history && std::fs::remove_dir_all(self.folder.join(HISTORY)).is_ok() {
             self.project = self.open();
         }
@@ -162,9 +169,10 @@ impl Team {
         match act {
             "mark fuzzy" => mine.fuzzy = !base.fuzzy && base != Work::default(),
             "clear" => mine[column] = None,
-            _ => mine[column] = Some(format!("Text{}x", self.typed.len())),
+            _ => mine[column] = Some(format!("Text{}x", self.diary.len())),
         }
-        self.diary.push(format!("{act} {} {column:?} {:?}", entry.position(), mine[column]));
+        let position = format!(" {} {column:?} ", entry.position());
+        self.diary.push(format!("{act}{position}{:?}", mine[column]));
         let saved = self.project.save_line(&entry.id, &base, &mine);
         let saved = saved.unwrap_or_else(|error| panic!("{error}\n{}", self.diary.join("\n")));
         assert_eq!(
@@ -184,6 +192,7 @@ impl Team {
             self.typed.push(Typed {
                 text,
                 column,
+                position,
                 owners,
                 ids,
                 is_wanted: true,
@@ -278,6 +287,60 @@ impl Team {
             );
         }
         act
+    }
+
+    /// Two people change copies of the folder, and the second may have a newer script.
+    fn work_apart(&mut self) -> &'static str {
+        let [base, other] = ["base", "other"]
+            .map(|name| self.desk.path().join(format!("{name}{}", self.copies.len())));
+        [&base, &other].into_iter().for_each(|copy| outside::copy(&self.folder, copy));
+        let mut sides = [self.folder.clone(), other];
+        sides.rotate_left(self.dice.below(2));
+
+        let known = self.typed.len();
+        self.work_in(&sides[0], false);
+        let mut apart = self.typed.split_off(known);
+        self.typed.iter_mut().for_each(|typed| typed.is_disturbed = true);
+        let edits_script = self.dice.below(3) == 0;
+        self.work_in(&sides[1], edits_script);
+        for typed in self.typed[known..].iter_mut().chain(&mut apart) {
+            let is_shared =
+                |other: &String| self.diary.iter().filter(|line| line.contains(other)).count() > 1;
+            typed.is_disturbed |=
+                edits_script || typed.column == Column::Name || is_shared(&typed.position);
+        }
+        self.typed.append(&mut apart);
+
+        sides.rotate_left(self.dice.below(2));
+        self.diary.push(format!("merge {} into {}", sides[1].display(), sides[0].display()));
+        let merged = mitama_project::merge(&base, &sides[0], &sides[1]);
+        self.warnings = merged.unwrap_or_else(|error| panic!("{error}\n{}", self.diary.join("\n")));
+        self.folder.clone_from(&sides[0]);
+        self.project = self.open();
+        if self.warnings.is_empty() {
+            "merge three ways"
+        } else {
+            "merge three ways, with a conflict"
+        }
+    }
+
+    fn work_in(&mut self, folder: &Path, edits_script: bool) {
+        self.diary.push(format!("work in {}", folder.display()));
+        self.folder = folder.into();
+        self.project = self.open();
+        for step in 0..1 + self.dice.below(5) {
+            let act = self.dice.pick(&[
+                "type",
+                "type",
+                "type",
+                "clear",
+                "rename a speaker",
+                "mark fuzzy",
+            ]);
+            _ = if edits_script && step == 0 { self.edit_script() } else { self.save(act) };
+            self.drop_history();
+            self.check().unwrap_or_else(|fault| panic!("{fault}\n{}", self.diary.join("\n")));
+        }
     }
 
     /// The texts that are on the lines that they were typed for, by entry and stage.

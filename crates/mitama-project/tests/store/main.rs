@@ -1,16 +1,21 @@
 //! A team's folder, used as teams use it.
 
 mod columns;
+mod glossary;
 mod history;
 mod identity;
 mod kept_workbooks;
 mod limits;
 mod merging;
 mod other_tools;
+mod repeats;
+mod review;
 mod saving;
+mod spelling;
+mod three_way;
 mod workbooks;
 
-use mitama_project::{Column, Error, Format, Id, Options, Project, Settings, Source};
+use mitama_project::{Column, Error, Format, Id, Options, Project, Settings, Source, Work};
 use std::fs;
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
@@ -89,6 +94,19 @@ impl Team {
         fresh.read_translation(&Source::folder(&self.folder), Settings::default()).unwrap();
         let script = fresh.patch().unwrap().files.into_values().next().unwrap();
         String::from_utf8(script).unwrap().trim_matches(['\u{FEFF}', '\n']).replace('\n', ";")
+    }
+
+    fn work(&self, line: usize) -> Work {
+        self.project.line(&self.id(line)).unwrap().work
+    }
+
+    /// The messages of the findings with one code.
+    fn found(&self, code: &str) -> Vec<String> {
+        let findings = self.project.status().unwrap().findings.into_iter();
+        findings
+            .filter(|finding| finding.code == code)
+            .map(|finding| finding.at.place + ": " + &finding.message)
+            .collect()
     }
 
     /// What `status` finds, as `code: place: message`.

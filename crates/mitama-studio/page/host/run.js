@@ -19,6 +19,17 @@ import { storage } from "./storage.js";
 const POLL_MILLISECONDS = 1000;
 
 /**
+ * Puts a text at the caret, as if it had been typed.
+ * @param {string} text
+ */
+function insert(text) {
+  const field = document.getElementById("text");
+  if (!(field instanceof HTMLTextAreaElement)) return;
+  field.setRangeText(text, field.selectionStart, field.selectionEnd, "end");
+  field.dispatchEvent(new Event("input"));
+}
+
+/**
  * @param {Backend} backend
  * @param {News} news
  */
@@ -72,6 +83,8 @@ export function run(backend, news) {
         return showAddress(effect[1], effect[2]);
       case "focus":
         return focus(effect[1]);
+      case "insert":
+        return insert(effect[1]);
       case "sound":
         return sound(effect[1]);
       default:

@@ -1,17 +1,19 @@
 // Takes in what the server says.
 
 import { takeInSheets } from "./book.js";
+import { takeInApplied } from "./changes.js";
 import { answered, failed, followLines } from "./edits.js";
 import { revealAsset } from "./explore.js";
 import { jobDone } from "./jobs.js";
 import { relist } from "./lines.js";
 import { backstage, takeInPlay, wantsOfPlay } from "./play.js";
 import { receive } from "./requests.js";
+import { takeInProofs } from "./review.js";
 import { focusOn, within } from "./state.js";
-import { isMoving } from "./theatre/theatre.js";
+import { isMoving, preferencesOf } from "./theatre/theatre.js";
 import { THEATRE_CALLS } from "./theatre/update.js";
 
-/** @import { News, Saved } from "../types.js" */
+/** @import { Applied, News, Proof, Saved } from "../types.js" */
 /** @import { Slot } from "./asking.js" */
 /** @import { Request, Result } from "./requests.js" */
 /** @import { TheatreSlot } from "./theatre/update.js" */
@@ -50,6 +52,20 @@ function takeInSave(state, { ticket }, result) {
 }
 
 /**
+ * Plays the voice of a scene that has just come.
+ * @param {State} state
+ * @param {State} before
+ * @returns {State}
+ */
+function speak(state, before) {
+  const [beat, old] = [state, before].map(({ answers }) => answers.scene?.value?.scene.beat);
+  const isNew = beat?.kind === "page" && !(old?.kind === "page" && old.text.id === beat.text.id);
+  return isNew && preferencesOf(state.play).hasSound
+    ? { ...state, audio: { kind: "voices", cues: beat.voices } }
+    : state;
+}
+
+/**
  * @param {State} state
  * @param {Request} request
  * @param {Result} result
@@ -71,7 +87,16 @@ function takeIn(state, { slot: name, ticket, call, request }, result) {
     ...over,
     answers: { ...state.answers, [slot]: { ticket, call, request, ...value } },
   };
-  if (slot === "job") return jobDone(next);
+  if (slot === "job") {
+    const [job] = state.jobs;
+    const isApplied = job?.call === "apply" && "value" in result;
+    return jobDone(
+      isApplied ? takeInApplied(next, job, /** @type {Applied} */ (result.value)) : next,
+    );
+  }
+  if (slot === "proofs" && isLatest && "value" in result)
+    return takeInProofs(next, /** @type {Proof[]} */ (result.value));
+  if (slot === "scene" && state.view === "proofread") return speak(next, state);
   if (slot === "news" && "value" in result)
     return takeInNews(next, /** @type {News} */ (result.value));
   if (slot === "flags") return relist(next);

@@ -1,14 +1,17 @@
 // What the page wants from the server follows from the state. An answer only fills in.
 
 import { known } from "./book.js";
-import { countingStage, stuckEdits, workOf } from "./edits.js";
+import { proposalOf } from "./changes.js";
+import { countingStage, reviewStage, stuckEdits, workOf } from "./edits.js";
 import { queryOf, shownAsset } from "./explore.js";
 import { wantsOfPlay } from "./play.js";
 import { send, sendDue } from "./requests.js";
+import { proofOf } from "./review.js";
 import { THEATRE_CALLS } from "./theatre/update.js";
 
 /** @import { Calls } from "../types.js" */
 /** @import { Request } from "./requests.js" */
+/** @import { Batch } from "./undo.js" */
 /** @import { State } from "./state.js" */
 
 /** The call behind each thing that the page may want. */
@@ -25,11 +28,24 @@ const CALLS = /** @type {const} */ ({
   graph: "graph",
   check: "check",
   assets: "assets",
+  advice: "advice",
+  changes: "propose",
+  glossary: "glossary",
+  spelling: "spelling",
+  stages: "stages",
+  endings: "endings",
+  proofs: "proofreading",
 });
 
 /** @typedef {keyof typeof CALLS} Slot */
-/** @typedef {"start" | "configure" | "restore" | "dismiss" | "patch" | "release"} JobName */
-/** @typedef {{ [Name in JobName]: { call: Name, request: Calls[Name][0] } }[JobName]} Job */
+/**
+ * @typedef {"start" | "configure" | "restore" | "dismiss" | "patch" | "release" | "save_term" | "waive"
+ *   | "add_word" | "approve"} JobName
+ */
+/**
+ * @typedef {{ [Name in JobName]: { call: Name, request: Calls[Name][0] } }[JobName]
+ *   | { call: "apply", request: Calls["apply"][0], direction: "do" | "undo" | "redo", step?: Batch }} Job
+ */
 
 /**
  * @template {keyof Calls} Name
@@ -38,7 +54,7 @@ const CALLS = /** @type {const} */ ({
 
 /**
  * @typedef {{ [Name in Slot]?: Answer<(typeof CALLS)[Name]> }
- *   & { job?: Answer<"patch"> & { call: JobName } }} Answers
+ *   & { job?: Answer<"patch"> & { call: Job["call"] } }} Answers
  */
 
 /**
@@ -50,25 +66,48 @@ const CALLS = /** @type {const} */ ({
  * @param {State} state
  * @returns {Wants}
  */
+function wantsOfLine(state) {
+  const { loads, is_analysed, has_translation } = state.overview;
+  const [{ revision, saved }, { line, column, pane }] = [state.book, state.translate];
+  if (!line) return {};
+  const [work, proof] = [workOf(state, line), proofOf(state)];
+  const text =
+    work[column]?.trim() && work[column] !== "." ? work[column] : work[countingStage(work)];
+  const place = { target: `${line.script}:${line.line}`, line: known(line), along: null };
+  return {
+    preview: [{ line: known(line), text: text ?? "" }, revision, saved],
+    scene: [proof ? { proof } : { place }, loads, is_analysed, line.kind !== "message" && revision],
+    script: pane === "script" && [line.script, loads],
+    history: pane === "history" && [known(line), revision, saved],
+    advice: has_translation && [known(line), revision, saved],
+  };
+}
+
+/**
+ * @param {State} state
+ * @returns {Wants}
+ */
 function wantsOfView(state) {
   const { loads, is_analysed, has_translation } = state.overview;
-  const { revision, saved } = state.book;
+  const { revision } = state.book;
   switch (state.view) {
     case "translate": {
-      const { line, column, pane } = state.translate;
-      if (!line) return {};
-      const work = workOf(state, line);
-      const text =
-        work[column]?.trim() && work[column] !== "." ? work[column] : work[countingStage(work)];
-      const place = { target: `${line.script}:${line.line}`, line: known(line), along: null };
-      return {
-        preview: [{ line: known(line), text: text ?? "" }, revision, saved],
-        scene: [{ place }, loads, is_analysed, line.kind !== "message" && revision],
-        script: pane === "script" && [line.script, loads],
-        history: pane === "history" && [known(line), revision, saved],
-        // It takes the server a while, so the first scene goes first.
-        flags: has_translation && Boolean(state.answers.scene) && is_analysed && [null, revision],
+      // It takes the server a while, so the first scene goes first.
+      const isDue = has_translation && Boolean(state.answers.scene) && is_analysed;
+      return { ...wantsOfLine(state), flags: isDue && [null, revision] };
+    }
+    case "proofread": {
+      const { round, proofs } = state.proofread;
+      return proofs ? wantsOfLine(state) : { proofs: [reviewStage(state), round] };
+    }
+    case "team": {
+      /** @type {Record<State["team"]["pane"], Wants>} */
+      const byPane = {
+        progress: { stages: [null, revision], endings: [null, revision] },
+        glossary: { glossary: [null, revision] },
+        spelling: { spelling: state.jobs.length === 0 && [null, revision] },
       };
+      return byPane[state.team.pane];
     }
     case "play":
       return {};
@@ -101,7 +140,10 @@ function wantsOfView(state) {
  * @returns {Wants}
  */
 function wantsOf(state) {
+  const proposal = proposalOf(state);
   return {
+    changes: proposal &&
+      state.jobs.length === 0 && [proposal, state.book.revision, state.book.saved],
     news: [state.book.revision, state.polls],
     missing: state.dialog?.kind === "missing" && [null, state.book.revision],
     ...wantsOfView(state),

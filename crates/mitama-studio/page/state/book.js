@@ -1,6 +1,6 @@
 // Every line of the game, by script, as the server last told of it.
 
-/** @import { EntryKind, Known, NewSheets, Outdated, SheetOfLines, Standing, Work } from "../types.js" */
+/** @import { EntryKind, Known, NewSheets, Outdated, Reviewed, SheetOfLines, Standing, Work } from "../types.js" */
 
 /**
  * @typedef {object} Line
@@ -17,6 +17,8 @@
  * @property {Standing} standing
  * @property {Work} work
  * @property {Outdated | null} outdated
+ * @property {Reviewed} reviewed
+ * @property {boolean} isDisputed A merge has left two texts for it.
  */
 
 /**
@@ -40,6 +42,7 @@ function unpack({ name: sheet, lines }) {
   return lines.map((cells) => {
     const [key, id, stamp, script, line, kind, speaker, fullName, source, standing] = cells;
     const [tl, tlc, edit, name, notes] = cells[10];
+    const [checked, edited, isDisputed] = cells[13];
     return {
       key: String(key),
       id,
@@ -54,6 +57,8 @@ function unpack({ name: sheet, lines }) {
       standing,
       work: { tl, tlc, edit, name, notes, fuzzy: cells[11] },
       outdated: cells[12],
+      reviewed: { checked, edited },
+      isDisputed,
     };
   });
 }

@@ -89,6 +89,26 @@ export function standingOf(state, line) {
 }
 
 /**
+ * The column that somebody approves in. A translator who reviews is a checker.
+ * @param {State} state
+ * @returns {"tlc" | "edit"}
+ */
+export function reviewStage({ person }) {
+  return person?.role === "edit" ? "edit" : "tlc";
+}
+
+/**
+ * Whether nothing is left for this person to review on a line. An edit covers a check.
+ * @param {State} state
+ * @param {Line} line
+ */
+export function isReviewed(state, line) {
+  const [stage, { checked, edited }] = [reviewStage(state), line.reviewed];
+  const typed = state.edits[line.key]?.mine[stage];
+  return typed === undefined ? edited || (checked && stage === "tlc") : typed !== null;
+}
+
+/**
  * @param {State} state
  * @param {Edit} edit
  * @returns {State}
@@ -203,10 +223,14 @@ export function failed(state, { edit: sent }, failure, mayHaveSaved) {
  * @param {Saved} saved
  * @returns {State}
  */
-export function answered(state, { edit: sent }, { work, standing, revision, is_conflict }) {
+export function answered(
+  state,
+  { edit: sent },
+  { work, standing, reviewed, revision, is_conflict },
+) {
   const isNewer = revision > state.book.revision;
   const book = isNewer
-    ? { ...withLine(state.book, sent, { work, standing }), saved: revision }
+    ? { ...withLine(state.book, sent, { work, standing, reviewed }), saved: revision }
     : state.book;
   const [edit, next] = [state.edits[sent.key], { ...state, book, sending: null }];
   if (!edit) return next;

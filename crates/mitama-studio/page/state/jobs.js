@@ -2,7 +2,7 @@
 
 import { saveNow, stuckEdits } from "./edits.js";
 import { columnFor } from "./lines.js";
-import { focusOn, within } from "./state.js";
+import { focusOn, showsEditor, within } from "./state.js";
 
 /** @import { Overview, Problem } from "../types.js" */
 /** @import { Job } from "./asking.js" */
@@ -17,6 +17,7 @@ export const SETTINGS = [
   "keep-speakers",
   "map",
   "assets",
+  "dictionary",
 ];
 
 /** @typedef {{ label: string, key: string, value: string | null }} Cure */
@@ -77,10 +78,12 @@ function run(state, job) {
  */
 export function jobDone(state) {
   const { call, error } = state.answers.job ?? {};
-  // What was to follow a job that failed would mislead.
-  const next = { ...state, jobs: error ? [] : state.jobs.slice(1), polls: state.polls + 1 };
-  const isSettled = call === "configure" && !error && state.dialog?.kind === "settings";
-  return isSettled ? { ...next, dialog: null } : next;
+  // A build that was to follow a setting which failed would mislead.
+  const jobs = error && call === "configure" ? [] : state.jobs.slice(1);
+  const added = error && call === "add_word" ? [] : state.team.added;
+  const next = within({ ...state, jobs, polls: state.polls + 1 }, "team", { added });
+  const dialog = call === "configure" ? "settings" : call === "save_term" && "term";
+  return !error && state.dialog?.kind === dialog ? { ...next, dialog: null } : next;
 }
 
 /**
@@ -96,7 +99,7 @@ function introduce(state) {
   };
   const { line } = state.translate;
   const typing = line ? within(next, "translate", { column: columnFor(next, line) }) : next;
-  return state.view === "translate" ? focusOn(typing, "text") : typing;
+  return showsEditor(state) ? focusOn(typing, "text") : typing;
 }
 
 export const jobActs = {
@@ -111,7 +114,7 @@ export const jobActs = {
   showDialog(state, dialog) {
     const { job: _, ...answers } = state.answers;
     return {
-      ...state,
+      ...saveNow(state),
       dialog,
       answers,
       form: dialog?.kind === "settings" || dialog?.kind === "person" ? {} : state.form,

@@ -1,8 +1,8 @@
 // Which lines are listed, and which one is selected.
 
 import { current, linesOf, NAMES, nearest, speakerOf } from "./book.js";
-import { countingStage, saveNow, standingOf, workOf } from "./edits.js";
-import { focusOn, stepped, within } from "./state.js";
+import { countingStage, isReviewed, reviewStage, saveNow, standingOf, workOf } from "./edits.js";
+import { focusOn, showsEditor, stepped, within } from "./state.js";
 import { ROW_HEIGHTS, reveal, scrolled, viewportOf } from "./viewports.js";
 
 /** @import { Problem } from "../types.js" */
@@ -10,7 +10,15 @@ import { ROW_HEIGHTS, reveal, scrolled, viewportOf } from "./viewports.js";
 /** @import { Filter, State } from "./state.js" */
 
 /** @type {Filter[]} */
-export const FILTERS = ["all", "untranslated", "fuzzy", "stale", "flagged"];
+export const FILTERS = [
+  "all",
+  "untranslated",
+  "fuzzy",
+  "stale",
+  "flagged",
+  "unreviewed",
+  "disputed",
+];
 
 /** @type {WeakMap<object, Map<string, Problem>>} */
 const flagsByAnswer = new WeakMap();
@@ -39,6 +47,9 @@ function testOf(state, filter) {
     fuzzy: (/** @type {Line} */ line) => workOf(state, line).fuzzy,
     stale: (/** @type {Line} */ line) => line.outdated !== null,
     flagged: (/** @type {Line} */ line) => workOf(state, line).fuzzy || flags.has(line.key),
+    unreviewed: (/** @type {Line} */ line) =>
+      standingOf(state, line) !== "untranslated" && !isReviewed(state, line),
+    disputed: (/** @type {Line} */ line) => line.isDisputed,
   }[filter];
 }
 
@@ -100,6 +111,7 @@ export function listAnew(state, scope, filter) {
  * @param {Line} line
  */
 export function columnFor(state, line) {
+  if (state.view === "proofread") return reviewStage(state);
   return state.person?.role ?? countingStage(workOf(state, line));
 }
 
@@ -199,7 +211,7 @@ export const lineActs = {
    */
   select(state, line, startsTyping) {
     const next = select(
-      { ...state, view: "translate", dialog: null },
+      { ...state, view: showsEditor(state) ? state.view : "translate", dialog: null },
       current(state.book, line) ?? line,
     );
     return startsTyping ? focusOn(next, "text") : next;

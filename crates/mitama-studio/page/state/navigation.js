@@ -6,7 +6,9 @@ import { saveNow } from "./edits.js";
 import { exploreActs } from "./explore.js";
 import { FILTERS, listAnew, select } from "./lines.js";
 import { focusTheatre, leap, playAddress } from "./play.js";
-import { focusOn, stepped, VIEWS, within } from "./state.js";
+import { beginProofreading } from "./review.js";
+import { focusOn, stepped, TEAM_PANES, VIEWS, within } from "./state.js";
+import { teamActs } from "./team.js";
 
 /** @import { Address } from "./address.js" */
 /** @import { State, View } from "./state.js" */
@@ -38,7 +40,10 @@ export function addressOf(state, view = state.view) {
       return link(view, { script: graph.script, find: graph.marked });
     case "assets":
       return link(view, { file: assets.path });
+    case "team":
+      return link(view, { show: state.team.pane });
     case "checks":
+    case "proofread":
       return link(view);
   }
 }
@@ -106,8 +111,13 @@ function openPlay(state, { isBare, text, number }, whole) {
 function open(state, whole) {
   const address = parse(whole);
   const { isBare, text, number } = address;
-  const view = VIEWS.find((one) => one === address.view) ?? "translate";
-  const next = { ...saveNow(state), view, dialog: null };
+  const view =
+    [...VIEWS, /** @type {const} */ ("proofread")].find((one) => one === address.view) ??
+    "translate";
+  // The end of a proofreading is not the end of the list of lines.
+  const left =
+    state.view === "proofread" ? within(state, "translate", { isPastEnd: false }) : state;
+  const next = { ...saveNow(left), view, dialog: null };
   const { search, graph, script } = state;
   switch (view) {
     case "translate":
@@ -143,6 +153,13 @@ function open(state, whole) {
       return isBare || text("file") === state.assets.path
         ? next
         : exploreActs.showAsset(next, text("file"), false);
+    case "team": {
+      const pane = TEAM_PANES.find((one) => one === text("show")) ?? state.team.pane;
+      const shown = pane === state.team.pane ? next : teamActs.lookAtTeam(next, { pane });
+      return focusOn(shown, pane === "glossary" ? "term-search" : "words");
+    }
+    case "proofread":
+      return beginProofreading(next);
     case "checks":
       return next;
   }

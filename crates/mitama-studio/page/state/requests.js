@@ -19,7 +19,7 @@
 const PATIENCE_MILLISECONDS = 1500;
 /** One that takes this long is taken for lost, unless it waits for the solver. */
 const LOST_MILLISECONDS = 10_000;
-const SOLVED = ["check", "graph", "reach", "trail"];
+const SOLVED = ["check", "graph", "reach", "trail", "endings", "proofs"];
 
 /**
  * @template {Asker} State

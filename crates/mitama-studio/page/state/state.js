@@ -4,13 +4,13 @@ import { EMPTY_BOOK, takeInSheets } from "./book.js";
 import { AT_ONCE, PREFERENCES } from "./theatre/shelf.js";
 import { newTheatre } from "./theatre/theatre.js";
 
-/** @import { Cue, News, Overview, Work } from "../types.js" */
+/** @import { Cue, News, Overview, Proof, Proposal, Replace, Term, Work } from "../types.js" */
 /** @import { Answers, Job } from "./asking.js" */
 /** @import { Ask } from "./requests.js" */
 /** @import { Theatre } from "./theatre/theatre.js" */
 /** @import { Book, Line } from "./book.js" */
 /** @import { Edit, Sending } from "./edits.js" */
-/** @import { Undoable } from "./undo.js" */
+/** @import { Step } from "./undo.js" */
 
 export const VIEWS = /** @type {const} */ ([
   "translate",
@@ -20,11 +20,14 @@ export const VIEWS = /** @type {const} */ ([
   "checks",
   "assets",
   "script",
+  "team",
 ]);
 
-/** @typedef {(typeof VIEWS)[number]} View */
+export const TEAM_PANES = /** @type {const} */ (["progress", "glossary", "spelling"]);
+
+/** @typedef {(typeof VIEWS)[number] | "proofread"} View Proofreading is a mode of Play. */
 /** @typedef {"tl" | "tlc" | "edit"} Stage */
-/** @typedef {"all" | "untranslated" | "fuzzy" | "stale" | "flagged"} Filter */
+/** @typedef {"all" | "untranslated" | "fuzzy" | "stale" | "flagged" | "unreviewed" | "disputed"} Filter */
 /** @typedef {{ name: string, role: Stage }} Person */
 /** @typedef {{ top: number, left: number, width: number, height: number }} Viewport */
 
@@ -59,6 +62,8 @@ export const VIEWS = /** @type {const} */ ([
 
 /**
  * @typedef {{ kind: "shortcuts" | "unsaved" | "troubles" | "missing" | "person" | "settings" }
+ *   | { kind: "term", old: Term | null }
+ *   | { kind: "changes", proposal: Proposal, leftOut: string[] }
  *   | { kind: "build", call: "patch" | "release", isStarted: boolean }} Dialog
  */
 
@@ -90,8 +95,8 @@ export function initialState({ overview, book }) {
 
     edits: /** @type {Record<string, Edit>} */ ({}),
     sending: /** @type {Sending | null} */ (null),
-    done: /** @type {Undoable[]} */ ([]),
-    undone: /** @type {Undoable[]} */ ([]),
+    done: /** @type {Step[]} */ ([]),
+    undone: /** @type {Step[]} */ ([]),
 
     view: /** @type {View} */ ("translate"),
     /** How many moves the Back button can take back. */
@@ -123,6 +128,26 @@ export function initialState({ overview, book }) {
     script: { name: "", line: 1, finding: /** @type {number | null} */ (null) },
     graph: { script: "", marked: "", zoom: 1, isPlaced: false },
     checks: { shown: 200 },
+    team: {
+      pane: /** @type {(typeof TEAM_PANES)[number]} */ ("progress"),
+      words: "",
+      selected: 0,
+      /** The words that are on their way into the team's list. */
+      added: /** @type {string[]} */ ([]),
+    },
+    /** `round` rises when the lines are to be listed anew. */
+    proofread: { round: 0, proofs: /** @type {Proof[] | null} */ (null), at: 0 },
+    /** @type {Replace} */
+    replace: {
+      find: "",
+      with: "",
+      whole_words: true,
+      keeps_case: true,
+      speaker: null,
+      script: null,
+    },
+    /** What came of the latest change to many lines. */
+    outcome: /** @type {string | null} */ (null),
     assets: { kind: "", words: "", path: "" },
 
     viewports: /** @type {Partial<Record<string, Viewport>>} */ ({}),
@@ -132,7 +157,8 @@ export function initialState({ overview, book }) {
     person: /** @type {Person | null} */ (null),
     theme: /** @type {"light" | "dark" | null} */ (null),
 
-    // A new value in either of these is an order to the browser.
+    // A new value in any of these is an order to the browser.
+    insertion: { text: "" },
     focus: { id: "" },
     audio: /** @type {Audio} */ ({ kind: "silence" }),
     /** What the browser found on decoding pictures and sounds: a size, a length or a fault. */
@@ -143,6 +169,14 @@ export function initialState({ overview, book }) {
 }
 
 /** @typedef {ReturnType<typeof initialState>} State */
+
+/**
+ * Whether the selected line's fields are shown.
+ * @param {State} state
+ */
+export function showsEditor({ view }) {
+  return view === "translate" || view === "proofread";
+}
 
 /**
  * Changes some fields of one view's part of the state.

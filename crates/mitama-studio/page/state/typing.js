@@ -1,6 +1,7 @@
 // What the user does to the selected line.
 
 import { current, nearest } from "./book.js";
+import { applyChanges } from "./changes.js";
 import { forget, isSame, partsOf, pick, STAGES, theirsOf, workOf } from "./edits.js";
 import { select } from "./lines.js";
 import { focusOn, within } from "./state.js";
@@ -26,8 +27,12 @@ export function editable({ translate, overview }) {
  */
 export function textOf(state, line, column) {
   const [text, { typed }] = [workOf(state, line)[column] ?? "", state.translate];
-  const isBeingTyped = typed?.key === line.key && typed.part === column && isSame(typed.text, text);
-  return isBeingTyped ? typed.text : text;
+  if (typed?.key === line.key && typed.part === column && isSame(typed.text, text))
+    return typed.text;
+  // A proofreader corrects the text where it stands, and that fills their own column.
+  const stage = STAGES.find((one) => one === column && ["", "."].includes(text));
+  const isCorrected = stage && state.view === "proofread" && line.key === state.translate.line?.key;
+  return isCorrected ? (textBefore(workOf(state, line), stage) ?? text) : text;
 }
 
 /**
@@ -44,7 +49,7 @@ export function textBefore(work, stage) {
  * @param {State} state
  * @param {Partial<Work>} parts
  */
-function set(state, parts) {
+export function set(state, parts) {
   const line = editable(state);
   if (!line) return state;
   const column = STAGES.find((stage) => stage in parts);
@@ -133,6 +138,11 @@ export const typingActs = {
    * @returns {State}
    */
   revert(state, direction) {
+    const latest = state[direction === "undo" ? "done" : "undone"].at(-1);
+    // The steps before a change to many lines wait until the server has taken that back.
+    if (state.jobs.some((job) => job.call === "apply")) return state;
+    if (latest && "changes" in latest)
+      return applyChanges(state, latest.changes, direction, latest);
     const [next, step] = revert(state, direction);
     if (!step) return state;
     const shown = select(next, current(next.book, step.shownWith) ?? step.shownWith);

@@ -3,7 +3,7 @@
 import { current } from "./book.js";
 import { change, isSame, partsOf, pick, workOf } from "./edits.js";
 
-/** @import { Work } from "../types.js" */
+/** @import { Change, Work } from "../types.js" */
 /** @import { Line } from "./book.js" */
 /** @import { State } from "./state.js" */
 
@@ -15,6 +15,9 @@ import { change, isSame, partsOf, pick, workOf } from "./edits.js";
  * @property {Partial<Work>} after
  * @property {number | null} typedAt
  */
+
+/** @typedef {{ changes: Change[] }} Batch the saves that take back a change to many lines */
+/** @typedef {Undoable | Batch} Step */
 
 /** Keystrokes closer together than this are undone as one. */
 const BURST_MILLISECONDS = 800;
@@ -29,7 +32,8 @@ const MOST_STEPS = 1000;
  * @returns {State}
  */
 export function edit(state, line, after, isTyped = false) {
-  const last = state.done.at(-1);
+  const latest = state.done.at(-1);
+  const last = latest && "line" in latest ? latest : undefined;
   const goesOn =
     isTyped &&
     last?.line.key === line.key &&
@@ -39,7 +43,7 @@ export function edit(state, line, after, isTyped = false) {
   const shownWith = state.translate.line ?? line;
   const step = { line, shownWith, before, after, typedAt: isTyped ? state.now : null };
   const earlier = state.done.slice(-MOST_STEPS, goesOn ? -1 : undefined);
-  return { ...change(state, line, after), done: [...earlier, step], undone: [] };
+  return { ...change(state, line, after), done: [...earlier, step], undone: [], outcome: null };
 }
 
 /**
@@ -53,7 +57,7 @@ export function revert(state, direction) {
     direction === "undo" ? ["done", "undone"] : ["undone", "done"]
   );
   const step = from && state[from].at(-1);
-  if (!step || !from || !to) return [state, undefined];
+  if (!step || !from || !to || "changes" in step) return [state, undefined];
   const line = current(state.book, step.line) ?? step.line;
   // If somebody else has changed the line since, saving this is a conflict like any other.
   const changedSince = partsOf(step.after).filter(

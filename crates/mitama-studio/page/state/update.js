@@ -2,6 +2,7 @@
 
 import { answerActs } from "./answers.js";
 import { ask } from "./asking.js";
+import { changeActs } from "./changes.js";
 import { editActs, nextSave, PAUSE_MILLISECONDS } from "./edits.js";
 import { exploreActs } from "./explore.js";
 import { jobActs } from "./jobs.js";
@@ -9,7 +10,9 @@ import { lineActs, relist } from "./lines.js";
 import { memoryOf, recall } from "./memory.js";
 import { addressOf, navigationActs } from "./navigation.js";
 import { focusTheatre, playActs, withTheatre } from "./play.js";
+import { followSelection, reviewActs } from "./review.js";
 import { focusOn } from "./state.js";
+import { teamActs } from "./team.js";
 import { conclude, theatreActs } from "./theatre/update.js";
 import { typingActs } from "./typing.js";
 import { scrolled } from "./viewports.js";
@@ -24,12 +27,15 @@ import { scrolled } from "./viewports.js";
 
 export const acts = {
   ...answerActs,
+  ...changeActs,
   ...editActs,
   ...exploreActs,
   ...jobActs,
   ...lineActs,
   ...navigationActs,
   ...playActs,
+  ...reviewActs,
+  ...teamActs,
   ...typingActs,
   focusOn,
   recall,
@@ -56,7 +62,7 @@ export const acts = {
  *   | ["shelve", Record<string, Edit>]
  *   | ["address", string, boolean]
  *   | ["remember", Memory]
- *   | ["focus", string]
+ *   | ["focus" | "insert", string]
  *   | ["sound", Audio]} Effect
  */
 
@@ -86,6 +92,7 @@ function apply(state, [name, ...rest]) {
 export function update(before, act, now) {
   let acted = apply({ ...before, now, play: { ...before.play, now } }, act);
   if (acted.book !== before.book) acted = relist(acted);
+  acted = followSelection(acted);
   if (acted.view !== before.view && acted.audio === before.audio) {
     acted = { ...acted, audio: { kind: "silence" } };
   }
@@ -125,6 +132,7 @@ function effectsOf(before, state) {
   if (JSON.stringify(memory) !== JSON.stringify(memoryOf(before)))
     effects.push(["remember", memory]);
   if (state.focus !== before.focus) effects.push(["focus", state.focus.id]);
+  if (state.insertion !== before.insertion) effects.push(["insert", state.insertion.text]);
   if (state.audio !== before.audio) effects.push(["sound", state.audio]);
   return effects;
 }

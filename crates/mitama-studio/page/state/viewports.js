@@ -2,7 +2,15 @@
 
 /** @import { State, Viewport } from "./state.js" */
 
-export const ROW_HEIGHTS = { lines: 52, hits: 52, files: 32, statements: 24 };
+export const ROW_HEIGHTS = {
+  lines: 52,
+  hits: 52,
+  files: 32,
+  statements: 24,
+  terms: 52,
+  words: 36,
+  changes: 52,
+};
 
 /** @typedef {keyof typeof ROW_HEIGHTS} ListName */
 

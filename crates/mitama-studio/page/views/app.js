@@ -4,15 +4,18 @@ import { link } from "../state/address.js";
 import { VIEWS } from "../state/state.js";
 import { assetsView } from "./assets.js";
 import { buildReport } from "./build.js";
+import { changesDialog } from "./changes.js";
 import { checksView } from "./checks.js";
-import { personForm, ROLES, settingsForm } from "./forms.js";
+import { personForm, ROLES, settingsForm, termForm } from "./forms.js";
 import { graphView } from "./graph.js";
 import { missingTexts } from "./history.js";
 import { allShortcuts } from "./keys.js";
 import { notices, saveStatus, troublesOf, unsavedTexts } from "./notices.js";
 import { playView } from "./play.js";
+import { proofreadView } from "./proofread.js";
 import { scriptView } from "./script.js";
 import { searchView } from "./search.js";
+import { teamView } from "./team.js";
 import { translateView } from "./translate.js";
 import { anchor, button, h, icon, prose } from "./tree.js";
 
@@ -29,13 +32,19 @@ const PAGES = {
   checks: ["Checks", checksView],
   assets: ["Assets", assetsView],
   script: ["Script", scriptView],
+  team: ["Team", teamView],
+  proofread: ["Proofread", proofreadView],
 };
 
 /** @param {State} state */
 function header(state) {
   const { overview, person, view, theme } = state;
+  const shown = view === "proofread" ? "play" : view;
   const tabs = VIEWS.map((one) =>
-    anchor(PAGES[one][0], link(one), { "aria-current": one === view && "page" }, ["switchTo", one]),
+    anchor(PAGES[one][0], link(one), { "aria-current": one === shown && "page" }, [
+      "switchTo",
+      one,
+    ]),
   );
   const needsWork = { disabled: !overview.has_translation };
   const who = person ? `${person.name || "You"} · ${ROLES[person.role]}` : "Who are you?";
@@ -98,6 +107,10 @@ function contentOf(state, dialog) {
       return ["Who are you?", personForm(state)];
     case "settings":
       return ["Settings", settingsForm(state)];
+    case "term":
+      return [dialog.old ? "Change a term" : "Add a term", termForm(state, dialog.old)];
+    case "changes":
+      return changesDialog(state, dialog);
     case "build":
       return [
         dialog.call === "patch" ? "Build the patched game" : "Make a release",

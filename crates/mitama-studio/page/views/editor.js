@@ -1,8 +1,9 @@
 // The fields for one line.
 
 import { current, nearest, speakerOf } from "../state/book.js";
-import { COLUMN_NAMES, countingStage, STAGES, workOf } from "../state/edits.js";
+import { COLUMN_NAMES, countingStage, STAGES, standingOf, workOf } from "../state/edits.js";
 import { textBefore, textOf } from "../state/typing.js";
+import { rivals, sourceWithTerms, terms } from "./advice.js";
 import { withDifferences } from "./marks.js";
 import { button, field, h, japanese, labelled } from "./tree.js";
 
@@ -41,6 +42,19 @@ function heading(state, line) {
 }
 
 /**
+ * Whether an earlier column has changed since a reviewer filled theirs.
+ * @param {State} state
+ * @param {Line} line
+ * @param {Stage} stage
+ */
+function isOvertaken({ edits }, { key, standing, reviewed }, stage) {
+  const stands = { tl: true, tlc: reviewed.checked || reviewed.edited, edit: reviewed.edited }[
+    stage
+  ];
+  return !stands && standing === "translated" && !edits[key];
+}
+
+/**
  * Each filled column, with how it differs from the one before. The column that is typed in is shown only
  * if it has one before it.
  * @param {State} state
@@ -53,12 +67,20 @@ function stages(state, line) {
     if (text === null || (stage === state.translate.column && !before)) return null;
     const shown =
       text.trim() === "."
-        ? ["(approved)"]
+        ? [isOvertaken(state, line, stage) ? "(approved an earlier text)" : "(approved)"]
         : before && text
           ? withDifferences(before, text)
           : [text || "(empty)"];
     const counts = stage === countingStage(work) && h("span", "badge", "in the game");
-    return h("p", {}, h("b", {}, COLUMN_NAMES[stage]), h("span", { lang: "" }, shown), counts);
+    const again = isOvertaken(state, line, stage) && h("span", "badge warning", "review again");
+    return h(
+      "p",
+      {},
+      h("b", {}, COLUMN_NAMES[stage]),
+      h("span", { lang: "" }, shown),
+      counts,
+      again,
+    );
   });
   return rows.some(Boolean) && h("div", "stages", rows);
 }
@@ -143,6 +165,12 @@ function extras(state, line) {
     name,
     labelled("Note", note),
     h("label", "check", fuzzy, "Needs work"),
+    state.view === "translate" &&
+      state.person?.role !== "tl" &&
+      button("Approve", ["approveAndGoOn"], {
+        title: "F7",
+        disabled: standingOf(state, line) === "untranslated",
+      }),
   );
 }
 
@@ -185,7 +213,9 @@ export function editor(state, line) {
     "section",
     { key: "editor", class: "editor", "aria-label": "The selected line" },
     heading(state, line),
-    h("div", { class: "source", lang: "ja" }, line.source),
+    h("div", { class: "source", lang: "ja" }, sourceWithTerms(state, line)),
+    terms(state),
+    rivals(state, line),
     changedSource(state, line),
     stages(state, line),
     labelled(column === "tl" ? "Translation" : `Translation (${COLUMN_NAMES[column]})`, text),

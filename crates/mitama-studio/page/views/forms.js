@@ -3,7 +3,7 @@
 import { curesFor, needsTable } from "../state/jobs.js";
 import { button, failure, field, h, labelled, memo, menu, options } from "./tree.js";
 
-/** @import { Problem } from "../types.js" */
+/** @import { Problem, Term } from "../types.js" */
 /** @import { State } from "../state/state.js" */
 /** @import { Act } from "../state/acts.js" */
 /** @import { Child } from "./tree.js" */
@@ -17,6 +17,7 @@ const LABELS = {
   lines: "Lines on a page",
   map: "Table of replacements",
   assets: "Folder of edited pictures and sounds",
+  dictionary: "Spelling dictionary",
 };
 
 /** @param {string | undefined} message */
@@ -62,11 +63,11 @@ function controls(state, stored) {
   const value = (/** @type {string} */ key) => state.form[key] ?? stored[key] ?? "";
   return {
     value,
-    /** @type {(label: string, key: string, placeholder?: string) => Child} */
-    text: (label, key, placeholder) =>
+    /** @type {(label: string, key: string, placeholder?: string, id?: string) => Child} */
+    text: (label, key, placeholder, id) =>
       labelled(
         label,
-        field("input", value(key), (typed) => ["fillIn", key, typed], { placeholder }),
+        field("input", value(key), (typed) => ["fillIn", key, typed], { placeholder, id }),
       ),
     /** @type {(label: string, key: string, pairs: [string, string][]) => Child} */
     choice: (label, key, pairs) =>
@@ -190,6 +191,10 @@ export function settingsForm(state) {
     ],
     [text(LABELS.map, "map", "none"), "A JSON file in the translation's folder."],
     [text(LABELS.assets, "assets", "assets"), "A folder in the translation's folder."],
+    [
+      text(LABELS.dictionary, "dictionary", "none"),
+      "A Hunspell .dic in the translation's folder, beside its .aff.",
+    ],
   ];
   return form(
     "settings",
@@ -198,6 +203,25 @@ export function settingsForm(state) {
     h("div", {}, submit("Save settings")),
     failure(withLabels(state.answers.job?.error)) ||
       h("p", "muted", "They go into mitama.toml, for the whole team."),
+  );
+}
+
+/**
+ * @param {State} state
+ * @param {Term | null} old
+ */
+export function termForm(state, old) {
+  const { text } = controls(state, {});
+  return form(
+    "term",
+    ["saveTerm", true],
+    text("Japanese", "source", "", "term-source"),
+    text("Translation", "translation", "one, or several with | between them", "term-translation"),
+    text("Forms to avoid", "avoid", "none"),
+    text("Only when this speaker says it", "speaker", "anybody"),
+    text("Note", "note"),
+    h("div", "toolbar", submit("Save term"), old && button("Remove term", ["saveTerm", false])),
+    failure(state.answers.job?.error),
   );
 }
 

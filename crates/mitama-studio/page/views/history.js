@@ -19,6 +19,8 @@ const ACTS = {
   accepted: "left in place by",
   marked: "marked as needing work by",
   unmarked: "marked as done by",
+  approved: "approved again by",
+  overtaken: "sent back for review by",
 };
 
 /**

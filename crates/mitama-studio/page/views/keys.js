@@ -1,8 +1,9 @@
 // Every shortcut, and the list of them that the user sees.
 
-import { answerTo } from "../state/asking.js";
-import { VIEWS } from "../state/state.js";
+import { showsEditor, VIEWS } from "../state/state.js";
 import { editable } from "../state/typing.js";
+import { addTermAct } from "./advice.js";
+import { lineVoiceAct, nextPage } from "./preview.js";
 import { actOf, FIELDS, shortcutList, TEXT_FIELDS, targetOf } from "./shortcuts.js";
 import { THEATRE_KEYS, theatreActsFor } from "./theatre/keys.js";
 
@@ -12,8 +13,27 @@ import { THEATRE_KEYS, theatreActsFor } from "./theatre/keys.js";
 
 export const ZOOM_STEP = 1.3;
 
+/** A key that is held down must not approve what nobody has read. */
+const APPROVING = ["turn", "approveAndGoOn", "addWord"];
+
 /** @type {[View | "everywhere", Shortcut<State>[]][]} */
 const SHORTCUTS = [
+  [
+    "proofread",
+    [
+      {
+        keys: ["Enter"],
+        does: "Turn the page, and approve the line",
+        only: ".editor *, body",
+        act: (state) => ["turn", state.translate.line && nextPage(state, state.translate.line)],
+      },
+      {
+        keys: ["Alt+Up", "Alt+Down"],
+        does: "Go back, or pass over a line",
+        act: (_, key) => ["pass", key === "Alt+Up" ? -1 : 1],
+      },
+    ],
+  ],
   [
     "translate",
     [
@@ -40,6 +60,14 @@ const SHORTCUTS = [
         act: () => ["copyEarlier"],
       },
       { keys: ["F4"], does: "Play the voice", act: lineVoiceAct },
+      { keys: ["F7"], does: "Approve the line, and go on", act: () => ["approveAndGoOn"] },
+      { keys: ["Ctrl+I"], does: "Insert a term of the glossary", act: () => ["insertTerm"] },
+      { keys: ["Ctrl+G"], does: "Add the selection to the glossary", act: addTermAct },
+      {
+        keys: ["Ctrl+M"],
+        does: "Take the text of a similar line, or of the next",
+        act: () => ["takeSuggestion"],
+      },
       { keys: ["F8"], does: "Mark as needing work, or unmark", act: () => ["toggleFuzzy"] },
       {
         keys: ["F9"],
@@ -79,8 +107,30 @@ const SHORTCUTS = [
     ],
   ],
   [
+    "team",
+    [
+      {
+        keys: ["A"],
+        does: "Add the selected word to the team's list",
+        except: FIELDS,
+        act: ({ team }) => (team.pane === "spelling" ? ["addWord", team.selected] : null),
+      },
+      {
+        keys: ["Ctrl+Z"],
+        does: "Undo a change to many lines",
+        except: FIELDS,
+        act: ({ done }) => ("changes" in (done.at(-1) ?? {}) ? ["revert", "undo"] : null),
+      },
+    ],
+  ],
+  [
     "everywhere",
     [
+      {
+        keys: ["Ctrl+H"],
+        does: "Replace everywhere",
+        act: ({ overview }) => (overview.has_translation ? ["replace", {}] : null),
+      },
       {
         keys: VIEWS.map((_, index) => `Alt+${index + 1}`),
         does: "Switch views",
@@ -96,15 +146,6 @@ const SHORTCUTS = [
     ],
   ],
 ];
-
-/**
- * @param {State} state
- * @returns {Act}
- */
-export function lineVoiceAct(state) {
-  const names = answerTo(state, "preview")?.value?.voices ?? [];
-  return ["hear", { kind: "voices", cues: names.map((name) => ({ name, kind: "voice" })) }];
-}
 
 /**
  * Whether a key would type or paste something, while the focus is on nothing that takes it.
@@ -130,15 +171,16 @@ export function actsForKey(state, event) {
   const isTaken =
     event.defaultPrevented || state.dialog || (state.view === "play" && state.play.menu);
   if (isTaken || event.type !== "keydown") return inTheatre;
-  const isEditing = state.view === "translate" && editable(state);
+  const isEditing = showsEditor(state) && editable(state);
   if (isEditing && typesIntoNothing(event, targetOf(event))) return [["focusOn", "text"]];
-  const groups = SHORTCUTS.filter(([view]) => view === state.view || view === "everywhere");
+  const views = [state.view, showsEditor(state) && "translate", "everywhere"];
+  const groups = SHORTCUTS.filter(([view]) => views.includes(view));
   const act = actOf(
     groups.flatMap(([, shortcuts]) => shortcuts),
     state,
     event,
   );
-  return act ? [...inTheatre, act] : inTheatre;
+  return act && !(event.repeat && APPROVING.includes(act[0])) ? [...inTheatre, act] : inTheatre;
 }
 
 export function allShortcuts() {

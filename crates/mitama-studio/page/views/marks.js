@@ -8,15 +8,16 @@ import { h } from "./tree.js";
 const MOST_COMPARISONS = 250_000;
 
 /**
- * As the search does, this ignores letter case, width, blanks and page breaks.
+ * As the search does, this ignores letter case, accents, width, blanks and page breaks.
  * @param {string} text
  */
-function fold(text) {
+export function fold(text) {
   return text
     .replace(/[\s￥]/g, "")
     .normalize("NFKC")
     .toLowerCase()
-    .normalize("NFD");
+    .normalize("NFD")
+    .replace(/[\u0300-\u036F]/g, "");
 }
 
 /**
@@ -60,7 +61,7 @@ export function withMatches(text, words) {
  */
 export function withDifferences(before, after) {
   const words = (/** @type {string} */ text) =>
-    text.match(/\p{Script=Han}|[\p{L}\p{M}\p{N}']+|\s+|./gsu) ?? [];
+    text.match(/[\u3040-\u9FFF]|[\p{L}\p{M}\p{N}']+|\s+|./gsu) ?? [];
   const [old, now] = [words(before), words(after)];
   if (old.length * now.length > MOST_COMPARISONS) return [after];
   const lengths = new Uint32Array((old.length + 1) * (now.length + 1));

@@ -147,6 +147,26 @@ function unsaved(state) {
   );
 }
 
+/**
+ * What came of a job that has no dialog to say so.
+ * @param {State} state
+ */
+function outcome({ outcome, answers: { job }, dialog, done, undone }) {
+  const close = button("Close", ["dismissOutcome"]);
+  if (job?.error && !dialog && ["apply", "approve", "waive", "add_word"].includes(job.call)) {
+    return notice("That was not saved:", prose(job.error), close);
+  }
+  const [direction, step] =
+    undone.length > 0
+      ? /** @type {const} */ (["redo", undone.at(-1)])
+      : /** @type {const} */ (["undo", done.at(-1)]);
+  const back =
+    step &&
+    "changes" in step &&
+    button(direction === "undo" ? "Undo" : "Redo", ["revert", direction]);
+  return outcome && h("div", "notice good", h("p", {}, outcome), back, close);
+}
+
 /** @param {State} state */
 export function notices(state) {
   const [{ missing }, troubles] = [state.overview, troublesOf(state)];
@@ -155,6 +175,7 @@ export function notices(state) {
     "div",
     { class: "notices", role: "alert" },
     unsaved(state),
+    outcome(state),
     missing > 0 &&
       notice(
         `The files have lost ${count(missing, "text")}.`,

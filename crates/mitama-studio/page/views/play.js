@@ -1,5 +1,6 @@
 // The game as a player meets it, with a translator's tools beside it.
 
+import { link } from "../state/address.js";
 import { awaitedPlace, lineOnStage } from "../state/play.js";
 import { preferencesOf } from "../state/theatre/theatre.js";
 import { sidebar } from "./sidebar.js";
@@ -18,6 +19,7 @@ export function playView(state) {
     languageSwitch(play),
     button("Sound", ["toggleSound"], { "aria-pressed": String(preferencesOf(play).hasSound) }),
     button("Translate this line", ["translateStage"], { disabled: !lineOnStage(state) }),
+    overview.has_translation && button("Proofread", ["go", link("proofread")]),
   ];
   const house = { loads: overview.loads, awaited: awaitedPlace(play)?.target, controls };
   return h("div", "play", theatreView(play, house), sidebar(state));

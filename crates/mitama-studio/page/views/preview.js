@@ -4,13 +4,14 @@ import { link } from "../state/address.js";
 import { answerTo } from "../state/asking.js";
 import { byId } from "../state/book.js";
 import { countingStage, workOf } from "../state/edits.js";
+import { memory } from "./advice.js";
 import { cures } from "./forms.js";
 import { lineHistory } from "./history.js";
-import { lineVoiceAct } from "./keys.js";
 import { panel, stage, stillOf, textBox } from "./stage.js";
 import { anchor, button, count, h, japanese, prose, remark, segments } from "./tree.js";
 
 /** @import { Preview, Scene } from "../types.js" */
+/** @import { Act } from "../state/acts.js" */
 /** @import { Line } from "../state/book.js" */
 /** @import { State } from "../state/state.js" */
 /** @import { Child } from "./tree.js" */
@@ -52,6 +53,26 @@ function pageOf({ translate: { page, typed, line, column } }, pages) {
     return left <= 0;
   });
   return Math.max(0, Math.min(page ?? atCaret, pages.length - 1));
+}
+
+/**
+ * @param {State} state
+ * @returns {Act}
+ */
+export function lineVoiceAct(state) {
+  const names = answerTo(state, "preview")?.value?.voices ?? [];
+  return ["hear", { kind: "voices", cues: names.map((name) => ({ name, kind: "voice" })) }];
+}
+
+/**
+ * The page after the one that is shown, if the line has one.
+ * @param {State} state
+ * @param {Line} line
+ */
+export function nextPage(state, line) {
+  const { pages } = layoutOf(state, line);
+  const next = pageOf(state, pages) + 1;
+  return next < pages.length ? next : null;
 }
 
 /**
@@ -165,6 +186,7 @@ export function preview(state, line) {
       doubt && h("p", "doubt", prose(doubt)),
       details?.reached_by && h("p", "muted", "Reached by ", japanese(details.reached_by)),
     ),
+    memory(state, line),
     segments(
       "Below the scene",
       [

@@ -124,7 +124,7 @@ export function searchView(state) {
       ),
   );
   const invitation =
-    "Text is found in the original and the translation, in any letter case or width. Paste a reader's code to see the line that they reported.";
+    "Text is found in the original and the translation, in any letter case or width, with or without accents. Paste a reader's code to see the line that they reported.";
   const empty = !queryOf(state)
     ? emptiness("Search the whole game", invitation)
     : isCurrent

@@ -31,6 +31,8 @@ const FILTER_WORDS = {
   fuzzy: ["Needs work (fuzzy)", "No line here is marked as needing work."],
   stale: ["Stale", "No line here has changed since it was translated."],
   flagged: ["Flagged", "No line here has a problem or needs work."],
+  unreviewed: ["To review", "Every translated line here is approved."],
+  disputed: ["In conflict", "No merge has left two texts on a line here."],
 };
 
 const scopeOptions = memo((/** @type {Book} */ book) => {
@@ -93,6 +95,7 @@ function row(state, line) {
   ];
   const [text, names] = [work[countingStage(work)], speaker && workOf(state, speaker)];
   const name = work.name ?? (names && !names.fuzzy && names[countingStage(names)]);
+  const review = line.reviewed.edited ? "edited" : line.reviewed.checked && "checked";
   const label =
     line.fullName ?? line.speaker ?? (!["message", "name"].includes(line.kind) && line.kind);
   return h(
@@ -117,7 +120,9 @@ function row(state, line) {
       flag && h("span", { class: `badge ${flag.severity}`, title: flag.message }, flag.severity),
       (work.fuzzy || line.outdated) &&
         h("span", "badge warning", work.fuzzy ? "needs work" : "stale"),
-      work.notes && h("span", { class: "badge", title: work.notes }, "note"),
+      work.notes
+        ? h("span", { class: "badge", title: work.notes }, "note")
+        : review && h("span", "badge good", review),
     ),
   );
 }

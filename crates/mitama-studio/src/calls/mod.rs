@@ -1,18 +1,22 @@
 //! All that the studio's page can ask for, beyond the calls of `mitama-reader`.
 
+mod changes;
 mod explore;
 mod history;
 mod news;
 mod play;
 mod settings;
 mod ship;
+mod team;
 mod translate;
 #[cfg(test)]
 mod typescript;
 
 use crate::book::Key;
 use crate::session::Session;
-use mitama_project::{Asset, Found, HistoryEvent, Missing, Problem};
+use mitama_project::{
+    Asset, Column, EndingProgress, Found, HistoryEvent, Missing, Problem, Proof, Term, UnknownWord,
+};
 use mitama_reader::{Answer, Failure, Visit};
 
 type Result<T> = std::result::Result<T, Failure>;
@@ -27,6 +31,18 @@ mitama_reader::calls! {
         settings::configure(settings::NewSettings) -> ();
         translate::preview(translate::Trial) -> translate::Tried;
         translate::save(translate::Revision) -> translate::Saved;
+        changes::advice(translate::Known) -> changes::Advice;
+        changes::propose(changes::Proposal) -> Vec<changes::Change>;
+        changes::apply(changes::Changes) -> changes::Applied;
+        team::glossary(()) -> team::Glossary;
+        team::save_term((Option<Term>, Option<Term>)) -> ();
+        team::waive(team::Waiver) -> ();
+        team::spelling(()) -> Vec<UnknownWord>;
+        team::add_word(String) -> ();
+        team::approve(team::Approval) -> ();
+        team::stages(()) -> team::Stages;
+        team::endings(()) -> Vec<EndingProgress>;
+        team::proofreading(Column) -> Vec<Proof>;
         history::history(translate::Known) -> Vec<HistoryEvent>;
         history::missing(()) -> Vec<Missing>;
         history::restore(history::Choice) -> ();

@@ -4,7 +4,7 @@ use super::Result;
 use super::translate::Known;
 use crate::analysis::Analysis;
 use crate::session::Session;
-use mitama_project::{Bookmark, LineReport, Verdict, Way};
+use mitama_project::{Bookmark, LineReport, Proof, Verdict, Way};
 use mitama_reader::{Destination, Visit};
 use serde::Deserialize;
 
@@ -24,6 +24,8 @@ pub(super) enum Goal {
     Finding(usize),
     /// The code of a line that a reader has reported.
     Report(String),
+    /// A line of a proofreading.
+    Proof(Proof),
     #[serde(untagged)]
     AsInReader(Destination),
 }
@@ -37,6 +39,16 @@ pub(super) fn visit(session: &Session, goal: Goal) -> Result<Visit> {
         }
         Goal::AsInReader(destination) => return go(session, destination),
         Goal::Report(code) => return reported(session, &code.parse()?),
+        Goal::Proof(proof) => {
+            let desk = session.read();
+            let (found, target) =
+                (desk.project.bookmark_of(&proof), desk.project.target_of(&proof.id)?);
+            drop(desk);
+            match found {
+                Some(bookmark) => return show(session, bookmark),
+                None => target,
+            }
+        }
         Goal::Finding(index) => {
             let findings = &analysis.wait()?.report.findings;
             let finding = findings.get(index).ok_or("the game has changed since it was checked")?;

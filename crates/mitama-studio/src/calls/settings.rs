@@ -34,7 +34,9 @@ pub(super) fn start(
 pub(super) fn configure(session: &Session, settings: NewSettings) -> Result<()> {
     let mut desk = session.write();
     let change = |(key, value): &(String, Option<String>)| -> Result<()> {
-        if matches!(&**key, "map" | "assets") && !value.as_deref().is_none_or(stays_inside) {
+        if matches!(&**key, "map" | "assets" | "dictionary")
+            && !value.as_deref().is_none_or(stays_inside)
+        {
             return Err(format!("`{key}` must lie inside the translation's folder").into());
         }
         desk.project.change_setting(key, value.as_deref()).map_err(|error| match error {

@@ -2,17 +2,18 @@
 
 use super::Result;
 use crate::session::{Folder, Session};
-use mitama_project::{Error, Id, Preview, Problem, Project, Stamp, Standing, Work};
+use mitama_project::{Error, Id, Preview, Problem, Project, Reviewed, Stamp, Standing, Term, Work};
 use serde::{Deserialize, Serialize};
 
-const GONE: &str = "the script has changed, and the line that this was typed for is gone";
+pub(super) const GONE: &str =
+    "the script has changed, and the line that this was typed for is gone";
 
 /// An entry as the page knew it. The script may have changed since.
-#[derive(Deserialize)]
+#[derive(Deserialize, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct Known {
-    id: Id,
-    stamp: Option<Stamp>,
+    pub id: Id,
+    pub stamp: Option<Stamp>,
 }
 
 impl Known {
@@ -35,6 +36,8 @@ pub(super) struct Tried {
     preview: Preview,
     voices: Vec<String>,
     reached_by: Option<String>,
+    /// Each with what the text does wrong with it.
+    terms: Vec<(Term, Option<String>)>,
 }
 
 pub(super) fn preview(session: &Session, Trial { line, text }: Trial) -> Result<Tried> {
@@ -43,7 +46,9 @@ pub(super) fn preview(session: &Session, Trial { line, text }: Trial) -> Result<
     let (line, mut preview) = project.line(&id).zip(project.preview(&id, &text)).ok_or(GONE)?;
     let is_about_the_file = |problem: &Problem| problem.file != problem.place;
     preview.problems.extend(line.problems.into_iter().filter(is_about_the_file));
-    Ok(Tried { preview, voices: line.entry.voices, reached_by: line.reached_by })
+    let terms = project.terms_of(&id, &text).into_iter().map(|(term, fault)| (term.clone(), fault));
+    let terms = terms.collect();
+    Ok(Tried { preview, voices: line.entry.voices, reached_by: line.reached_by, terms })
 }
 
 #[derive(Deserialize)]
@@ -61,6 +66,7 @@ pub(super) struct Saved {
     /// What the files hold now.
     work: Work,
     standing: Standing,
+    reviewed: Reviewed,
     /// That of the book which has this work.
     revision: u64,
     /// Somebody else changed the same column, so nothing was written.
@@ -95,6 +101,7 @@ pub(super) fn save(
     Ok(Saved {
         work: line.work,
         standing: line.standing,
+        reviewed: line.reviewed,
         revision: desk.book().revision,
         is_conflict,
     })

@@ -14,22 +14,22 @@ use std::ops::Range;
 pub(super) fn edited(json: &str, newline: &str, edits: &[Edit<'_>]) -> Result<String, String> {
     let entries: Vec<&RawValue> = serde_json::from_str(json).map_err(|error| error.to_string())?;
     let spans = Vec::from_iter(entries.iter().map(|entry| span_in(json, entry)));
-    let changes = BTreeMap::from_iter(edits.iter().filter_map(|edit| match &edit.target {
-        Target::Row { index, parts } => Some((*index, (edit, parts))),
-        Target::New => None,
-    }));
-    let (mut out, mut done) = (String::new(), 0);
-    for (index, (edit, parts)) in changes {
-        let mut object = Object(json[spans[index].clone()].into());
-        object.change(edit, parts).map_err(|fault| format!("entry {}: {fault}", index + 1))?;
-        out.extend([&json[done..spans[index].start], &object.0]);
-        done = spans[index].end;
-    }
-
+    let changes = BTreeMap::from_iter(edits.iter().filter_map(|edit| Some((edit.index()?, edit))));
     let after_bracket = json.find('[').map_or(0, |bracket| bracket + 1);
-    let end = spans.last().map_or(after_bracket, |last| last.end);
-    out += &json[done..end];
-    let mut comma = if spans.is_empty() { "" } else { "," };
+    let (mut out, mut end, mut comma) = (json[..after_bracket].to_owned(), after_bracket, "");
+    for (index, span) in spans.into_iter().enumerate() {
+        let between = &json[std::mem::replace(&mut end, span.end)..span.start];
+        let mut object = Object(json[span].into());
+        match changes.get(&index).map(|edit| (edit, &edit.target)) {
+            Some((edit, Target::Row { parts, .. })) => object
+                .change(edit, parts)
+                .map_err(|fault| format!("entry {}: {fault}", index + 1))?,
+            Some(_) => continue,
+            None => {}
+        }
+        let is_first = std::mem::replace(&mut comma, ",").is_empty();
+        out.extend([&between.replacen(',', "", is_first.into()), &*object.0]);
+    }
     for edit in edits.iter().filter(|edit| matches!(edit.target, Target::New)) {
         out.extend([std::mem::replace(&mut comma, ","), newline, "  {"]);
         for (number, (key, value)) in members(edit).into_iter().enumerate() {
@@ -90,6 +90,7 @@ fn keys_of(part: Part) -> &'static [&'static str] {
         Part::Column(Column::Notes) => &[keys::NOTES],
         Part::Column(_) => &[keys::MESSAGE, keys::COLUMN, keys::DRAFTS],
         Part::Fuzzy => &[keys::FUZZY],
+        Part::Extra(_) => &[],
     }
 }
 
@@ -126,6 +127,15 @@ impl Object {
                 None => self.remove(key),
             }
         }
+        for part in parts {
+            let &Part::Extra(index) = part else { continue };
+            match &edit.work.extras[index] {
+                Extra::Json { key, json } => self.set(key, json),
+                Extra::Text { key, text } if text.is_empty() => self.remove(key),
+                Extra::Text { key, text } => self.set(key, &quoted(text)),
+                Extra::Computed { .. } | Extra::Flag(_) => {}
+            }
+        }
         Ok(())
     }
 
@@ -141,7 +151,7 @@ impl Object {
             return self.0.replace_range(span, value);
         }
         let indent = &self.0[1..self.0.find('"').unwrap_or(1)];
-        let member = format!("{indent}\"{key}\": {value}");
+        let member = format!("{indent}{}: {value}", quoted(key));
         match spans.values().map(|span| span.end).max() {
             Some(end) => self.0.insert_str(end, &format!(",{member}")),
             None => self.0.insert_str(1, &member),

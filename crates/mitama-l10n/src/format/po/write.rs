@@ -39,16 +39,19 @@ const SECTIONS: [Section; 9] = [
 
 pub(super) fn edited(po: &str, newline: &str, edits: &[Edit<'_>]) -> String {
     let changes: HashMap<_, _> =
-        HashMap::from_iter(edits.iter().filter_map(|edit| match &edit.target {
-            Target::Row { index, parts } => Some((*index, (edit, parts))),
-            Target::New => None,
-        }));
+        edits.iter().filter_map(|edit| Some((edit.index()?, edit))).collect();
     let fingerprint = edits.iter().find_map(new_fingerprint);
     let mut out = String::with_capacity(po.len() + 256 * edits.len());
     let mut done = 0;
     for (index, message) in Messages::new(po).enumerate() {
         let (span, lines) = match (changes.get(&index), fingerprint) {
-            (Some((edit, parts)), _) => (message.span(), changed(po, &message, edit, parts)),
+            (Some(edit @ Edit { target: Target::Row { parts, .. }, .. }), _) => {
+                (message.span(), changed(po, &message, edit, parts))
+            }
+            (Some(_), _) => {
+                let span = message.span();
+                (po[..span.start].trim_end().len().max(done)..span.end, String::new())
+            }
             (None, Some(fingerprint)) if message.is_header() => {
                 let Some(text) = message.field(Keyword::Text) else { continue };
                 (text.span.clone(), restamped_header(&text.value, fingerprint))
@@ -113,6 +116,7 @@ fn sections_of(part: Part) -> &'static [Section] {
         Part::Address => &[Section::Address, Section::Field(Keyword::Context)],
         Part::Source => &[Section::Field(Keyword::Source)],
         Part::Column(Column::Notes) => &[Section::Notes],
+        Part::Extra(_) => &[Section::Flags],
         Part::Column(_) | Part::Fuzzy => {
             &[Section::Work, Section::Flags, Section::Field(Keyword::Text)]
         }

@@ -15,7 +15,7 @@ mod styles;
 mod write;
 mod xml;
 
-use crate::document::{Document, Edit, Sheet};
+use crate::document::{Cells, Document, Edit, Sheet};
 use crate::limits::Size;
 use cells::{Grid, Shared, shared_strings};
 use comments::Comments;
@@ -126,16 +126,7 @@ impl Workbook {
             Ok((part.clone(), Some(xml.map_err(|fault| in_sheet(tab, fault))?)))
         };
         let mut parts: Parts = old.into_par_iter().map(edit).collect::<xml::Result<_>>()?;
-        if self.sheets.iter().any(|sheet| sheet.has_formulas) {
-            parts.extend([package.recalculating()?]);
-        }
-        for (tab, (layout, _)) in
-            package.tabs.iter().zip(&self.layouts).filter(|(_, own)| own.0.has_results)
-        {
-            let xml =
-                parts.remove(&tab.part).flatten().map_or_else(|| package.read(&tab.part), Ok)?;
-            parts.insert(tab.part.clone(), Some(formulas::without_results(&xml, layout)?));
-        }
+        self.outdate_formulas(&package, &mut parts)?;
         let mut styles = OurStyles::default();
         if let Some(part) = package.shared("styles").filter(|_| !new.is_empty()) {
             let xml;
@@ -150,6 +141,43 @@ impl Workbook {
             &HashSet::new(),
             new.into_par_iter().map(add).collect::<xml::Result<_>>()?,
         )
+    }
+
+    fn with_cells(&self, sheets: &[(String, Cells)]) -> xml::Result<Vec<u8>> {
+        let package = Package::open(&self.bytes)?;
+        let (mut parts, mut added) = (Parts::new(), Vec::new());
+        for (name, cells) in sheets {
+            let mut rows = splice::Cells::new();
+            for (&(row, column), text) in cells {
+                rows.entry(row).or_default().insert(column, text.into());
+            }
+            let set = |xml: &str| {
+                splice::set_cells(xml, rows, &self.shared.styles)
+                    .map_err(|fault| in_sheet(name, fault))
+            };
+            match package.tabs.iter().find(|tab| tab.name.to_lowercase() == name.to_lowercase()) {
+                Some(Tab { part, .. }) => {
+                    parts.insert(part.clone(), Some(set(&package.read(part)?)?));
+                }
+                None => added.push((name.as_str(), set(&write::empty_sheet())?)),
+            }
+        }
+        self.outdate_formulas(&package, &mut parts)?;
+        package.write(parts, &HashSet::new(), added)
+    }
+
+    fn outdate_formulas(&self, package: &Package<'_>, parts: &mut Parts) -> xml::Result<()> {
+        if self.sheets.iter().any(|sheet| sheet.has_formulas) {
+            parts.extend([package.recalculating()?]);
+        }
+        for (tab, (layout, _)) in
+            package.tabs.iter().zip(&self.layouts).filter(|(_, own)| own.0.has_results)
+        {
+            let xml =
+                parts.remove(&tab.part).flatten().map_or_else(|| package.read(&tab.part), Ok)?;
+            parts.insert(tab.part.clone(), Some(formulas::without_results(&xml, layout)?));
+        }
+        Ok(())
     }
 }
 
@@ -200,6 +228,10 @@ impl Document for Workbook {
             refill::refilled(xml, &self.sheets[tab], &self.layouts[tab].0, &self.shared, edits)
         };
         self.edited(edits, change).map_err(|error| error.to_string())
+    }
+
+    fn write_cells(&self, sheets: &[(String, Cells)]) -> Result<Vec<u8>, String> {
+        self.with_cells(sheets).map_err(|error| error.to_string())
     }
 
     fn read_again(&self, bytes: Vec<u8>) -> Result<Arc<dyn Document>, String> {

@@ -4,7 +4,7 @@ use super::cells::{Cell, Grid, Kind};
 use super::comments::Comments;
 use super::layout::{Heading, Layout, cell_in};
 use super::xml::Result;
-use crate::document::{Fault, Remark, Row, Sheet, Site, Sources, line_of};
+use crate::document::{Cells, Fault, Remark, Row, Sheet, Site, Sources, line_of};
 use crate::id::Stamp;
 use crate::text::unix_lines;
 use crate::work::{Column, EMPTY, Extra, Work};
@@ -26,6 +26,7 @@ pub(super) fn sheet(grid: &Grid<'_>, layout: &Layout, comments: &Comments) -> Re
         has_formulas: grid.has_formulas,
         lists_entries: layout.lists_entries,
         digest: if layout.lists_entries { 0 } else { digest(grid) },
+        cells: if layout.lists_entries { Cells::new() } else { shown(grid) },
         ..Sheet::default()
     };
     let titles = grid.rows.range(..layout.header.unwrap_or(0));
@@ -84,6 +85,12 @@ fn remark(cells: &[Cell<'_>]) -> Remark {
 
 fn beside(text: String) -> Remark {
     Remark { site: Site::Beside, text }
+}
+
+fn shown(grid: &Grid<'_>) -> Cells {
+    let cells =
+        grid.rows.iter().flat_map(|(&row, cells)| cells.iter().map(move |cell| (row, cell)));
+    cells.map(|(row, cell)| ((row, cell.column), unix_lines(cell.shown.to_string()))).collect()
 }
 
 fn digest(grid: &Grid<'_>) -> u64 {

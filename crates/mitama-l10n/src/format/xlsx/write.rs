@@ -28,10 +28,18 @@ pub(super) fn edited(
     for edit in edits {
         match &edit.target {
             Target::Row { parts, .. } => {
-                plan.put(edit, parts.iter().flat_map(|&part| headings_of(part)))?
+                let row = plan.put(edit, parts.iter().flat_map(|&part| headings_of(part)))?;
+                for part in parts {
+                    let &Part::Extra(index) = part else { continue };
+                    plan.put_own(edit, row, edit.work.extras[index].pair())?;
+                }
             }
-            Target::New => plan.put(edit, Heading::all())?,
-        };
+            Target::New => plan.put_whole(&[edit])?,
+            &Target::Gone { index } => {
+                let emptied = (0..plan.layout.free_column).map(|column| (column, "".into()));
+                plan.cells.insert(index as u32, emptied.collect());
+            }
+        }
     }
     set_cells(xml, plan.cells, &shared.styles)
 }
@@ -67,6 +75,11 @@ pub(super) fn new_sheet(styles: OurStyles, edits: &[&Edit<'_>]) -> Result<String
     Ok(xml + "</sheetData></worksheet>")
 }
 
+/// The XML of a sheet with nothing in it.
+pub(super) fn empty_sheet() -> String {
+    declared(&format!(r#"<worksheet xmlns="{MAIN}"><sheetData/></worksheet>"#))
+}
+
 /// The cells to write, and the layout that the sheet has with them.
 pub(super) struct Plan<'e> {
     pub layout: Layout,
@@ -98,19 +111,33 @@ impl<'e> Plan<'e> {
                 .map(Extra::pair)
         };
         for key in BTreeSet::from_iter(edits.iter().flat_map(extras).map(|(key, _)| key)) {
-            if self.layout.own_column(key).is_none() {
-                let (column, title) = self.layout.add_own_column(key);
-                self.put_heading(column, title)?;
-            }
+            self.own_column(key)?;
         }
         for edit in edits {
             let row = self.put(edit, Heading::all())?;
-            for (key, text) in extras(edit) {
-                let column = self.layout.own_column(key).expect("each key has a column by now");
-                self.put_text(edit, row, column, text.into())?;
-            }
+            extras(edit).try_for_each(|pair| self.put_own(edit, row, pair))?;
         }
         Ok(())
+    }
+
+    fn put_own(
+        &mut self,
+        edit: &Edit<'_>,
+        row: u32,
+        (key, text): (&'e str, &'e str),
+    ) -> Result<()> {
+        let column = self.own_column(key)?;
+        self.put_text(edit, row, column, text.into())
+    }
+
+    /// It is added if the sheet lacks it.
+    fn own_column(&mut self, key: &'e str) -> Result<u32> {
+        if let Some(column) = self.layout.own_column(key) {
+            return Ok(column);
+        }
+        let (column, title) = self.layout.add_own_column(key);
+        self.put_heading(column, title)?;
+        Ok(column)
     }
 
     /// Writes some of our columns, and gives the row.
@@ -119,10 +146,7 @@ impl<'e> Plan<'e> {
         edit: &'e Edit<'_>,
         headings: impl IntoIterator<Item = Heading>,
     ) -> Result<u32> {
-        let row = match edit.target {
-            Target::Row { index, .. } => index as u32,
-            Target::New => self.layout.free_row,
-        };
+        let row = edit.index().map_or(self.layout.free_row, |index| index as u32);
         self.layout.free_row = self.layout.free_row.max(row.saturating_add(1));
         for heading in headings {
             let text = text_of(edit, heading);
@@ -184,6 +208,7 @@ fn headings_of(part: Part) -> Vec<Heading> {
         Part::Column(Column::Name) => vec![Heading::Speaker, Heading::Name, Heading::OwnName],
         Part::Column(column) => vec![Heading::of(column)],
         Part::Source => vec![Heading::Original],
+        Part::Extra(_) => Vec::new(),
     }
 }
 

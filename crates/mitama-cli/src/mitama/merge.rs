@@ -1,0 +1,33 @@
+use super::translation::report;
+use crate::console::{Console, count};
+use anyhow::Result;
+use std::path::PathBuf;
+
+/// Join two people's changes to a translation, by entry and by field; exits 1 if any conflict
+#[derive(clap::Args, Debug)]
+#[command(after_help = r#"Examples:
+  mitama merge last-week/ mine/ theirs/
+  git config merge.mitama.driver "mitama merge %O %A %B""#)]
+pub(super) struct Merge {
+    /// The version that both started from: a translation file, a glossary or a folder
+    base: PathBuf,
+    /// Your version, which the result replaces
+    ours: PathBuf,
+    /// The other person's version
+    theirs: PathBuf,
+}
+
+impl Merge {
+    pub fn run(self, console: &Console) -> Result<()> {
+        let conflicts = mitama_project::merge(&self.base, &self.ours, &self.theirs)
+            .map_err(|error| anyhow::anyhow!("{error}; nothing was merged"))?;
+        report(console, &conflicts);
+        if !conflicts.is_empty() {
+            console.error(format_args!(
+                "{} left; all else is merged. The studio lists the lines under “In conflict”",
+                count(conflicts.len(), "conflict")
+            ));
+        }
+        Ok(())
+    }
+}

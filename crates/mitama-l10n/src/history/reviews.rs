@@ -1,0 +1,219 @@
+//! Tells which reviews still stand, and whose work each text is.
+//!
+//! The event of a checker's or an editor's save has a hash of the columns before it. If those hold
+//! other texts now, whatever program changed them, the line needs another review.
+
+use super::History;
+use super::record::{Act, HistoryEvent, Signature};
+use super::trace::Tracer;
+use crate::entry::Entry;
+use crate::id::Id;
+use crate::outline::Outlines;
+use crate::problem::Problem;
+use crate::revise::Revision;
+use crate::translation::Translation;
+use crate::work::{Column, Standing, Work};
+use mitama_diagnostic::Code;
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::Serialize;
+use std::collections::BTreeMap;
+
+/// The checks and edits that an earlier column has changed under.
+#[derive(Clone, Debug, Default)]
+pub struct Overtaken(FxHashSet<(Id, Column)>);
+
+/// Which reviews a translated line has passed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "_typescript", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Reviewed {
+    /// TLC holds a text or an approval, and TL has not changed since.
+    pub checked: bool,
+    /// The same for Edit and the columns before it.
+    pub edited: bool,
+}
+
+/// How many of the present texts and approvals one person has saved.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "_typescript", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Share {
+    /// `None` stands for all that was typed in other programs.
+    pub who: Option<String>,
+    /// In TL.
+    pub translated: usize,
+    /// In TLC.
+    pub checked: usize,
+    /// In Edit.
+    pub edited: usize,
+}
+
+impl Reviewed {
+    /// Whether nothing is left for the reviewer who types in this column. An edit covers a check.
+    pub fn is_done_for(self, stage: Column) -> bool {
+        self.edited || self.checked && stage != Column::Edit
+    }
+}
+
+impl Overtaken {
+    /// The reviews that an entry with this work has passed.
+    pub fn reviewed(&self, entry: &Entry, work: &Work) -> Reviewed {
+        let stands = |stage: Column| {
+            let is_its_text = |text: &str| text.trim() == "." || Work::counts(text, &entry.source);
+            work[stage].as_deref().is_some_and(is_its_text)
+                && work.standing(&entry.source) == Standing::Translated
+                && (self.0.is_empty() || !self.0.contains(&(entry.id.clone(), stage)))
+        };
+        Reviewed { checked: stands(Column::Tlc), edited: stands(Column::Edit) }
+    }
+
+    /// A warning for each line that has come back for review.
+    pub fn problems(&self, translation: &Translation) -> Vec<Problem> {
+        let indices = self
+            .0
+            .iter()
+            .filter_map(|(id, stage)| Some((translation.catalog.index_of(id)?, *stage)));
+        let mut indices = Vec::from_iter(indices);
+        indices.sort();
+        indices.retain(|&(index, _)| {
+            !self.reviewed(&translation.catalog[index], translation.slot_work(index)).edited
+        });
+        let warning = |(index, stage): (usize, Column)| {
+            let message =
+                format!("an earlier column has changed since {} was filled", stage.heading());
+            translation.place(index).warning(Code::ReviewAgain, message)
+        };
+        indices.into_iter().map(warning).collect()
+    }
+}
+
+impl Work {
+    /// A hash of the texts before a column.
+    pub(super) fn hash_before(&self, stage: Column) -> String {
+        let earlier = self.stages().filter(|&(own, _)| own < stage).map(|(_, text)| text.trim());
+        format!("{:012x}", crate::id::hash("", "", &Vec::from_iter(earlier).join("\0")))
+    }
+
+    /// The same if the column is a reviewer's, and is filled.
+    fn seen_from(&self, stage: Column) -> Option<String> {
+        let is_review = matches!(stage, Column::Tlc | Column::Edit) && self[stage].is_some();
+        is_review.then(|| self.hash_before(stage))
+    }
+}
+
+impl History {
+    /// The reviews that no longer stand.
+    pub fn overtaken(&self, translation: &Translation) -> Overtaken {
+        let latest = self.latest_by_cell(translation, |event| event.saw.is_some());
+        let is_overtaken = |&((index, stage), event): &((usize, Column), &HistoryEvent)| {
+            event.saw != translation.slot_work(index).seen_from(stage)
+        };
+        let cells = latest.into_iter().filter(is_overtaken);
+        Overtaken(
+            cells
+                .map(|((index, stage), _)| (translation.catalog[index].id.clone(), stage))
+                .collect(),
+        )
+    }
+
+    /// Each person's part in the lines that are done, in order of name.
+    pub fn shares(&self, translation: &Translation, overtaken: &Overtaken) -> Vec<Share> {
+        let is_by_hand = |event: &HistoryEvent| matches!(event.what, Act::Saved | Act::Approved);
+        let latest = self.latest_by_cell(translation, is_by_hand);
+        let mut counts = BTreeMap::<Option<&str>, [usize; 3]>::new();
+        for line in
+            translation.catalog.lines().filter(|&line| translation.firm_text(line).is_some())
+        {
+            let work = translation.slot_work(line);
+            let Reviewed { checked, edited } = overtaken.reviewed(&translation.catalog[line], work);
+            for (stage, is_done) in
+                Column::STAGES.into_iter().zip([work.tl.is_some(), checked, edited])
+            {
+                if is_done {
+                    let who = latest.get(&(line, stage)).map(|event| event.who.as_str());
+                    counts.entry(who).or_default()[stage as usize] += 1;
+                }
+            }
+        }
+        let share = |(who, [translated, checked, edited]): (Option<&str>, [usize; 3])| Share {
+            who: who.map(Into::into),
+            translated,
+            checked,
+            edited,
+        };
+        counts.into_iter().map(share).collect()
+    }
+
+    /// That a reviewer has seen the earlier columns of an entry, and leaves their own as it is.
+    pub fn note_approved(
+        &self,
+        translation: &Translation,
+        id: &str,
+        stage: Column,
+        by: Signature<'_>,
+    ) -> String {
+        let event = translation.catalog.index_of(id).and_then(|index| {
+            by.review(
+                Act::Approved,
+                &translation.catalog[index],
+                translation.slot_work(index),
+                stage,
+            )
+        });
+        self.lines(translation, Outlines::new(), Vec::from_iter(event))
+    }
+
+    /// What each review that was typed in another program had seen, before a revision changes that.
+    pub(super) fn about_to_be_overtaken(
+        &self,
+        before: &Translation,
+        revision: &Revision,
+        by: Signature<'_>,
+    ) -> Vec<HistoryEvent> {
+        let changed = revision.changes.iter().filter(|change| change.column < Column::Edit);
+        let changed = changed.filter_map(|change| before.catalog.index_of(&change.entry.id));
+        let mut cells =
+            Vec::from_iter(changed.flat_map(|index| [(index, Column::Tlc), (index, Column::Edit)]));
+        cells.dedup();
+        cells.retain(|&(index, stage)| {
+            let [old, new] = [before, &revision.after].map(|one| one.slot_work(index));
+            old[stage] == new[stage] && old.seen_from(stage) != new.seen_from(stage)
+        });
+        let known = self.latest_by_cell(before, |event| !cells.is_empty() && event.saw.is_some());
+        let unknown = cells.iter().filter(|cell| !known.contains_key(cell));
+        let event = |&(index, stage): &(usize, Column)| {
+            by.review(Act::Overtaken, &before.catalog[index], before.slot_work(index), stage)
+        };
+        unknown.filter_map(event).collect()
+    }
+
+    /// For each column of each entry, the latest of some events that has its present text.
+    fn latest_by_cell(
+        &self,
+        translation: &Translation,
+        is_wanted: impl Fn(&HistoryEvent) -> bool,
+    ) -> FxHashMap<(usize, Column), &HistoryEvent> {
+        let mut tracer = Tracer::new(translation);
+        let events = self.events.iter().filter(|event| is_wanted(event));
+        let cells = events.filter_map(|event| {
+            Some(((tracer.index_of(&event.id, event.stamp)?, event.column), event))
+        });
+        cells
+            .filter(|&((index, column), event)| translation.slot_work(index)[column] == event.text)
+            .collect()
+    }
+}
+
+impl Signature<'_> {
+    /// `None` unless the column is a reviewer's, and is filled.
+    pub(super) fn review(
+        self,
+        what: Act,
+        entry: &Entry,
+        work: &Work,
+        stage: Column,
+    ) -> Option<HistoryEvent> {
+        let saw = Some(work.seen_from(stage)?);
+        Some(HistoryEvent { saw, ..self.event(what, entry, stage, work[stage].as_deref()) })
+    }
+}
