@@ -9,6 +9,7 @@ mod store;
 mod story;
 mod team;
 mod whole_game;
+mod workbench;
 
 use crate::commands::Commands;
 use anyhow::{Result, ensure};
@@ -33,6 +34,9 @@ pub struct Options {
     /// Also time the games of this file of known routes, which lie in a folder of the same name
     #[arg(long, value_name = "FILE")]
     hard: Option<PathBuf>,
+    /// The .dic of the Hunspell dictionary to check spelling with
+    #[arg(long, value_name = "FILE", default_value = "/usr/share/hunspell/en_US.dic")]
+    dictionary: PathBuf,
     /// Multiply the size of the extracted archives
     #[arg(long, default_value_t = 1.0)]
     scale: f64,
@@ -43,6 +47,7 @@ enum Group {
     Codecs,
     Game,
     Store,
+    Workbench,
     Extraction,
     Hard,
 }
@@ -72,6 +77,9 @@ pub fn run(options: &Options) -> Result<()> {
             scratch.path(),
             options.game.as_ref().unwrap_or(&generated),
         )?;
+    }
+    if wanted(Group::Workbench) {
+        workbench::run(&commands, scratch.path(), options)?;
     }
     if wanted(Group::Extraction) {
         extraction::run(&commands, scratch.path(), options.scale)?;

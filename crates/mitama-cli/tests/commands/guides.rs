@@ -51,8 +51,8 @@ fn the_readme_tour_works() {
 }
 
 #[test]
-fn the_translators_guide_ends_in_english() {
-    let printed = follow(&Desk::new(), "docs/translating.md");
+fn the_teams_guide_ends_in_english() {
+    let printed = follow(&Desk::new(), "docs/teams.md");
     assert!(
         printed
             .contains("Mio\n  Something has happened to the old man. We'll\n  light it ourselves!"),

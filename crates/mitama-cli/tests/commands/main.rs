@@ -5,6 +5,7 @@ mod asking;
 mod backups;
 mod defaults;
 mod games;
+mod git;
 mod guides;
 mod limits;
 mod messy_folders;

@@ -6,7 +6,7 @@
 use crate::document::Row;
 use crate::id::{self, Fingerprint, Key};
 use crate::outline::{Fate, follow};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 
 /// A row, and where it is.
@@ -23,6 +23,29 @@ pub(super) struct Partner {
     pub index: usize,
     /// It may be about an equal line instead.
     pub is_in_doubt: bool,
+}
+
+impl Partner {
+    pub fn is_sure(&self) -> bool {
+        !self.is_in_doubt
+    }
+}
+
+/// The same pairs, seen from the other version, which has this many rows.
+pub(super) fn inverse(partners: &[Option<Partner>], rows: usize) -> Vec<Option<Partner>> {
+    let mut inverse = vec![None; rows];
+    for (index, partner) in partners.iter().enumerate() {
+        partner.inspect(|&partner| inverse[partner.index] = Some(Partner { index, ..partner }));
+    }
+    inverse
+}
+
+/// Puts the `better` partners in place of others.
+pub(super) fn prefer(partners: &mut [Option<Partner>], better: Vec<Option<Partner>>) {
+    let taken = FxHashSet::from_iter(better.iter().flatten().map(|partner| partner.index));
+    for (partner, better) in partners.iter_mut().zip(better) {
+        *partner = better.or(partner.filter(|one| !taken.contains(&one.index)));
+    }
 }
 
 /// For each row of `from`, its partner in `to`. No two have the same.
@@ -61,6 +84,11 @@ fn by_order(from: usize, to: usize) -> Result<Vec<Option<Partner>>, String> {
 /// What tells apart the rows that somebody has added to a workbook by hand.
 fn unnamed<'a>(one: &Listed<'a>) -> Option<(Option<&'a str>, Option<&'a str>)> {
     one.row.id.is_none().then_some((one.tab, one.row.source.as_deref()))
+}
+
+/// Their ids then tell exactly whether they are about one line.
+pub(super) fn is_of_one_version(one: &Row, other: &Row) -> bool {
+    one.stamp.zip(other.stamp).is_some_and(|(one, other)| one.script == other.script)
 }
 
 fn has_no_equals(row: &Row) -> bool {
@@ -128,6 +156,9 @@ impl<'a> Pairing<'_, 'a> {
             };
             let Some(offset) = offset else { continue };
             let index = new.lines[offset].0;
+            if is_of_one_version(self.from[source].row, self.to[index].row) {
+                continue;
+            }
             let is_alone =
                 has_no_equals(self.from[source].row) && has_no_equals(self.to[index].row);
             is_taken[offset] = true;
@@ -139,7 +170,7 @@ impl<'a> Pairing<'_, 'a> {
 
     fn drop_paired(&mut self) {
         let paired = self.sources.iter().filter_map(|&source| Some(self.partners[source]?.index));
-        let paired = rustc_hash::FxHashSet::from_iter(paired);
+        let paired = FxHashSet::from_iter(paired);
         self.sources.retain(|&source| self.partners[source].is_none());
         self.targets.retain(|target| !paired.contains(target));
     }

@@ -2,7 +2,7 @@
 
 use super::fields::Outcome;
 use super::joined;
-use super::pairing::{Listed, Partner, pair};
+use super::pairing::{Listed, Partner, inverse, is_of_one_version, pair, prefer};
 use crate::document::{Document, Edit, Part, Row, Sheet, Target};
 use crate::entry::{Entry, EntryKind, Medium};
 use crate::export::with_free_id;
@@ -39,8 +39,14 @@ pub(super) fn edits<'a>(
 ) -> Result<Vec<Edit<'a>>, String> {
     let [base, ours, theirs] = documents.map(listed);
     let (their_bases, our_bases) = (pair(&theirs, &base)?, pair(&ours, &base)?);
+    let [our_rows, their_rows] = [&our_bases, &their_bases].map(|bases| inverse(bases, base.len()));
     let mut their_partners = pair(&theirs, &ours)?;
-    through_the_base(&mut their_partners, &their_bases, &our_bases, base.len());
+    // Two rows that are surely the same row of the base are partners, whatever a diff of the two says.
+    let through_the_base = |(other, old): (&Listed<'_>, &Option<Partner>)| {
+        let own = our_rows[old.filter(Partner::is_sure)?.index].filter(Partner::is_sure)?;
+        Some(own).filter(|own| !is_of_one_version(ours[own.index].row, other.row))
+    };
+    prefer(&mut their_partners, theirs.iter().zip(&their_bases).map(through_the_base).collect());
     let unit = documents[1].sheets().first().map_or("row", |sheet| sheet.unit);
     let (edits, disputed_names) = Default::default();
     let mut merger = Merger { label, unit, edits, disputed_names, conflicts };
@@ -48,42 +54,23 @@ pub(super) fn edits<'a>(
     let mut is_paired = vec![false; ours.len()];
     for ((other, old), own) in theirs.iter().zip(their_bases).zip(their_partners) {
         let is_in_doubt = [old, own].iter().flatten().any(|partner| partner.is_in_doubt);
-        let old = old.map(|old| base[old.index].row);
+        let removed = old.filter(|old| our_rows[old.index].is_none());
+        let [old, removed] = [old, removed].map(|old| old.map(|old| base[old.index].row));
         match own {
             Some(Partner { index, .. }) => {
                 is_paired[index] = true;
                 merger.change(old.unwrap_or(&NO_ROW), ours[index], other.row, is_in_doubt);
             }
-            None => merger.add(old, *other),
+            None => merger.add(removed, *other),
         }
     }
     for ((own, old), _) in
         ours.iter().zip(our_bases).zip(is_paired).filter(|(_, is_paired)| !is_paired)
     {
-        old.inspect(|old| merger.remove(base[old.index].row, *own));
+        let removed = old.filter(|old| their_rows[old.index].is_none());
+        removed.inspect(|old| merger.remove(base[old.index].row, *own));
     }
     Ok(with_free_ids(merger.edits, &ours))
-}
-
-/// Two rows that are surely the same row of the base are partners, whatever a diff of the two says.
-fn through_the_base(
-    partners: &mut [Option<Partner>],
-    theirs: &[Option<Partner>],
-    ours: &[Option<Partner>],
-    rows: usize,
-) {
-    let sure =
-        |partner: &Option<Partner>| partner.filter(|one| !one.is_in_doubt).map(|one| one.index);
-    let mut our_rows = vec![None; rows];
-    for (index, old) in ours.iter().enumerate() {
-        sure(old).inspect(|&old| our_rows[old] = Some(index));
-    }
-    let known = Vec::from_iter(theirs.iter().map(|old| our_rows[sure(old)?]));
-    let taken = FxHashSet::from_iter(known.iter().flatten().copied());
-    for (partner, known) in partners.iter_mut().zip(known) {
-        let direct = partner.filter(|one| !taken.contains(&one.index));
-        *partner = known.map(|index| Partner { index, is_in_doubt: false }).or(direct);
-    }
 }
 
 struct Merger<'m, 'a> {

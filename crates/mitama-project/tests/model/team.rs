@@ -35,6 +35,8 @@ pub struct Typed {
     /// Something has happened that could rightly take it from its place.
     pub is_disturbed: bool,
     pub is_named: bool,
+    /// Somebody typed another text there at the same time. Only one of the two can be offered back.
+    pub has_rival: bool,
     /// It has been offered back since it was last in the files.
     pub was_offered: bool,
 }
@@ -198,6 +200,7 @@ impl Team {
                 is_wanted: true,
                 is_disturbed: false,
                 is_named: false,
+                has_rival: false,
                 was_offered: false,
             });
         }
@@ -243,7 +246,7 @@ impl Team {
         self.diary.push(format!("{act}: {name}"));
         for typed in &mut self.typed {
             typed.is_disturbed = true;
-            typed.is_wanted &= self.keeps_history;
+            typed.is_wanted &= self.keeps_history && !typed.has_rival;
         }
         // The toolkit may be running meanwhile, or not.
         match self.dice.below(2) {
@@ -315,6 +318,9 @@ impl Team {
         self.diary.push(format!("merge {} into {}", sides[1].display(), sides[0].display()));
         let merged = mitama_project::merge(&base, &sides[0], &sides[1]);
         self.warnings = merged.unwrap_or_else(|error| panic!("{error}\n{}", self.diary.join("\n")));
+        for typed in &mut self.typed {
+            typed.has_rival |= self.warnings.iter().any(|one| one.message.contains(&typed.text));
+        }
         self.folder.clone_from(&sides[0]);
         self.project = self.open();
         if self.warnings.is_empty() {

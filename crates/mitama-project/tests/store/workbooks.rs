@@ -59,7 +59,8 @@ fn a_teams_own_sheets_are_not_scripts_and_are_carried_over_whole() {
         entries(workbook).write(1, 3, "A").unwrap();
         add_own_sheets(workbook, "the Cape");
     });
-    assert_eq!((team.patched(), team.findings()), ("A;い".into(), vec![]));
+    assert_eq!((team.patched(), team.findings().len()), ("A;い".into(), 1));
+    team.assert_finds(&["sheet Glossary", "`Source` and `Translation`"]);
     let original = team.read("translation.xlsx");
     for (format, file) in [
         (Format::Xlsx, "translation.xlsx"),

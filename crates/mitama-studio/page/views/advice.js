@@ -81,14 +81,27 @@ export function rivals(state, line) {
   const isOpen = line.isDisputed && !("notes" in (state.edits[line.key]?.mine ?? {}));
   const [first] = (isOpen && adviceOf(state)?.rivals) || [];
   if (!first) return null;
-  const { column, text, settled: { notes, fuzzy } } = first;
+  const {
+    column,
+    text,
+    settled: { notes, fuzzy },
+  } = first;
   /** @type {(shown: string | null, label: string, taken: Partial<Work>) => Child} */
   const version = (shown, label, taken) =>
-    h("div", "version", h("blockquote", { lang: "" }, shown ?? "(nothing)"), button(label, ["set", { ...taken, notes, fuzzy }]));
+    h(
+      "div",
+      "version",
+      h("blockquote", { lang: "" }, shown ?? "(nothing)"),
+      button(label, ["set", { ...taken, notes, fuzzy }]),
+    );
   return h(
     "div",
     { class: "outdated rivals", role: "group", "aria-label": "Conflict" },
-    h("p", {}, `Two people changed ${COLUMN_NAMES[column]}. Pick one, or correct the first and keep it.`),
+    h(
+      "p",
+      {},
+      `Two people changed ${COLUMN_NAMES[column]}. Pick one, or correct the first and keep it.`,
+    ),
     version(workOf(state, line)[column], "Keep this", {}),
     version(text, "Take this", { [column]: text }),
   );
