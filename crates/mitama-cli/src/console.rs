@@ -102,18 +102,23 @@ impl Console {
         self.failed.load(Ordering::Relaxed)
     }
 
-    /// Moves a bar that shows only on a terminal, and goes away when this is dropped.
+    /// Moves a [bar](Self::bar) to so many jobs of so many.
     pub(crate) fn progress(&self) -> impl Fn(usize, usize) + Sync {
-        let style =
-            ProgressStyle::with_template("{wide_bar} {pos}/{len} {eta}").expect("a fixed template");
-        let bar = ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear);
-        let bar = self.bars.add(bar);
+        let bar = self.bar();
         move |done, total| {
             if bar.length().is_none() {
                 bar.set_length(total as u64);
             }
             bar.set_position(done as u64);
         }
+    }
+
+    /// A bar that shows only on a terminal, and goes away when it is dropped.
+    pub(crate) fn bar(&self) -> ProgressBar {
+        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} {eta} {msg}")
+            .expect("a fixed template");
+        self.bars
+            .add(ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear))
     }
 
     fn labelled(&self, level: Level, message: impl Display) {

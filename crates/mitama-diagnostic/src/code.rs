@@ -200,6 +200,8 @@ codes! {
         Spelling = "spelling",
         /// An earlier column has changed since the line was checked or edited.
         ReviewAgain = "review-again",
+        /// A machine gave no fit translation of a line, which stays untranslated.
+        NotDrafted = "not-drafted",
     }
     "Patches" {
         /// The patched file would not read back as it should, so it is not written.

@@ -13,6 +13,16 @@ pub(crate) struct TextChange {
     pub column: Column,
     pub old: Option<String>,
     pub new: Option<String>,
+    /// Whether each of the two is a machine's draft.
+    pub is_by_machine: [bool; 2],
+}
+
+impl TextChange {
+    /// Whether no person's text is in it. The history has no need of a draft, which can be made again.
+    pub fn is_only_of_drafts(&self) -> bool {
+        let [old, new] = self.is_by_machine;
+        (old || self.old.is_none()) && (new || self.new.is_none())
+    }
 }
 
 impl Translation {
@@ -30,8 +40,14 @@ impl Translation {
             }
             let (old, new) = (self.work_at(index), later.work_at(index));
             for column in Column::ALL.into_iter().filter(|&column| old[column] != new[column]) {
-                let (old, new) = (old[column].clone(), new[column].clone());
-                changes.push(TextChange { entry: self.catalog[index].clone(), column, old, new });
+                changes.push(TextChange {
+                    entry: self.catalog[index].clone(),
+                    column,
+                    old: old[column].clone(),
+                    new: new[column].clone(),
+                    is_by_machine: [&old, &new]
+                        .map(|work| column == Column::Tl && work.is_machine()),
+                });
             }
         }
         if self.strays.iter().all(|(stray, _)| stray.work.is_empty()) {
@@ -52,6 +68,7 @@ impl Translation {
                         column,
                         old: Some(text.into()),
                         new: None,
+                        is_by_machine: [column == Column::Tl && stray.work.is_machine(), false],
                     });
                 }
             }

@@ -101,7 +101,21 @@ pub(crate) struct Row {
     pub voices: Vec<String>,
     /// Its line is gone from the game, and a merge has said so.
     pub is_aside: bool,
+    /// It has the mark of a machine's draft, which no longer counts.
+    pub has_spent_mark: bool,
     pub remarks: Vec<Remark>,
+}
+
+impl Row {
+    /// Gives it the work that was read from it.
+    pub fn with(self, mut work: Work) -> Self {
+        Self { has_spent_mark: work.drop_spent_mark(), work: work.into(), ..self }
+    }
+
+    /// Whether [`Part::Fuzzy`] must be written for it to hold some work.
+    pub fn needs_marks_of(&self, work: &Work) -> bool {
+        self.has_spent_mark || (self.work.fuzzy, &self.work.machine) != (work.fuzzy, &work.machine)
+    }
 }
 
 /// A row, and the key in its id.
@@ -162,6 +176,7 @@ pub(crate) enum Part {
     Address,
     Source,
     Column(Column),
+    /// That mark, and the mark of a machine's draft.
     Fuzzy,
     /// One of the work's extras, by its index. One without text is taken out.
     Extra(usize),

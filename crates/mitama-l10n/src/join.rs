@@ -38,6 +38,13 @@ impl Clash {
 impl Work {
     /// Joins column by column. Where both have a text, ours wins, unless only ours is fuzzy.
     pub(crate) fn join(&mut self, other: &Self, source: &str) -> Vec<Clash> {
+        // A draft gives way to any other text, and is not worth a note.
+        if other.is_machine() && self.has_text() {
+            return self.join(&other.undrafted(&Self::default()), source);
+        }
+        if self.is_machine() && other.has_text() {
+            *self = self.undrafted(&Self::default());
+        }
         if self.is_guess && !other.is_guess && other.stages().next().is_some() {
             let guess = std::mem::replace(self, other.clone());
             return self.join(&guess, source);
@@ -79,6 +86,7 @@ impl Work {
         }
         // The mark is about a text, so it stays for as long as that text is the one that counts.
         self.fuzzy = doubted.iter().flatten().any(|text| text.as_deref() == self.text(source));
+        self.inherit_mark([self.machine.clone(), other.machine.clone()]);
         if !is_only_noted {
             self.old_source = self.old_source.take().or_else(|| other.old_source.clone());
             self.is_guess |= other.is_guess;

@@ -7,6 +7,7 @@ mod catalog;
 mod entry;
 mod id;
 mod join;
+mod machine;
 mod notes;
 mod slips;
 mod speaker_codes;

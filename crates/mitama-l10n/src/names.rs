@@ -37,6 +37,7 @@ impl Names {
     pub fn new<'a>(
         catalog: &Catalog,
         work_of: impl Fn(usize) -> &'a Work,
+        is_held_back: impl Fn(&Work) -> bool,
         shown: impl Iterator<Item = (usize, &'a str)>,
     ) -> Self {
         let speakers = catalog.names();
@@ -45,7 +46,7 @@ impl Names {
         let typed = |names: &Self, index: usize| {
             let (work, speaker) = (work_of(index), &speakers[index].source);
             if let Some(text) = work.text(speaker).filter(|text| !text.is_empty()) {
-                return (!work.fuzzy).then(|| Name {
+                return (!is_held_back(work)).then(|| Name {
                     text: text.into(),
                     source: Source::Entry,
                     entry: index,

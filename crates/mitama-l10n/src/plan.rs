@@ -121,7 +121,7 @@ impl<'a> Plan<'a> {
             _ => row.work[column] != work[column],
         };
         let mut parts = Vec::from_iter(Column::ALL.into_iter().filter(differs).map(Part::Column));
-        parts.extend((row.work.fuzzy != work.fuzzy).then_some(Part::Fuzzy));
+        parts.extend(row.needs_marks_of(&work).then_some(Part::Fuzzy));
         let is_typed_over = now.sheet(spot).sheet.sources == Sources::Editable
             && row.source.as_ref().is_some_and(|source| *source != entry.source);
         parts.extend(is_typed_over.then_some(Part::Source));

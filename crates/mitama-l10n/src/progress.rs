@@ -28,6 +28,8 @@ pub struct Progress {
     pub untranslated: usize,
     /// Lines whose text needs work, and is not patched in.
     pub fuzzy: usize,
+    /// Those of them that are a machine's drafts.
+    pub machine: usize,
     /// Entries in the files whose source has changed or gone.
     pub stale: usize,
     /// The characters of the source, without line and page breaks.
@@ -71,7 +73,10 @@ impl Translation {
             progress.characters += characters;
             match work.standing(&entry.source) {
                 Standing::Untranslated => progress.untranslated += 1,
-                Standing::Fuzzy => progress.fuzzy += 1,
+                Standing::Fuzzy => {
+                    progress.fuzzy += 1;
+                    progress.machine += usize::from(work.is_machine());
+                }
                 Standing::Translated => {
                     let reviewed = overtaken.reviewed(entry, work);
                     progress.translated += 1;
@@ -98,6 +103,7 @@ impl<'a> Sum<&'a Self> for Progress {
             edited: sum.edited + script.edited,
             untranslated: sum.untranslated + script.untranslated,
             fuzzy: sum.fuzzy + script.fuzzy,
+            machine: sum.machine + script.machine,
             stale: sum.stale + script.stale,
             characters: sum.characters + script.characters,
             translated_characters: sum.translated_characters + script.translated_characters,

@@ -14,6 +14,7 @@ use crate::problem::Problem;
 use crate::stray::Stray;
 use crate::text::MARK;
 use crate::translation::{Spot, Translation};
+use crate::work::Column;
 use mitama_diagnostic::Code;
 use rayon::prelude::*;
 use std::borrow::Cow;
@@ -199,7 +200,9 @@ impl Translation {
         (0..self.slots.len()).flat_map(move |index| {
             let work = self.slot_work(index);
             work.rivals().into_iter().map(move |(column, theirs)| {
-                let message = dispute(column.heading(), work[column].as_deref(), theirs.as_deref());
+                let shown = self.shown_name(index).filter(|_| column == Column::Name);
+                let message =
+                    dispute(column.heading(), work[column].as_deref().or(shown), theirs.as_deref());
                 self.place(index).warning(Code::Disputed, message)
             })
         })

@@ -1,11 +1,12 @@
 //! Lines that have the same source as others, or nearly.
 
 use crate::catalog::Catalog;
+use crate::entry::{Entry, EntryKind};
 use crate::id::Id;
 use crate::revise::Save;
 use crate::text::similarity;
 use crate::translation::Translation;
-use crate::work::{Column, Standing, Work};
+use crate::work::{Standing, Work};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
@@ -110,6 +111,21 @@ impl Copies {
 pub(crate) type Passage = [Option<u64>; 3];
 
 impl Catalog {
+    /// The lines that one draft serves, as indices into the [entries](Self::entries).
+    ///
+    /// Those are equal messages between equal neighbours, or equal options, titles or battle texts.
+    pub fn passages(&self) -> Vec<Vec<usize>> {
+        let (mut known, mut passages) = (FxHashMap::default(), Vec::<Vec<usize>>::new());
+        for ((number, entry), line) in self.entries().iter().enumerate().zip(self.lines()) {
+            let Entry { kind, key, .. } = entry;
+            let around = self.passage(line).filter(|_| *kind == EntryKind::Message);
+            let at = *known.entry((key.hash, around)).or_insert(passages.len());
+            passages.resize_with(passages.len().max(at + 1), Vec::new);
+            passages[at].push(number);
+        }
+        passages
+    }
+
     /// `None` for a line that is alone in its script.
     pub(crate) fn passage(&self, line: usize) -> Option<Passage> {
         let script = self.range_of(&self[line].script);
@@ -128,12 +144,12 @@ impl Translation {
     /// The saves that fill each line without text from a translated line with the same source.
     ///
     /// The text is firm if the speaker and the lines before and after are the same too, and all such
-    /// lines agree. Otherwise it is the commonest one, and fuzzy.
+    /// lines agree. Otherwise it is the commonest one, and fuzzy. A firm text also replaces a machine's draft.
     pub fn repeats(&self) -> Vec<Save> {
         let outdated = self.outdated();
         let is_free = |&line: &usize| {
             let work = self.slot_work(line);
-            Column::STAGES.iter().all(|&stage| work[stage].is_none())
+            (!work.has_text() || work.is_machine())
                 && !outdated.contains_key(&self.catalog[line].id)
         };
         let fill = |(_, lines): &(Sketch, Vec<usize>)| {
@@ -296,9 +312,13 @@ impl<'t> Donors<'t> {
         let tally = in_passage.or(self.by_speaker.get(&catalog[line].speaker)).unwrap_or(&self.all);
         let (_, text, donor) = tally.best?;
         let is_firm = in_passage.is_some() && tally.counts.len() == 1;
+        let is_drafted = self.translation.slot_work(line).is_machine();
+        if is_drafted && !is_firm {
+            return None;
+        }
         Some(self.translation.save_of(line, |mine| {
-            mine.tl = Some(text.into());
-            mine.fuzzy |= !is_firm;
+            (mine.tl, mine.machine) = (Some(text.into()), None);
+            mine.fuzzy = !is_firm || mine.fuzzy && !is_drafted;
             if is_firm && mine.name.is_none() {
                 mine.name = self.translation.own_name(donor).map(Into::into);
             }

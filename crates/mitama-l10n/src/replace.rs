@@ -39,6 +39,7 @@ impl Replace {
 
     fn pattern(&self) -> Option<Regex> {
         let pattern = Vec::from_iter(self.find.split(' ').map(regex::escape)).join("[ \n]");
+        let pattern = pattern.replace('’', "'").replace('\'', "['’]");
         let mut builder = RegexBuilder::new(&pattern);
         builder.case_insensitive(self.keeps_case).build().ok().filter(|_| !self.find.is_empty())
     }
@@ -68,13 +69,14 @@ impl Replace {
                 from = found.start() + found.as_str().chars().next()?.len_utf8();
                 continue;
             }
-            out.extend([&text[done..found.start()], &self.in_case_of(found.as_str())]);
+            let new = self.in_case_of(found.as_str(), starts_sentence(&text[..found.start()]));
+            out.extend([&text[done..found.start()], &new]);
             (done, from) = (found.end(), found.end());
         }
         (done > 0).then(|| out + &text[done..]).filter(|new| new != text)
     }
 
-    fn in_case_of(&self, found: &str) -> String {
+    fn in_case_of(&self, found: &str, starts_sentence: bool) -> String {
         let is_shouted = |text: &str| {
             text.matches(char::is_uppercase).count() > 1 && !text.contains(char::is_lowercase)
         };
@@ -83,16 +85,26 @@ impl Replace {
         let mends_case = self.find.to_lowercase() == self.with.to_lowercase();
         match () {
             () if is_shouted(found) && !is_shouted(&self.find) => self.with.to_uppercase(),
-            () if starts_high && !was_typed_high => capitalised(&self.with),
+            () if starts_high
+                && (!was_typed_high || starts_sentence && self.keeps_case && !mends_case) =>
+            {
+                capitalised(&self.with)
+            }
             () if !starts_high && was_typed_high && !mends_case => self.with.to_lowercase(),
             () => self.with.clone(),
         }
     }
 }
 
+/// Whether a sentence starts after some text.
+fn starts_sentence(before: &str) -> bool {
+    let before = before.trim_end_matches(|c: char| c.is_whitespace() || "\"'“‘«「(¿¡".contains(c));
+    before.is_empty() || before.ends_with(['.', '!', '?', '￥']) && !before.ends_with("..")
+}
+
 impl Translation {
     /// The saves that make a replacement in the speakers' names and in the text that counts on each
-    /// line. Earlier columns stay as they were.
+    /// line. Earlier columns stay as they were, and a draft stays a draft.
     pub fn replacements(&self, replace: &Replace) -> Vec<Save> {
         let Some(pattern) = replace.pattern() else { return Vec::new() };
         let replaced = |index: usize| {
@@ -103,7 +115,12 @@ impl Translation {
             let texts = Vec::from_iter(columns.filter_map(new));
             (!texts.is_empty()).then(|| {
                 self.save_of(index, |mine| {
-                    texts.into_iter().for_each(|(column, text)| mine[column] = Some(text))
+                    for (column, text) in texts {
+                        match column {
+                            Column::Tl if mine.is_machine() => mine.draft(text),
+                            _ => mine[column] = Some(text),
+                        }
+                    }
                 })
             })
         };
@@ -124,6 +141,8 @@ mod tests {
             ("kaede", "Kaede", "kaede KAEDE Kaede", "Kaede KAEDE Kaede"),
             ("río", "mar", "Río frío río", "Mar frío mar"),
             ("old man", "elder", "An old\nman.", "An elder."),
+            ("Grandpa", "old man", "Grandpa is in. Ask Grandpa.", "Old man is in. Ask old man."),
+            ("Let’s", "We'll", "Let's go.", "We'll go."),
             ("a a", "b", "ba a a", "ba b"),
             ("神社", "寺", "去神社吧", "去寺吧"),
             ("$1.", "$2", "It is $1. Or $1!", "It is $2 Or $1!"),

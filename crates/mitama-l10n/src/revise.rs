@@ -164,6 +164,7 @@ impl Translation {
                 column,
                 old: Some(text.into()),
                 new: None,
+                is_by_machine: [false; 2],
             });
         }
 
@@ -213,7 +214,8 @@ impl Revision {
         let catalog = &self.after.catalog;
         let is_held = |&(&index, work): &(&usize, &Work)| {
             let held = self.after.work_at(index);
-            work.texts().eq(held.texts()) && (work.fuzzy == held.fuzzy || work.is_empty())
+            let has_marks = (work.fuzzy, &work.machine) == (held.fuzzy, &held.machine);
+            work.texts().eq(held.texts()) && (has_marks || work.is_empty())
         };
         let is_harmed = |TextChange { entry, column, .. }: &&TextChange| {
             let is_saved =

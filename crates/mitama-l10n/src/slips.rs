@@ -21,8 +21,13 @@ pub(crate) const BREAK_TAGS: [&str; 7] =
 type Test = fn(&str, &str) -> bool;
 
 /// Each kind of text that is no translation, with its problem's code and cause.
-const RULES: [(Test, Code, &str); 7] = [
+const RULES: [(Test, Code, &str); 8] = [
     (is_only_blanks, Code::Blank, "text that is only blanks does not count as a translation"),
+    (
+        is_nearly_an_approval,
+        Code::Blank,
+        "this does not count; to approve the text before it, type one half-width `.`",
+    ),
     (is_formula_error, Code::Failed, "this is a spreadsheet's error, so it does not count"),
     (
         is_marked_failed,
@@ -134,6 +139,11 @@ fn has_only_blanks(text: &str) -> bool {
     let only_blanks = || text.split("\\n").all(|part| part.chars().all(is_nothing));
     let has_pair = || text.matches('「').count() == text.matches('」').count();
     !text.is_empty() && !has_words && only_blanks() && has_pair()
+}
+
+/// A Japanese keyboard gives the first two.
+fn is_nearly_an_approval(text: &str, source: &str) -> bool {
+    matches!(text.trim(), "。" | "．" | "｡" | "..") && source.contains(char::is_alphabetic)
 }
 
 fn is_formula_error(text: &str, _source: &str) -> bool {

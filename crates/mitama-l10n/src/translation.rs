@@ -31,6 +31,7 @@ pub struct Translation {
     pub(crate) unsaved: BTreeMap<Id, Option<String>>,
     pub(crate) conflicts: Vec<Problem>,
     pub(crate) names: OnceLock<Names>,
+    pub(crate) uses_drafts: bool,
 }
 
 /// What there is for one entry.
@@ -74,7 +75,18 @@ impl Translation {
             unsaved: BTreeMap::new(),
             conflicts: Vec::new(),
             names: OnceLock::new(),
+            uses_drafts: false,
         }
+    }
+
+    /// A copy whose machine drafts go into the game too. It is for laying out and patching, not for saving.
+    pub fn with_drafts(&self) -> Self {
+        Self { uses_drafts: true, names: OnceLock::new(), ..self.clone() }
+    }
+
+    /// Whether a work's text is kept out of the game. A draft of an earlier wording always is.
+    pub(crate) fn holds_back(&self, work: &Work) -> bool {
+        work.fuzzy && !(self.uses_drafts && work.is_machine() && work.old_source.is_none())
     }
 
     /// The text that is being translated.
@@ -121,7 +133,7 @@ impl Translation {
             }
             None => (work.tl, work.tlc, work.edit) = (None, None, None),
         }
-        work.fuzzy = false;
+        (work.fuzzy, work.machine) = (false, None);
         self.unsaved.insert(entry.id.clone(), text.map(Into::into));
         self.put(index, work);
         self.slots[index].origin = None;
@@ -179,13 +191,17 @@ impl Translation {
 
     /// The text that goes into the game, and where it was written.
     pub(crate) fn text(&self, line: usize) -> Option<(&str, Place<'_>)> {
-        Some((self.slot_work(line).translation(&self.catalog[line].source)?, self.place(line)))
+        let (work, source) = (self.slot_work(line), &self.catalog[line].source);
+        let text = work.text(source).filter(|text| text != source && !self.holds_back(work))?;
+        Some((text, self.place(line)))
     }
 
     /// The name that goes into the game with a line, and where it was written.
     pub(crate) fn name(&self, line: usize) -> Option<(&str, Place<'_>)> {
         if let Some(own) = self.own_name(line) {
-            let is_firm = !self.slot_work(line).fuzzy && !self.is_name_in_doubt(line);
+            let work = self.slot_work(line);
+            let is_firm = (!work.fuzzy || work.is_machine() && !work.is_guess)
+                && !self.is_name_in_doubt(line);
             return is_firm.then(|| (own, self.place(line)));
         }
         let usual = self.names().get(self.catalog.speaker_of(line)?)?;
@@ -221,7 +237,12 @@ impl Translation {
         self.names.get_or_init(|| {
             let shown =
                 self.catalog.lines().filter_map(|line| Some((line, self.shown_name(line)?)));
-            Names::new(&self.catalog, |speaker| self.slot_work(speaker), shown)
+            Names::new(
+                &self.catalog,
+                |speaker| self.slot_work(speaker),
+                |work| self.holds_back(work),
+                shown,
+            )
         })
     }
 

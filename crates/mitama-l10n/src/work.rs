@@ -26,6 +26,8 @@ pub struct Work {
     pub notes: Option<String>,
     /// It needs work, so it is not patched in.
     pub fuzzy: bool,
+    /// Marks TL as a [machine's draft](Self::is_machine).
+    pub machine: Option<String>,
     /// What the text was translated from, if the source has changed since.
     #[serde(skip)]
     pub(crate) old_source: Option<String>,
@@ -166,8 +168,11 @@ impl Work {
 
     /// This work with the changes that lead from `base` to `mine`: a three-way merge by column.
     /// `None` if it has another change to one of the same columns, or to a text that `mine` approves.
-    /// An approval of a text that changes is taken away.
+    /// An approval of a text that changes is taken away, and a draft that has come meanwhile gives way.
     pub fn changed(&self, base: &Self, mine: &Self) -> Option<Self> {
+        if self.is_machine() && !base.has_text() && mine.has_text() {
+            return self.undrafted(base).changed(base, mine);
+        }
         let mut merged = self.clone();
         for column in Column::ALL.into_iter().filter(|&column| base[column] != mine[column]) {
             let [base, mine, theirs] = [base, mine, self].map(|work| work.storable(column));
@@ -179,6 +184,10 @@ impl Work {
         if mine.fuzzy != base.fuzzy {
             merged.fuzzy = mine.fuzzy;
         }
+        if mine.machine != base.machine {
+            merged.machine.clone_from(&mine.machine);
+        }
+        merged.drop_spent_mark();
         let before = Vec::from_iter(self.approvals());
         for (stage, approved) in Vec::from_iter(merged.approvals()) {
             if base[stage] != mine[stage] {

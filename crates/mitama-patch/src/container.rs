@@ -79,6 +79,13 @@ impl Package {
 
     fn note(&self, has_applier: bool) -> String {
         let mut note = String::from(include_str!("note.txt"));
+        if let (lines @ 1.., all) = self.machine_text {
+            let percent = (100 * lines).div_ceil(all.max(lines));
+            note += &format!(
+                "\nA machine translated {lines} of the game's {all} lines ({percent}%), and nobody has\n\
+                 reviewed those. Expect mistakes in them.\n"
+            );
+        }
         if !has_applier {
             note += "\nThis zip does not have mitama-apply.exe. Take it from the download of the\n\
                      mitama toolkit, and put it in the game's folder too.\n";

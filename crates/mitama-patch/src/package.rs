@@ -23,6 +23,8 @@ pub struct Package {
     pub(crate) captions: Captions,
     /// Only the note for players has this.
     pub(crate) injector: Injector,
+    /// The same goes for how many lines are a machine's, of how many.
+    pub(crate) machine_text: (usize, usize),
     /// Only the zip for players has this.
     pub(crate) reader: Option<Vec<u8>>,
 }
@@ -134,6 +136,11 @@ impl Package {
     /// Has the note for players name the DLL that their game would load.
     pub fn set_injector(&mut self, injector: Injector) {
         self.injector = injector;
+    }
+
+    /// Has the note for players say that so many of `all` lines are a machine's, and unreviewed.
+    pub fn set_machine_text(&mut self, lines: usize, all: usize) {
+        self.machine_text = (lines, all);
     }
 
     /// The replaced pictures and sounds of an archive of which the patch holds over half the bytes.

@@ -77,6 +77,9 @@ pub enum Error {
     /// An entry cannot be saved into the translation's files for now.
     #[error("{message}")]
     NotSaved { message: String },
+    /// A language model's server cannot be used, or drafting cannot go on. The text says why.
+    #[error("{0}")]
+    Draft(String),
     /// The files that a player gave hold no game that can be read. The text says what to give.
     #[error("{0}")]
     NoGame(String),

@@ -10,7 +10,7 @@ use crate::story::story;
 use mitama_cp932::Census;
 use mitama_files::{Output, Source};
 use mitama_game::{Assets, BattleFile};
-use mitama_l10n::{Catalog, EntryKind, Id, Problem, Story, TextBox};
+use mitama_l10n::{Catalog, Entry, EntryKind, Id, Problem, Story, TextBox};
 use mitama_routes::{Analysis, Cover, TargetError, entry_points, nearest};
 use mitama_vm::{Machine, Program};
 use std::collections::{BTreeSet, HashMap, HashSet};
@@ -161,6 +161,12 @@ impl Game {
             .map(String::as_str)
             .filter(|name| met.insert(*name))
             .collect()
+    }
+
+    /// The Mitama script that an entry is a statement of.
+    pub fn syntax_of(&self, entry: &Entry) -> Option<&mitama_script::Script> {
+        let is_in_script = !matches!(entry.kind, EntryKind::Battle | EntryKind::Name);
+        self.engine.syntax(self.program().script(&entry.script).filter(|_| is_in_script)?)
     }
 
     /// The box that the game's own pages show.

@@ -17,6 +17,16 @@ pub(crate) struct Itinerary {
     /// The address of the last thing that it is the first to show.
     pub goal: usize,
     pub readings: Vec<Reading>,
+    /// Each party, with the index of the first reading that has it.
+    parties: Vec<(usize, Vec<String>)>,
+}
+
+impl Itinerary {
+    /// Who is in the party at a reading.
+    pub fn party_at(&self, reading: usize) -> &[String] {
+        let earlier = self.parties.partition_point(|&(first, _)| first <= reading);
+        self.parties[..earlier].last().map_or(&[], |(_, party)| party)
+    }
 }
 
 /// One line, as a run comes to it.
@@ -39,13 +49,25 @@ impl Game {
                 .inspect(|&address| lines_at.entry(address).or_default().push(line));
         }
         let follow = |Run { walkthrough, sights, .. }: Run| {
-            let mut readings = Vec::new();
+            let (mut readings, mut parties) = (Vec::new(), vec![(0, Vec::<String>::new())]);
             walkthrough.watch(&mut Machine::new(program, walkthrough.start), |taken, machine| {
-                let lines = lines_at.get(&machine.address()).into_iter().flatten();
-                readings.extend(lines.map(|&line| Reading { line, decisions: taken as u32 }));
+                let Some(lines) = lines_at.get(&machine.address()) else { return };
+                if parties.last().is_some_and(|(_, party)| party != machine.party()) {
+                    parties.push((
+                        readings.len(),
+                        machine.party().iter().map(|&member| member.into()).collect(),
+                    ));
+                }
+                readings
+                    .extend(lines.iter().map(|&line| Reading { line, decisions: taken as u32 }));
             });
             let goal = sights.last().map_or(0, |&(_, address)| address);
-            Itinerary { end: Bookmark::along(&Way::of(program, &walkthrough)), goal, readings }
+            Itinerary {
+                end: Bookmark::along(&Way::of(program, &walkthrough)),
+                goal,
+                readings,
+                parties,
+            }
         };
         let tour = self.with_analysis(|analysis| analysis.tour(cover))?;
         Ok(tour.runs.into_par_iter().map(follow).collect())

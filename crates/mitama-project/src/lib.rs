@@ -2,6 +2,7 @@
 
 mod build;
 mod check;
+mod draft;
 mod edition;
 mod engine;
 mod error;
@@ -25,6 +26,7 @@ mod translate;
 mod workspace;
 
 pub use build::Patch;
+pub use draft::{Drafted, Estimate, Server, ToDraft};
 pub use error::Error;
 pub use find::{Found, Hit, Query};
 pub use guide::{Guide, Missed, Run};

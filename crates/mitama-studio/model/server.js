@@ -1,6 +1,14 @@
 // A plain stand-in for the server. Each line has a true identity, which is its key.
 
-const NO_WORK = { tl: null, tlc: null, edit: null, name: null, notes: null, fuzzy: false };
+const NO_WORK = {
+  tl: null,
+  tlc: null,
+  edit: null,
+  name: null,
+  notes: null,
+  fuzzy: false,
+  machine: null,
+};
 
 /** The story is an endless chain of this many pages and a menu. */
 export const PAGES = 3;
@@ -87,6 +95,7 @@ export class Server {
         work.fuzzy,
         null,
         [false, false, false],
+        null,
       ];
     };
     const changed = [...this.scripts]

@@ -45,8 +45,8 @@ pub(crate) struct SheetOfLines<'p> {
 }
 
 /// A line's key, id, stamp, script if it is a name, number, kind, speaker, full name, source, standing
-/// and work, its outdated translation, and whether it is checked, edited and in conflict. With names for these, a whole game would take twice as long
-/// to send.
+/// and work, its outdated translation, whether it is checked, edited and in conflict, and a machine's
+/// mark. With names for these, a whole game would take twice as long to send.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 struct Cells<'p>(
@@ -64,6 +64,7 @@ struct Cells<'p>(
     bool,
     Option<&'p Outdated>,
     [bool; 3],
+    Option<&'p str>,
 );
 
 impl Book {
@@ -159,7 +160,7 @@ impl Sheet {
 }
 
 fn cells<'p>((key, row): (Key, &'p Row<'p>)) -> Cells<'p> {
-    let (entry, Work { tl, tlc, edit, name, notes, fuzzy, .. }) = (row.entry, &*row.work);
+    let (entry, Work { tl, tlc, edit, name, notes, fuzzy, machine, .. }) = (row.entry, &*row.work);
     Cells(
         key,
         &entry.id,
@@ -175,5 +176,6 @@ fn cells<'p>((key, row): (Key, &'p Row<'p>)) -> Cells<'p> {
         *fuzzy,
         row.outdated,
         [row.reviewed.checked, row.reviewed.edited, !row.work.rivals().is_empty()],
+        machine.as_deref(),
     )
 }

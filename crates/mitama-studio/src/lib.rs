@@ -3,6 +3,7 @@
 mod analysis;
 mod book;
 mod calls;
+mod drafting;
 mod guard;
 mod http;
 mod page;

@@ -2,6 +2,7 @@
 
 use crate::analysis::Analysis;
 use crate::book::Book;
+use crate::drafting::Drafting;
 use crate::places::Places;
 use mitama_project::{Code, Error, Options, Project, Settings, Source};
 use mitama_reader::Host;
@@ -10,6 +11,7 @@ use std::sync::{OnceLock, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard
 #[derive(Debug)]
 pub(crate) struct Session {
     pub places: Places,
+    pub drafting: Drafting,
     desk: RwLock<Desk>,
 }
 
@@ -47,7 +49,7 @@ impl Session {
             loads: 0,
             book: OnceLock::new(),
         };
-        Ok(Self { places, desk: desk.into() })
+        Ok(Self { places, drafting: Drafting::default(), desk: desk.into() })
     }
 
     /// Works out what a page asks for first.

@@ -2,6 +2,7 @@
 
 mod bit_diagrams;
 mod codecs;
+mod drafts;
 mod extraction;
 mod hard;
 mod shipping;
@@ -48,6 +49,7 @@ enum Group {
     Game,
     Store,
     Workbench,
+    Drafts,
     Extraction,
     Hard,
 }
@@ -80,6 +82,9 @@ pub fn run(options: &Options) -> Result<()> {
     }
     if wanted(Group::Workbench) {
         workbench::run(&commands, scratch.path(), options)?;
+    }
+    if wanted(Group::Drafts) {
+        drafts::run(&commands, scratch.path(), options)?;
     }
     if wanted(Group::Extraction) {
         extraction::run(&commands, scratch.path(), options.scale)?;

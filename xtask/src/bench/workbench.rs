@@ -1,4 +1,4 @@
-//! A team's tools on a whole game, and on one of ten times the size.
+//! A team's tools on a whole game, and on one of nine times the size.
 
 use super::{Options, cost, fastest, story, times};
 use crate::commands::Commands;

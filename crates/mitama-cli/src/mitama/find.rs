@@ -88,5 +88,6 @@ fn describe(hit: &Hit, query: Query<'_>) -> String {
         _ if *kind == "message" => String::new(),
         _ => format!("({kind}) "),
     };
-    format!("{script}:{line}  {what}{text}")
+    let mark = if hit.machine { "  [machine draft]" } else { "" };
+    format!("{script}:{line}  {what}{text}{mark}")
 }

@@ -1,6 +1,7 @@
 use super::translation::report;
 use crate::console::{Console, count};
 use anyhow::Result;
+use mitama_project::Code;
 use std::path::PathBuf;
 
 /// Join two people's changes to a translation, by entry and by field; exits 1 if any conflict
@@ -19,13 +20,14 @@ pub(super) struct Merge {
 
 impl Merge {
     pub fn run(self, console: &Console) -> Result<()> {
-        let conflicts = mitama_project::merge(&self.base, &self.ours, &self.theirs)
+        let warnings = mitama_project::merge(&self.base, &self.ours, &self.theirs)
             .map_err(|error| anyhow::anyhow!("{error}; nothing was merged"))?;
-        report(console, &conflicts);
-        if !conflicts.is_empty() {
+        report(console, &warnings);
+        let conflicts = warnings.iter().filter(|warning| warning.code == Code::Disputed).count();
+        if conflicts > 0 {
             console.error(format_args!(
-                "{} left; all else is merged. The studio lists the lines under “In conflict”",
-                count(conflicts.len(), "conflict")
+                "{} left; all else is merged. The studio lists lines under “In conflict”, and terms in its glossary",
+                count(conflicts, "conflict")
             ));
         }
         Ok(())

@@ -44,6 +44,9 @@ struct Flags {
     /// [default: DIR/assets]
     #[arg(long, value_name = "FOLDER")]
     assets: Option<PathBuf>,
+    /// Also patch in the machine drafts that nobody has reviewed
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true", hide_possible_values = true)]
+    drafts: Option<bool>,
 }
 
 fn schemes() -> impl TypedValueParser<Value = Scheme> {
@@ -62,6 +65,7 @@ impl Team {
             full_width: settings.full_width,
             keep_speakers: settings.keep_speakers,
             assets: settings.assets,
+            drafts: settings.drafts,
         } = self.flags;
         let mut project = self.game.open(console)?;
         console.litter(&project.read_translation(&Source::folder(self.dir), settings)?);

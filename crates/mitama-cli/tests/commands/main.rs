@@ -4,11 +4,14 @@ mod archives;
 mod asking;
 mod backups;
 mod defaults;
+mod drafting;
+mod drafting_faults;
 mod games;
 mod git;
 mod guides;
 mod limits;
 mod messy_folders;
+mod model_server;
 mod players;
 mod previews;
 mod programs;
@@ -98,7 +101,11 @@ impl Desk {
         let mut command = Command::new(
             Path::new(env!("CARGO_BIN_EXE_mitama")).with_file_name(words.next().unwrap()),
         );
-        command.args(words).current_dir(self.path("")).stdin(Stdio::null());
+        command
+            .args(words)
+            .current_dir(self.path(""))
+            .stdin(Stdio::null())
+            .env_remove("MITAMA_API_KEY");
         command
     }
 

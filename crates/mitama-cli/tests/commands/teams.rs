@@ -132,7 +132,7 @@ fn status_counts_and_lints_and_writes_nothing() {
     assert_eq!(codes(&status), ["unbalanced", "japanese-left", "unreachable"]);
     assert_eq!(
         serde_json::from_str::<Value>(&status).unwrap()["total"],
-        json!({"translated": 3, "untranslated": 2, "fuzzy": 0, "stale": 0, "characters": 12, "translated_characters": 9})
+        json!({"translated": 3, "checked": 0, "edited": 0, "untranslated": 2, "fuzzy": 0, "machine": 0, "stale": 0, "characters": 12, "translated_characters": 9})
     );
     translate(&desk, "work/yr1_00.json", &["é"]);
     assert_eq!(codes(&desk.exits(1, "mitama status game work --json").out)[0], "missing-character");
@@ -172,7 +172,8 @@ fn an_export_tells_the_order_and_the_choice() {
     assert_eq!(entries(&desk, "work/z.json")[0]["reached_by"], "「海」 at yr1_00:2");
     assert_eq!(entries(&desk, "work/m.json")[0]["reached_by"], Value::Null);
     let status = desk.run("mitama status game work");
-    let order = status.lines().skip(1).filter_map(|row| row.split(' ').next_back());
+    let order = status.lines().skip(1).take_while(|row| !row.is_empty());
+    let order = order.filter_map(|row| row.split(' ').next_back());
     assert_eq!(Vec::from_iter(order), ["yr1_00", "z", "m", "(all)"]);
 }
 

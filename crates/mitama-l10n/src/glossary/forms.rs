@@ -14,9 +14,41 @@ const LONGEST_ENDING: usize = 5;
 /// A word of this length is found inside a compound too.
 const SHORTEST_PART: usize = 5;
 
-pub(super) fn declines_names(language: Option<&str>) -> bool {
-    let first = language.and_then(|tag| tag.split('-').next()).unwrap_or_default();
-    DECLINE_NAMES.iter().any(|own| own.eq_ignore_ascii_case(first))
+/// How a language changes its words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Grammar {
+    /// It has few endings, so `wind` need not pass for `window`.
+    English,
+    DeclinesNames,
+    Other,
+}
+
+impl Grammar {
+    pub fn of(language: Option<&str>) -> Self {
+        match &*language.and_then(|tag| tag.split('-').next()).unwrap_or_default().to_lowercase() {
+            "en" => Self::English,
+            first if DECLINE_NAMES.contains(&first) => Self::DeclinesNames,
+            _ => Self::Other,
+        }
+    }
+}
+
+/// Both are in lower case.
+fn is_english_form(word: &str, term: &str) -> bool {
+    const BEFORE_A_VOWEL: [&str; 9] = ["ed", "er", "ers", "est", "ing", "ings", "ish", "y", "al"];
+    let has = |stem: Option<&str>, endings: &[&str]| {
+        stem.and_then(|stem| word.strip_prefix(stem))
+            .is_some_and(|ending| endings.contains(&ending))
+    };
+    let doubled = String::from_iter(term.chars().chain(term.chars().last()));
+    has(Some(term), &["", "s", "es", "n", "en", "ren", "ly", "ful", "less", "ness"])
+        || [Some(term), Some(&doubled), term.strip_suffix('e')]
+            .into_iter()
+            .any(|stem| has(stem, &BEFORE_A_VOWEL))
+        || has(term.strip_suffix('y'), &["ies", "ied", "ier", "iest", "ily", "iness"])
+        || has(term.strip_suffix("fe").or(term.strip_suffix('f')), &["ves"])
+        || has(term.strip_suffix("man"), &["men"])
+        || has(term.strip_suffix('s'), &[""])
 }
 
 fn words(text: &str) -> Vec<String> {
@@ -33,12 +65,12 @@ fn bare(word: &str) -> Vec<char> {
 pub(super) struct Wording<'t> {
     text: &'t str,
     words: Vec<String>,
-    declines_names: bool,
+    grammar: Grammar,
 }
 
 impl<'t> Wording<'t> {
-    pub fn new(text: &'t str, declines_names: bool) -> Self {
-        Self { text, words: words(text), declines_names }
+    pub fn new(text: &'t str, grammar: Grammar) -> Self {
+        Self { text, words: words(text), grammar }
     }
 
     /// Whether it has each word of a term, in any order. Articles and the like may be missing.
@@ -67,7 +99,7 @@ impl<'t> Wording<'t> {
         }
         let is_latin_name =
             term.starts_with(|first: char| first.is_uppercase() && first < '\u{250}');
-        if is_latin_name && !self.declines_names {
+        if is_latin_name && self.grammar != Grammar::DeclinesNames {
             let (word, term) = (word.to_lowercase(), term.to_lowercase());
             let plural = term.strip_suffix('y').map(|stem| format!("{stem}ies"));
             let ending = word.strip_prefix(&term);
@@ -83,8 +115,15 @@ impl<'t> Wording<'t> {
             4 => 3,
             length => length - 2,
         };
-        let is_inflected = word.starts_with(&term[..stem])
-            && word.len() <= term.len() + LONGEST_ENDING.min(term.len());
+        let is_inflected = match self.grammar {
+            Grammar::English => {
+                is_english_form(&String::from_iter(&word), &String::from_iter(&term))
+            }
+            _ => {
+                word.starts_with(&term[..stem])
+                    && word.len() <= term.len() + LONGEST_ENDING.min(term.len())
+            }
+        };
         is_inflected
             || term.len() >= SHORTEST_PART && word.windows(term.len()).any(|part| part == term)
     }
@@ -138,6 +177,13 @@ mod tests {
             ("en", "wolf", "Wolves.", true),
             ("en", "city", "Two cities.", true),
             ("en", "cat", "A category.", false),
+            ("en", "window", "The wind.", false),
+            ("en", "wine", "The wind.", false),
+            ("en", "shrink", "The shrine.", false),
+            ("en", "knit", "Knitting knives.", true),
+            ("en", "purify", "It is purified.", true),
+            ("en", "seal", "He sealed it.", true),
+            ("en", "fisherman", "Two fishermen.", true),
             ("en", "river", "A stream.", false),
             ("es", "canción", "Dos canciones.", true),
             ("es", "el santuario", "Vamos al santuario.", true),
@@ -148,7 +194,7 @@ mod tests {
             ("ko", "카에데", "카에데가 왔다.", true),
             ("zh", "神社", "去神\n社吧", true),
         ] {
-            let wording = Wording::new(text, declines_names(Some(language)));
+            let wording = Wording::new(text, Grammar::of(Some(language)));
             assert_eq!(wording.has_form_of(term), is_there, "{term} in {text}");
         }
     }
@@ -164,7 +210,11 @@ mod tests {
             ("kaede", "Kaede", "Hi, kaede.", true),
             ("社", "神社", "神社", false),
         ] {
-            assert_eq!(Wording::new(text, false).has_exactly(form, &[right]), is_there, "{text}");
+            assert_eq!(
+                Wording::new(text, Grammar::Other).has_exactly(form, &[right]),
+                is_there,
+                "{text}"
+            );
         }
     }
 }

@@ -13,7 +13,7 @@ use crate::slips::why_not_a_translation;
 use crate::translation::Translation;
 use mitama_diagnostic::Code;
 use serde::{Deserialize, Serialize};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use table::{Fields, Table};
 
@@ -81,10 +81,13 @@ impl Glossary {
 
     /// Reads that `file`, given as its label and its bytes, and each sheet `Glossary` of a translation.
     pub fn read(file: Option<(&str, &[u8])>, translation: &Translation) -> Self {
-        let mut glossary = Self::default();
+        let (mut glossary, names) = (Self::default(), translation.catalog.names());
+        let speakers = HashSet::from_iter(
+            names.iter().flat_map(|name| spotting::names_of(translation, name, &name.source)),
+        );
         if let Some((label, bytes)) = file {
             match read_csv(bytes) {
-                Ok(csv) => glossary.take_in(label, label, Holder::File(csv)),
+                Ok(csv) => glossary.take_in(label, label, Holder::File(csv), &speakers),
                 Err(cause) => {
                     glossary.warn(label, format!("the glossary is not read: {cause}"));
                     glossary.damage = Some(format!("{label}: {cause}"));
@@ -96,14 +99,19 @@ impl Glossary {
             for (index, sheet) in document.sheets().iter().enumerate() {
                 if let Some(tab) = sheet.tab.as_deref().filter(|tab| is_its_sheet(tab)) {
                     let place = format!("{}: sheet {tab}", file.label);
-                    glossary.take_in(&file.label, &place, Holder::Sheet(document.clone(), index));
+                    glossary.take_in(
+                        &file.label,
+                        &place,
+                        Holder::Sheet(document.clone(), index),
+                        &speakers,
+                    );
                 }
             }
         }
         glossary
     }
 
-    fn take_in(&mut self, label: &str, place: &str, holder: Holder) {
+    fn take_in(&mut self, label: &str, place: &str, holder: Holder, speakers: &HashSet<String>) {
         let rows = match table_in(holder.cells()) {
             Ok(table) => table.rows(),
             Err(cause) => return self.warn(place, format!("the glossary is not read: {cause}")),
@@ -113,8 +121,14 @@ impl Glossary {
         for (row, fields) in rows {
             let term = Term::of(&fields);
             let first = known.entry(key(&term)).or_insert_with(|| term.clone());
-            let fault = fault_of(&term, first);
-            if let Some(fault) = fault {
+            let nobody = term.speakers().find(|name| !speakers.contains(&spotting::folded(name)));
+            let nobody = nobody.map(|name| {
+                format!(
+                    "no speaker is called `{name}`, so `{}` is not checked for them",
+                    term.source
+                )
+            });
+            if let Some(fault) = fault_of(&term, first).or(nobody) {
                 self.warn(&format!("{place}, row {}", row + 1), fault);
             }
             if !term.source.is_empty() {

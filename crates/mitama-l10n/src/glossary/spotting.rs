@@ -1,8 +1,9 @@
 //! Finds the terms in a line, and holds its translation to them.
 
-use super::forms::{Wording, declines_names};
+use super::forms::{Grammar, Wording};
 use super::{Glossary, Term};
 use crate::entry::{Entry, EntryKind};
+use crate::id::Id;
 use crate::problem::{Place, Problem};
 use crate::text::{JOINER, MARK, is_han};
 use crate::translation::Translation;
@@ -22,13 +23,17 @@ pub struct Terms {
     /// By pattern. A glossary's terms come before the names.
     by_source: Vec<Vec<Term>>,
     finder: AhoCorasick,
-    declines_names: bool,
+    grammar: Grammar,
 }
 
 impl Term {
     /// Each translation that it allows.
     pub fn translations(&self) -> impl Iterator<Item = &str> {
         listed(&self.translation, &['|', ';', '\n'])
+    }
+
+    pub(super) fn speakers(&self) -> impl Iterator<Item = &str> {
+        listed(&self.speaker, &['|', ';', ',', '、'])
     }
 
     fn avoided(&self) -> impl Iterator<Item = &str> {
@@ -61,7 +66,7 @@ impl Terms {
         let (sources, by_source): (Vec<_>, Vec<_>) = by_source.into_iter().unzip();
         let finder =
             AhoCorasick::new(sources).expect("a glossary's limit is far below the finder's");
-        Self { by_source, finder, declines_names: declines_names(language) }
+        Self { by_source, finder, grammar: Grammar::of(language) }
     }
 
     /// Every term and name.
@@ -108,10 +113,8 @@ impl Terms {
         if terms.is_empty() || text.trim().is_empty() || text == entry.source {
             return terms.into_iter().map(|term| (term, None)).collect();
         }
-        let (wording, work) = (
-            Wording::new(text, self.declines_names),
-            translation.work(&entry.id).unwrap_or_default(),
-        );
+        let (wording, work) =
+            (Wording::new(text, self.grammar), translation.work(&entry.id).unwrap_or_default());
         let fault = |term: &Term| fault(term, &wording).filter(|_| !work.waives(&term.source));
         terms.into_iter().map(|term| (term, fault(term))).collect()
     }
@@ -182,13 +185,23 @@ fn is_for(term: &Term, translation: &Translation, entry: &Entry) -> bool {
     if term.speaker.is_empty() {
         return !(term.is_name && entry.kind == EntryKind::Name);
     }
-    let usual = entry.speaker_id().and_then(|id| translation.get(&id));
-    let names = [entry.speaker.as_deref(), entry.full_name.as_deref(), usual].into_iter().flatten();
-    let mut names = names.flat_map(|name| name.split(JOINER).chain([name]));
-    names.any(|name| {
-        let name = name.trim().trim_start_matches(MARK).to_lowercase();
-        listed(&term.speaker, &['|', ';', ',', '、']).any(|wanted| wanted.to_lowercase() == name)
-    })
+    let names = entry.speaker.iter().flat_map(|speaker| names_of(translation, entry, speaker));
+    { names }.any(|name| term.speakers().any(|wanted| folded(wanted) == name))
+}
+
+/// All that the speaker of an entry is called, [folded].
+pub(super) fn names_of<'a>(
+    translation: &'a Translation,
+    entry: &'a Entry,
+    speaker: &'a str,
+) -> impl Iterator<Item = String> {
+    let usual = translation.get(&Id::of_speaker(speaker));
+    let names = [Some(speaker), entry.full_name.as_deref(), usual].into_iter().flatten();
+    names.flat_map(|name| name.split(JOINER).chain([name])).map(folded)
+}
+
+pub(super) fn folded(name: &str) -> String {
+    plain(name).trim_start_matches(MARK).to_lowercase()
 }
 
 /// `リン` is not in `リンゴ`, nor the name `篝` in `篝火`.

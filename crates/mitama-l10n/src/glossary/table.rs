@@ -10,6 +10,15 @@ const AVOID: &str = "avoid";
 pub(crate) const SPEAKER: &str = "speaker";
 pub(crate) const NOTE: &str = "note";
 
+/// What people also call the columns.
+const OTHER_HEADINGS: [(&str, &str); 5] = [
+    ("notes", NOTE),
+    ("comment", NOTE),
+    ("forms to avoid", AVOID),
+    ("character", SPEAKER),
+    ("speakers", SPEAKER),
+];
+
 /// A later version will have a heading such as `Version 2`.
 const VERSION: u32 = 1;
 
@@ -30,15 +39,17 @@ pub(crate) struct Table<'c> {
 impl<'c> Table<'c> {
     /// `None` if no row has both `Source` and `Translation`.
     pub fn find(cells: &'c Cells) -> Option<Self> {
-        let is = |text: &str, heading| text.trim().eq_ignore_ascii_case(heading);
+        let is = |text: &str, heading: &str| text.trim().eq_ignore_ascii_case(heading);
         let mut sources = cells.iter().filter(|(_, text)| is(text, SOURCE)).map(|(at, _)| at.0);
         let header =
             sources.find(|&row| row_of(cells, row).any(|(_, text)| is(text, TRANSLATION)))?;
         let mut columns = BTreeMap::new();
         for (column, text) in row_of(cells, header) {
             let heading = text.trim().to_lowercase();
-            let heading = if heading == "notes" { NOTE.into() } else { heading };
-            columns.entry(heading).or_insert(column);
+            let ours = OTHER_HEADINGS.iter().find(|(other, ours)| {
+                *other == heading && !row_of(cells, header).any(|(_, text)| is(text, ours))
+            });
+            columns.entry(ours.map_or(heading, |(_, ours)| (*ours).into())).or_insert(column);
         }
         let free_column = cells.keys().map(|&(_, column)| column + 1).max()?;
         let free_row = cells.keys().next_back()?.0 + 1;

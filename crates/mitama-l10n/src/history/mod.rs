@@ -117,7 +117,7 @@ impl History {
             .overwritten
             .iter()
             .chain(&revision.changes)
-            .filter(|change| change.old.is_some());
+            .filter(|change| change.old.is_some() && !change.is_only_of_drafts());
         let replaced = self
             .with_latest(replaced.collect())
             .filter(|(change, latest)| latest.is_none_or(|event| event.text != change.old));
@@ -148,10 +148,10 @@ impl History {
             let (entry, work) = (&revision.after.catalog[index], revision.after.work_at(index));
             let (column, act) =
                 (work.column(&entry.source)?, if work.fuzzy { Act::Marked } else { Act::Unmarked });
-            Some(by.event(act, entry, column, work[column].as_deref()))
+            (!work.is_machine()).then(|| by.event(act, entry, column, work[column].as_deref()))
         };
-        let events =
-            revision.changes.iter().map(saved).chain(revision.remarked.iter().filter_map(remarked));
+        let changes = revision.changes.iter().filter(|change| !change.is_only_of_drafts());
+        let events = changes.map(saved).chain(revision.remarked.iter().filter_map(remarked));
         self.lines(&revision.after, Outlines::new(), events.collect())
     }
 
@@ -164,9 +164,8 @@ impl History {
     ) -> String {
         let changes = earlier.stored().changes_to(&later.stored());
         let mut events = Vec::new();
-        for (change, latest) in
-            self.with_latest(changes.iter().filter(|change| change.old.is_some()).collect())
-        {
+        let was_typed = |change: &&TextChange| change.old.is_some() && !change.is_by_machine[0];
+        for (change, latest) in self.with_latest(changes.iter().filter(was_typed).collect()) {
             // A save elsewhere has noted its own change.
             let is_noted =
                 |event: &HistoryEvent| event.what == Act::Saved && event.text == change.new;

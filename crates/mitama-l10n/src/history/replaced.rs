@@ -28,6 +28,7 @@ impl History {
             for ((index, column), evidence) in cells {
                 let mut work = translation.slot_work(index).clone();
                 let (text, heading) = (work[column].take().unwrap_or_default(), column.heading());
+                work.drop_spent_mark();
                 work.fuzzy &= !work.is_empty();
                 if evidence == Evidence::Unrecorded {
                     work.note(&format!("earlier {heading}: {text}"));
@@ -41,7 +42,7 @@ impl History {
             for (&index, mark) in &marks {
                 let (work, fuzzy) = (translation.slot_work(index), mark.what == Act::Marked);
                 if work.fuzzy != fuzzy && !work.is_guess && work[mark.column] == mark.text {
-                    translation.put(index, Work { fuzzy, ..work.clone() });
+                    translation.put(index, Work { fuzzy, machine: None, ..work.clone() });
                 }
             }
         }

@@ -144,6 +144,7 @@ impl PlacedFile {
         let is_skipped = |row: &&Placed| {
             matches!(row.home, Home::Sure(_))
                 && row.work.fuzzy
+                && !row.work.is_machine()
                 && row.work.stages().next().is_some()
         };
         let (is_empty, skipped) = (rows().next().is_none(), rows().filter(is_skipped).count());

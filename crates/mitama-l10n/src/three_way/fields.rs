@@ -13,6 +13,15 @@ pub(super) struct Outcome {
 
 impl Outcome {
     pub fn of(base: &Work, ours: &Work, theirs: &Work) -> Self {
+        let differs = |work: &Work| Column::STAGES.iter().any(|&stage| work[stage] != base[stage]);
+        let has_changed = |work: &Work| differs(work) || base.is_machine() && !work.is_machine();
+        // A new draft gives way to any change on the other side.
+        if theirs.is_machine() && theirs.tl != base.tl && has_changed(ours) {
+            return Self::of(base, ours, &theirs.undrafted(base));
+        }
+        if ours.is_machine() && ours.tl != base.tl && has_changed(theirs) {
+            return Self::of(base, &ours.undrafted(base), theirs);
+        }
         let mut outcome = Self { work: ours.clone(), conflicts: Vec::new() };
         outcome.work.notes = notes(&base.notes, &ours.notes, &theirs.notes);
         for column in Column::ALL.into_iter().filter(|&column| column != Column::Notes) {
@@ -35,6 +44,7 @@ impl Outcome {
             || is_still_doubted(ours, theirs)
             || is_still_doubted(theirs, ours)
             || !outcome.conflicts.is_empty();
+        outcome.work.inherit_mark([ours.machine.clone(), theirs.machine.clone()]);
         outcome
     }
 

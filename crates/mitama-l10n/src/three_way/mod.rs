@@ -27,7 +27,8 @@ pub struct Version<'a> {
 pub struct Merged {
     /// Our file, with their changes. It is valid even if there are conflicts.
     pub bytes: Vec<u8>,
-    /// A warning for each conflict.
+    /// A warning with the code `disputed` for each conflict, and `review-again` for a text that an
+    /// edit hides.
     pub conflicts: Vec<Problem>,
 }
 

@@ -97,6 +97,14 @@ impl<'a> Merger<'_, 'a> {
             .map(|remark| &remark.text)
             .filter(is_new)
             .for_each(|text| outcome.work.note(text));
+        typed_over([base, own], theirs).for_each(|note| outcome.work.note(&note));
+        if let Some(stage) = unseen_change([&old_work, &own_work, &their_work]) {
+            let message = format!(
+                "one side filled {} while the other changed the text before it, so review it again",
+                stage.heading()
+            );
+            self.warn(ours, Code::ReviewAgain, message);
+        }
         let moved =
             joined(&address(base), &address(own), &address(theirs)) == Some(&address(theirs));
         let placed = if moved && theirs.id.is_some() { theirs } else { own };
@@ -121,7 +129,7 @@ impl<'a> Merger<'_, 'a> {
         let extras =
             (0..work.extras.len()).filter(|&at| !own_work.extras.contains(&work.extras[at]));
         let others = [
-            (Part::Fuzzy, work.fuzzy != own_work.fuzzy),
+            (Part::Fuzzy, work != *own_work && own.needs_marks_of(&work)),
             (Part::Address, address(placed) != address(own)),
             (Part::Source, source.source != own.source && source.source.is_some()),
             (Part::Column(Column::Name), named.name != own.name),
@@ -151,7 +159,7 @@ impl<'a> Merger<'_, 'a> {
             }
             if !shows_own_speaker(theirs) && self.disputed_names.insert([&ours.name, &theirs.name])
             {
-                outcome.clash("the speaker's name", ours.name.as_deref(), theirs.name.as_deref());
+                outcome.clash(Column::Name.heading(), ours.name.as_deref(), theirs.name.as_deref());
             }
             ours
         })
@@ -184,11 +192,53 @@ impl<'a> Merger<'_, 'a> {
     }
 
     fn report(&mut self, at: Listed<'_>, messages: Vec<String>) {
-        for message in messages {
-            let origin = Origin::new(self.label, at.tab, self.unit);
-            self.conflicts.push(Place::of_row(&origin, at.row).warning(Code::Disputed, message));
-        }
+        messages.into_iter().for_each(|message| self.warn(at, Code::Disputed, message));
     }
+
+    /// Git gives the file a name that says nothing, so the line is named too.
+    fn warn(&mut self, at: Listed<'_>, code: Code, message: String) {
+        let origin = Origin::new(self.label, at.tab, self.unit);
+        let mut problem = Place::of_row(&origin, at.row).warning(code, message);
+        if let Some(((script, _), line)) =
+            at.row.id.as_deref().and_then(id::line_key).zip(at.row.line)
+        {
+            problem.place += &format!(" ({script}:{line})");
+        }
+        self.conflicts.push(problem);
+    }
+}
+
+/// A note for each thing that they have typed over what the export told them.
+fn typed_over<'a>(others: [&'a Row; 2], theirs: &'a Row) -> impl Iterator<Item = String> {
+    type Field = (&'static str, fn(&Row) -> Vec<&String>);
+    let fields: [Field; 3] = [
+        ("speaker", |row| {
+            row.speaker.iter().chain(row.name.iter().filter(|_| shows_own_speaker(row))).collect()
+        }),
+        ("full name", |row| row.full_name.iter().collect()),
+        ("voice", |row| row.voices.iter().collect()),
+    ];
+    fields.into_iter().flat_map(move |(what, field)| {
+        let known = others.map(field).concat();
+        let new = field(theirs)
+            .into_iter()
+            .filter(move |text| !known.is_empty() && !known.contains(text));
+        new.map(move |text| format!("typed over the {what}: {text}"))
+    })
+}
+
+/// A stage that one side gave a text, while the other replaced the one that it was written from.
+fn unseen_change([base, ours, theirs]: [&Work; 3]) -> Option<Column> {
+    let is_only =
+        |one: &Work, other: &Work, stage| one[stage] != base[stage] && other[stage] == base[stage];
+    let unseen = |(reviewer, writer): (&Work, &Work)| {
+        let (stage, _) =
+            reviewer.stages().next_back().filter(|&(stage, _)| is_only(reviewer, writer, stage))?;
+        let mut earlier =
+            base.stages().filter(|&(earlier, _)| earlier < stage && !writer.is_machine());
+        earlier.any(|(earlier, _)| is_only(writer, reviewer, earlier)).then_some(stage)
+    };
+    [(ours, theirs), (theirs, ours)].into_iter().find_map(unseen)
 }
 
 /// The row whose value of a field counts, unless both have changed it.

@@ -11,8 +11,7 @@ impl Workspace {
         let style = &self.styled().style;
         let messages = self.game.catalog().entries().par_iter();
         let messages = messages.filter(|entry| entry.kind == EntryKind::Message);
-        let lay_out =
-            |entry: &Entry| self.translation().lay_out(&entry.id, style).unwrap_or_default();
+        let lay_out = |entry: &Entry| self.shipped().lay_out(&entry.id, style).unwrap_or_default();
         let layouts = Vec::from_par_iter(messages.map(|entry| (entry, lay_out(entry))));
 
         let mut captions = Captions::default();

@@ -55,7 +55,9 @@ impl Workspace {
         }
         let beside = self.game.files.source().list().unwrap_or_default();
         files.extend(plan.table_file(|name| beside.get(name))?);
-        Ok(Patch { files, progress, problems, notes: styled.notes, plan })
+        let notes =
+            styled.notes.into_iter().chain(self.drafts_note(&progress.iter().sum())).collect();
+        Ok(Patch { files, progress, problems, notes, plan })
     }
 
     pub fn write_patch(

@@ -35,7 +35,7 @@ impl Plan {
             return (plan, problems);
         }
 
-        let (translation, style) = (workspace.translation(), &styled.style);
+        let (translation, style) = (workspace.shipped(), &styled.style);
         for (origin, bytes) in game.engine.write_in(translation, style, &mut problems) {
             plan.put(&origin, game.files.script_archive(), Some(bytes));
         }

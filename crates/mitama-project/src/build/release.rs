@@ -1,7 +1,7 @@
 //! A patch as the zip that players get.
 
 use crate::workspace::Workspace;
-use crate::{Error, Patch};
+use crate::{Error, Patch, Progress};
 use mitama_cp932::{CharacterTable, Scheme};
 use mitama_files::{File, Keep, Output};
 use mitama_game::Role;
@@ -26,6 +26,9 @@ impl Workspace {
         package.set_injector(Injector::for_game(&self.game.files.source().list()?));
         notes.extend(pictures_note(&package, &changes)?);
         package.set_captions(self.captions());
+        let total: Progress = patch.progress.iter().sum();
+        let drafts = if self.settings().drafts == Some(true) { total.machine } else { 0 };
+        package.set_machine_text(drafts, total.translated + total.fuzzy + total.untranslated);
         if let Some(reader) = beside_this_program(READER)? {
             package.set_reader(reader);
         }
@@ -41,8 +44,8 @@ impl Workspace {
                  from the toolkit's Windows download, so that players can apply the patch"
             )
         });
-        let is_blank = patch.progress.iter().all(|script| script.translated == 0);
-        let blank = is_blank.then(|| "no line in this release is translated".into());
+        let blank = (total.translated + drafts == 0)
+            .then(|| "no line in this release is translated".into());
         notes.extend([blank, no_applier, self.settings_left_out(patch)].into_iter().flatten());
         Ok(notes)
     }

@@ -40,6 +40,9 @@ pub struct Hit {
     /// `text` is a translation that needs work, and is not patched in.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub fuzzy: bool,
+    /// `text` is a machine's draft that nobody has reviewed. The setting `drafts` patches it in.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub machine: bool,
     /// Who says it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub speaker: Option<String>,
@@ -63,6 +66,7 @@ impl Hit {
             text: text.into(),
             source: None,
             fuzzy: false,
+            machine: false,
             speaker: None,
             id: None,
             variable: None,

@@ -8,7 +8,7 @@ impl Edition<'_> {
     pub(super) fn find_text(self, text: &str, speaker: Option<&str>) -> Found {
         let entries = self.game.catalog().entries();
         let (wanted, wanted_speaker) = (fold(text), speaker.map(fold));
-        let translation = self.workspace.map(Workspace::translation);
+        let translation = self.workspace.map(Workspace::shipped);
         let is_said_right = |entry: &&Entry| {
             wanted_speaker.as_ref().is_none_or(|wanted| {
                 let translated = translation.and_then(|all| all.speaker_of(&entry.id));
@@ -45,6 +45,9 @@ impl Edition<'_> {
             Hit {
                 speaker: layout.name.or_else(|| entry.speaker.clone()),
                 fuzzy,
+                machine: translation
+                    .and_then(|all| all.work(&entry.id))
+                    .is_some_and(|work| work.is_machine()),
                 id: Some(entry.id.clone()),
                 source: shown.is_some().then(|| entry.source.clone()),
                 ..Hit::new(Some((&entry.script, entry.line)), entry.kind.name(), text)

@@ -12,7 +12,7 @@ impl<'p> Edition<'p> {
             return patched.words.layouts.get(id).cloned();
         }
         let workspace = self.workspace?;
-        workspace.translation().lay_out(id, &workspace.styled().style)
+        workspace.shipped().lay_out(id, &workspace.styled().style)
     }
 
     /// The translation of an option or a title, or else its own `text`.

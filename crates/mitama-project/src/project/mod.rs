@@ -1,6 +1,7 @@
 //! The façade. Each method hands its job to the game, the team's folder, or the two together.
 
 mod asking;
+mod drafting;
 mod editing;
 mod playing;
 mod reading;

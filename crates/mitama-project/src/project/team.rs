@@ -129,4 +129,12 @@ impl Project {
     pub fn add_word(&mut self, word: &str) -> Result<(), Error> {
         self.workspace_mut().add_word(word)
     }
+
+    /// Takes a word out of it again.
+    ///
+    /// # Errors
+    /// If the file cannot be written.
+    pub fn remove_word(&mut self, word: &str) -> Result<(), Error> {
+        self.workspace_mut().remove_word(word)
+    }
 }

@@ -171,21 +171,14 @@ impl Workspace {
     }
 
     pub fn preview(&self, id: &str, text: &str) -> Option<Preview> {
-        let entry = self.game.catalog().entry(id);
-        let entry =
-            entry.filter(|entry| !matches!(entry.kind, EntryKind::Battle | EntryKind::Name));
-        let script = entry.and_then(|entry| self.game.program().script(&entry.script));
-        let script = script.and_then(|script| self.game.engine.syntax(script));
+        let entry = self.game.catalog().entry(id)?;
+        let script = self.game.syntax_of(entry);
         let grown = self.styled().grown_for(text, &self.game);
         let styled = grown.as_ref().unwrap_or(self.styled());
         let (layout, mut problems) =
-            self.translation().preview(id, text, &styled.style, styled.measured, script)?;
+            self.shipped().preview(id, text, &styled.style, styled.measured, script)?;
         problems.retain(|problem| problem.id.as_deref() == Some(id));
-        problems.extend(self.terms().findings_on(
-            self.translation(),
-            self.game.catalog().entry(id)?,
-            text,
-        ));
+        problems.extend(self.terms().findings_on(self.translation(), entry, text));
         Some(Preview { name: layout.name, pages: layout.pages.concat(), problems })
     }
 

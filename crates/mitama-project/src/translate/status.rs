@@ -33,7 +33,7 @@ pub struct Status {
     pub findings: Vec<Problem>,
     /// The size that text is held to.
     pub text_box: TextBox,
-    /// What `auto` chose.
+    /// What `auto` chose, and what becomes of machine drafts.
     pub notes: Vec<String>,
 }
 
@@ -60,11 +60,11 @@ impl Workspace {
         let (scripts, styled) = rayon::join(|| self.progress(), || self.exact_style());
         let lint = |progress: &Progress| {
             let script = progress.script.as_deref().unwrap_or_default();
-            translation.lint_script(script, &styled.style, styled.measured)
+            self.shipped().lint_script(script, &styled.style, styled.measured)
         };
         let mut findings = Plan::new(&self.game, self, &styled).1;
         findings.extend(scripts.par_iter().flat_map_iter(lint).collect::<Vec<_>>());
-        findings.extend(translation.lint_options());
+        findings.extend(self.shipped().lint_options());
         findings.extend_from_slice(self.glossary().problems());
         let (terms, words) =
             rayon::join(|| self.terms().findings(translation), || self.spelling_findings());
@@ -74,8 +74,23 @@ impl Workspace {
 
         let text_box = styled.measured.under(&styled.style);
         let (unique, people) = rayon::join(|| translation.unique(), || self.shares());
-        let (total, endings, notes) = (scripts.iter().sum(), Vec::new(), styled.notes);
+        let (total, endings): (Progress, _) = (scripts.iter().sum(), Vec::new());
+        let notes = styled.notes.into_iter().chain(self.drafts_note(&total)).collect();
         Ok(Status { total, scripts, unique, people, endings, findings, text_box, notes })
+    }
+
+    /// Whether the machine's drafts go into the game, if there are any.
+    pub fn drafts_note(&self, total: &Progress) -> Option<String> {
+        let fate = match self.settings().drafts {
+            Some(true) => "they are patched in, since `drafts` is on",
+            _ => "they are patched in only with the setting `drafts`",
+        };
+        (total.machine > 0).then(|| {
+            format!(
+                "lines that are machine drafts, which nobody has reviewed: {}; {fate}",
+                total.machine
+            )
+        })
     }
 
     pub fn shares(&self) -> Vec<Share> {

@@ -16,6 +16,9 @@ const NO_WORK: [&str; 4] = ["mo", "md", "dic", "aff"];
 /// The words that a team has added to its dictionary, one to a line.
 pub(crate) const WORDS: &str = "words.txt";
 
+/// The team's guide to style, which a language model is given.
+pub(crate) const GUIDE: &str = "style.md";
+
 /// What people keep translations in, besides the formats that are read.
 const OTHER_WORK: [&str; 10] =
     ["ods", "xls", "xlsm", "xlsb", "csv", "tsv", "pot", "xliff", "xlf", "numbers"];
@@ -30,6 +33,7 @@ pub(crate) struct Contents {
     pub files: Vec<(File, Format)>,
     pub glossary: Option<Loaded>,
     pub words: Option<Loaded>,
+    pub guide: Option<Loaded>,
     pub problems: Vec<Problem>,
     pub litter: Vec<PathBuf>,
 }
@@ -87,14 +91,22 @@ impl Contents {
             );
             problems.push(refusal(Code::Unreadable, &message));
         }
-        let [glossary, words] = [Glossary::FILE_NAME, WORDS].map(|name| {
+        let [glossary, words, guide] = [Glossary::FILE_NAME, WORDS, GUIDE].map(|name| {
             let file = listing.get(name)?;
             let unread = |error: mitama_files::Error| {
                 problems.push(not_read(file.path(), &error.to_string()))
             };
             Some(Loaded { path: file.path().into(), bytes: file.read().map_err(unread).ok()? })
         });
-        Ok(Self { settings, files, glossary, words, problems, litter: listing.litter().into() })
+        Ok(Self {
+            settings,
+            files,
+            glossary,
+            words,
+            guide,
+            problems,
+            litter: listing.litter().into(),
+        })
     }
 
     /// A file that cannot be read becomes a problem.
@@ -123,6 +135,8 @@ fn why_not_read(file: &File) -> Option<&'static str> {
         None
     } else if extension == "toml" || name.starts_with(settings::FILE_NAME) {
         Some("only `mitama.toml` holds settings: move what you need there")
+    } else if name.starts_with("style") {
+        Some("the guide to style must be called `style.md`")
     } else if name.contains("glossary") {
         Some("the glossary's file must be called `glossary.csv`")
     } else {

@@ -1,12 +1,31 @@
-//! The team's glossary, in `glossary.csv` or in a sheet of their workbook.
+//! The team's glossary, in `glossary.csv` or in a sheet of their workbook, and their guide to style.
 
-use super::folder::label;
+use super::folder::{Loaded, label};
 use super::reading::Workspace;
+use super::settings::decode;
 use crate::error::Error;
 use mitama_l10n::{Glossary, Save, Term, Terms};
 use std::path::PathBuf;
 
+/// It goes with every request.
+const MAX_GUIDE_BYTES: usize = 32 << 10;
+
 impl Workspace {
+    /// The text of `style.md`.
+    pub fn guide(&self) -> Result<Option<String>, Error> {
+        let Some(Loaded { path, bytes }) = &self.reading.contents.guide else { return Ok(None) };
+        let text = match () {
+            // Whoever shares the folder must not be able to have another file sent.
+            () if path.is_symlink() => Err("this is a link, and only a file is sent".into()),
+            () if bytes.len() > MAX_GUIDE_BYTES => {
+                Err(format!("the guide is over the limit of {} KiB", MAX_GUIDE_BYTES >> 10))
+            }
+            () => decode(bytes),
+        };
+        let text = text.map_err(|message| Error::Settings { path: path.clone(), message })?;
+        Ok(Some(text.trim().replace("\r\n", "\n")).filter(|text| !text.is_empty()))
+    }
+
     pub fn glossary(&self) -> &Glossary {
         self.derived.glossary.get_or_init(|| {
             let file = self

@@ -1,6 +1,6 @@
 //! What a merge takes from a team's folder.
 
-use super::folder::{Contents, Loaded, WORDS, label};
+use super::folder::{Contents, GUIDE, Loaded, WORDS, label};
 use super::journal;
 use super::reading::Workspace;
 use super::settings::{FILE_NAME, Settings, decode};
@@ -37,12 +37,15 @@ impl Workspace {
             .map(|(place, message)| Problem::warning(Code::NotHeld, place, message))
     }
 
-    /// Adds its glossary and its words to the files of an export, which may have another folder's.
+    /// Adds its glossary, its words and its guide to the files of an export, which may have another folder's.
     pub fn add_lists_to(
         &self,
         files: &mut BTreeMap<PathBuf, Vec<u8>>,
     ) -> Result<Vec<Problem>, Error> {
-        let Contents { glossary, words, .. } = &self.reading.contents;
+        let Contents { glossary, words, guide, .. } = &self.reading.contents;
+        if let Some(Loaded { bytes, .. }) = guide {
+            files.entry(GUIDE.into()).or_insert_with(|| bytes.clone());
+        }
         if let Some(Loaded { path, bytes }) = words {
             let text = |bytes| {
                 decode(bytes).map_err(|message| Error::Settings { path: path.clone(), message })

@@ -52,6 +52,7 @@ pub(super) struct Reading {
 #[derive(Debug, Default)]
 pub(super) struct Derived {
     pub styled: OnceLock<Styled>,
+    with_drafts: OnceLock<Translation>,
     problems: OnceLock<Vec<Problem>>,
     /// Indices of the problems.
     problems_by_id: OnceLock<HashMap<Id, Vec<usize>>>,
@@ -176,6 +177,14 @@ impl Workspace {
         &self.reading.translation
     }
 
+    /// The translation as it goes into the game.
+    pub fn shipped(&self) -> &Translation {
+        match self.settings().drafts {
+            Some(true) => self.derived.with_drafts.get_or_init(|| self.translation().with_drafts()),
+            _ => self.translation(),
+        }
+    }
+
     pub fn history(&self) -> &History {
         &self.reading.history
     }
@@ -190,7 +199,7 @@ impl Workspace {
     }
 
     pub fn exact_style(&self) -> Styled {
-        Styled::new(&self.game, self.settings(), &self.reading.mapping, self.translation())
+        Styled::new(&self.game, self.settings(), &self.reading.mapping, self.shipped())
     }
 
     pub fn missing(&self) -> &[Missing] {

@@ -16,7 +16,7 @@ use toml_edit::Document;
 pub(super) const FILE_NAME: &str = "mitama.toml";
 
 const VERSION: i64 = 1;
-const KEYS: [&str; 10] = [
+const KEYS: [&str; 11] = [
     "version",
     "language",
     "wrap",
@@ -27,6 +27,7 @@ const KEYS: [&str; 10] = [
     "characters",
     "assets",
     "dictionary",
+    "drafts",
 ];
 
 /// How a translation is patched in. What is `None` is left to `mitama.toml`, and else to the default.
@@ -57,6 +58,8 @@ pub struct Settings {
     pub assets: Option<PathBuf>,
     /// The `.dic` of a Hunspell dictionary, with its `.aff` beside it.
     pub dictionary: Option<PathBuf>,
+    /// Plays, patches and releases with the machine drafts that nobody has reviewed.
+    pub drafts: Option<bool>,
 }
 
 /// The width or the height of the text box.
@@ -129,8 +132,9 @@ impl Settings {
 
     /// The files whose changes call for a new reading.
     pub(crate) fn named_files(&self) -> impl Iterator<Item = PathBuf> {
-        let affixes = self.dictionary.as_ref().map(|words| words.with_extension("aff"));
-        [self.map.clone(), self.dictionary.clone(), affixes].into_iter().flatten()
+        let [affixes, words] =
+            ["aff", "dic"].map(|part| Some(self.dictionary.as_ref()?.with_extension(part)));
+        [self.map.clone(), words, affixes].into_iter().flatten()
     }
 
     /// These settings, with the stored ones for what they leave open.
@@ -145,6 +149,7 @@ impl Settings {
             characters: self.characters.or(stored.characters),
             assets: self.assets.or(stored.assets),
             dictionary: self.dictionary.or(stored.dictionary),
+            drafts: self.drafts.or(stored.drafts),
         }
     }
 }

@@ -78,16 +78,29 @@ impl Workspace {
     }
 
     pub fn add_word(&mut self, word: &str) -> Result<(), Error> {
+        self.change_words(|list| match words(word).count() {
+            1 => Ok(with_lines(list, [word.trim()])),
+            _ => Err(format!("`{word}` is not one word")),
+        })
+    }
+
+    pub fn remove_word(&mut self, word: &str) -> Result<(), Error> {
+        self.change_words(|list| {
+            Ok(list.split_inclusive('\n').filter(|line| line.trim() != word).collect())
+        })
+    }
+
+    fn change_words(
+        &mut self,
+        change: impl Fn(String) -> Result<String, String>,
+    ) -> Result<(), Error> {
         self.rewrite(|workspace, home| {
-            if words(word).count() != 1 {
-                return Err(format!("`{word}` is not one word"));
-            }
             let file = workspace.reading.contents.words.as_ref();
             let path = file.map_or_else(|| home.join(WORDS), |file| file.path.clone());
             let old = file.map(|file| file.bytes.clone());
             let text = decode(old.as_deref().unwrap_or_default());
             let text = text.map_err(|fault| format!("{}: {fault}", label(&path)))?;
-            Ok((path, old, with_lines(text, [word.trim()]).into()))
+            Ok((path, old, change(text)?.into()))
         })
     }
 
@@ -131,7 +144,8 @@ pub(super) fn with_lines<'a>(mut list: String, lines: impl IntoIterator<Item = &
 }
 
 fn read(words: &Path) -> Result<Dictionary, String> {
-    let [affixes, words] = [&words.with_extension("aff"), words].map(mitama_files::read);
+    let [affixes, words] =
+        ["aff", "dic"].map(|extension| mitama_files::read(&words.with_extension(extension)));
     let (affixes, words) =
         (affixes.map_err(|error| error.to_string())?, words.map_err(|error| error.to_string())?);
     let mut lines = affixes.split(|&byte| byte == b'\n');

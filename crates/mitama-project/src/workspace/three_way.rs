@@ -12,8 +12,8 @@ use rayon::prelude::*;
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-/// Merges the changes that lead from `base` to `theirs` into `ours`, and gives the conflicts. It
-/// needs no game.
+/// Merges the changes that lead from `base` to `theirs` into `ours`, and gives warnings. Those with
+/// the code `disputed` are conflicts. It needs no game.
 ///
 /// The three are translation files of one format or glossaries, whatever their names, or they are
 /// a team's folders. A conflict in an entry keeps both texts, and makes the entry fuzzy.

@@ -148,3 +148,18 @@ fn a_workbooks_sheet_is_a_glossary_too_and_takes_the_new_terms() {
     );
     assert_eq!(rows, ["Source|Translation|Note", "川|river|", "山|=hill|High"]);
 }
+
+#[test]
+fn a_term_for_a_speaker_whom_the_game_lacks_is_named() {
+    let mut team = Team::new("澪「爺」", Format::Po);
+    team.rename("澪", "Mio");
+    team.translate(0, "Grandpa");
+    team.write(
+        "glossary.csv",
+        "Source,Translation,Forms to avoid,Character\n爺,Gramps,Grandpa,Ｍｉｏ\n",
+    );
+    team.restart();
+    team.assert_finds(&["`Grandpa` is to be avoided"]);
+    team.rename("澪", "Miyo");
+    team.assert_finds(&["row 2", "no speaker is called `Ｍｉｏ`"]);
+}

@@ -1,6 +1,7 @@
 //! A team's folder, used as teams use it.
 
 mod columns;
+mod drafts;
 mod glossary;
 mod history;
 mod identity;

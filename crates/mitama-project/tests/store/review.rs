@@ -110,3 +110,14 @@ fn proofreading_shows_each_line_that_is_due_once_in_its_scene_with_a_lead_in() {
     let due = team.project.proofreading(Column::Edit).unwrap();
     assert_eq!(due.iter().filter(|proof| !proof.is_lead_in).count(), 8);
 }
+
+#[test]
+fn a_near_miss_of_the_lone_dot_does_not_replace_the_text() {
+    for typed in ["。", "．", ".."] {
+        let mut team = Team::new("はい", Format::Xlsx);
+        team.translate(0, "Yes");
+        team.type_in(0, Column::Tlc, typed);
+        assert_eq!(team.patched(), "Yes");
+        team.assert_finds(&["half-width `.`"]);
+    }
+}

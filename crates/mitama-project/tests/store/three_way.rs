@@ -16,7 +16,7 @@ fn copy(from: &Path, name: &str) -> PathBuf {
 }
 
 /// Each works on a copy of the folder without its history. The team is left in ours.
-fn apart(
+pub fn apart(
     team: &mut Team,
     theirs: impl FnOnce(&mut Team),
     ours: impl FnOnce(&mut Team),
@@ -214,4 +214,36 @@ fn a_file_that_is_damaged_or_of_another_format_changes_nothing() {
             assert_eq!(team.read(&name), before);
         }
     }
+}
+
+#[test]
+fn what_they_typed_over_the_speaker_is_kept() {
+    let mut team = Team::new("澪「あ」;い", Format::Po);
+    let theirs =
+        |team: &mut Team| team.edit("a.po", |po| po.replace("speaker: 澪", "speaker: Typed"));
+    assert_eq!(apart(&mut team, theirs, |team| team.translate(1, "B")), []);
+    assert_eq!(team.work(0).notes.as_deref(), Some("typed over the speaker: Typed"));
+}
+
+#[test]
+fn a_conflict_about_a_name_can_be_settled_like_any_other() {
+    let mut team = Team::new("澪「あ」", Format::Json);
+    let name = |name: &'static str| {
+        move |team: &mut Team| team.edit("a.json", |json| json.replace("\"澪\"", name))
+    };
+    assert_eq!(apart(&mut team, name("\"Miyo\""), name("\"Meo\"")).len(), 1);
+    assert_eq!(team.work(0).rivals(), [(Column::Name, Some("Miyo".into()))]);
+    team.assert_finds(&["disputed", "`Meo`", "`Miyo`"]);
+}
+
+#[test]
+fn an_edit_that_hides_the_others_new_text_is_named() {
+    let mut team = Team::new("あ", Format::Xlsx);
+    team.translate(0, "Old");
+    let theirs = |team: &mut Team| team.type_in(0, Column::Edit, "Old, edited");
+    let warnings = apart(&mut team, theirs, |team| team.translate(0, "New"));
+    assert_eq!(
+        Vec::from_iter(warnings.iter().map(|warning| warning.code.name())),
+        ["review-again"]
+    );
 }

@@ -68,7 +68,7 @@ fn a_teams_own_sheets_are_not_scripts_and_are_carried_over_whole() {
         (Format::Xlsx, "translation (own sheets).xlsx"),
     ] {
         team.merge(format);
-        assert_eq!((team.patched(), team.findings()), ("A;い".into(), vec![]));
+        assert_eq!((team.patched(), team.findings().len()), ("A;い".into(), 1));
         assert_eq!(cells(&team.read(file), "Glossary"), cells(&original, "Glossary"));
         let mut progress = cells(&original, "Progress");
         // The formula is left for the spreadsheet to work out again.

@@ -41,6 +41,7 @@ function migrated(edit) {
     name: null,
     notes: notes || null,
     fuzzy,
+    machine: null,
   });
   if ("stamp" in /** @type {object} */ (edit)) return edit;
   return { ...edit, stamp: null, base: inColumns(edit.base), mine: inColumns(edit.mine) };

@@ -35,12 +35,13 @@ const CALLS = /** @type {const} */ ({
   stages: "stages",
   endings: "endings",
   proofs: "proofreading",
+  estimate: "estimate",
 });
 
 /** @typedef {keyof typeof CALLS} Slot */
 /**
  * @typedef {"start" | "configure" | "restore" | "dismiss" | "patch" | "release" | "save_term" | "waive"
- *   | "add_word" | "approve"} JobName
+ *   | "add_word" | "remove_word" | "approve" | "draft" | "close_draft"} JobName
  */
 /**
  * @typedef {{ [Name in JobName]: { call: Name, request: Calls[Name][0] } }[JobName]
@@ -146,6 +147,7 @@ function wantsOf(state) {
       state.jobs.length === 0 && [proposal, state.book.revision, state.book.saved],
     news: [state.book.revision, state.polls],
     missing: state.dialog?.kind === "missing" && [null, state.book.revision],
+    estimate: state.dialog?.kind === "draft" && [state.dialog.scope, state.dialog.opening],
     ...wantsOfView(state),
   };
 }

@@ -55,7 +55,7 @@ function unpack({ name: sheet, lines }) {
       fullName,
       source,
       standing,
-      work: { tl, tlc, edit, name, notes, fuzzy: cells[11] },
+      work: { tl, tlc, edit, name, notes, fuzzy: cells[11], machine: cells[14] },
       outdated: cells[12],
       reviewed: { checked, edited },
       isDisputed,

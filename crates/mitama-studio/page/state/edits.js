@@ -30,7 +30,7 @@ import { byId, current, known, withLine } from "./book.js";
 
 export const STAGES = /** @type {const} */ (["tl", "tlc", "edit"]);
 export const COLUMNS = /** @type {const} */ ([...STAGES, "name", "notes"]);
-export const PARTS = /** @type {const} */ ([...COLUMNS, "fuzzy"]);
+export const PARTS = /** @type {const} */ ([...COLUMNS, "fuzzy", "machine"]);
 export const COLUMN_NAMES = { tl: "TL", tlc: "TLC", edit: "Edit", name: "Name", notes: "Note" };
 
 export const PAUSE_MILLISECONDS = 300;
@@ -39,7 +39,15 @@ const RETRY_MILLISECONDS = 1000;
 const PATIENCE_MILLISECONDS = 10_000;
 
 /** @type {Work} */
-const NO_WORK = { tl: null, tlc: null, edit: null, name: null, notes: null, fuzzy: false };
+const NO_WORK = {
+  tl: null,
+  tlc: null,
+  edit: null,
+  name: null,
+  notes: null,
+  fuzzy: false,
+  machine: null,
+};
 
 /** @param {Partial<Work>} work */
 export const partsOf = (work) => PARTS.filter((part) => part in work);

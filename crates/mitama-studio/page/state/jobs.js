@@ -18,7 +18,11 @@ export const SETTINGS = [
   "map",
   "assets",
   "dictionary",
+  "drafts",
 ];
+
+/** @type {Partial<Record<Job["call"], Dialog["kind"]>>} the dialog that each job closes */
+const FORMS = { configure: "settings", save_term: "term", draft: "draft" };
 
 /** @typedef {{ label: string, key: string, value: string | null }} Cure */
 
@@ -81,9 +85,13 @@ export function jobDone(state) {
   // A build that was to follow a setting which failed would mislead.
   const jobs = error && call === "configure" ? [] : state.jobs.slice(1);
   const added = error && call === "add_word" ? [] : state.team.added;
-  const next = within({ ...state, jobs, polls: state.polls + 1 }, "team", { added });
-  const dialog = call === "configure" ? "settings" : call === "save_term" && "term";
-  return !error && state.dialog?.kind === dialog ? { ...next, dialog: null } : next;
+  // An address that was refused may have a password in it, so it is not remembered.
+  const [job] = state.jobs;
+  const order = !error && job?.call === "draft" && job.request;
+  const machine = order ? { server: order.server, model: order.model } : state.machine;
+  const next = within({ ...state, jobs, machine, polls: state.polls + 1 }, "team", { added });
+  const isSent = !error && call && state.dialog && state.dialog.kind === FORMS[call];
+  return isSent ? { ...next, dialog: null } : next;
 }
 
 /**

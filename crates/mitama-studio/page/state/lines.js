@@ -18,6 +18,7 @@ export const FILTERS = [
   "flagged",
   "unreviewed",
   "disputed",
+  "machine",
 ];
 
 /** @type {WeakMap<object, Map<string, Problem>>} */
@@ -50,6 +51,7 @@ function testOf(state, filter) {
     unreviewed: (/** @type {Line} */ line) =>
       standingOf(state, line) !== "untranslated" && !isReviewed(state, line),
     disputed: (/** @type {Line} */ line) => line.isDisputed,
+    machine: (/** @type {Line} */ line) => workOf(state, line).machine !== null,
   }[filter];
 }
 

@@ -8,7 +8,8 @@ import { addressOf, navigationActs } from "./navigation.js";
 /** @param {State} state */
 export function memoryOf(state) {
   const addresses = [addressOf(state, "play"), addressOf(state, "translate"), addressOf(state)];
-  return { version: 1, addresses, person: state.person, theme: state.theme };
+  const { person, theme, machine } = state;
+  return { version: 1, addresses, person, theme, machine };
 }
 
 /** @typedef {ReturnType<typeof memoryOf>} Memory */
@@ -20,8 +21,13 @@ export function memoryOf(state) {
  * @param {string} address
  * @returns {State}
  */
-export function recall(state, { addresses = [], person, theme = null }, address) {
-  const next = { ...state, theme, person: person && STAGES.includes(person.role) ? person : null };
+export function recall(state, { addresses = [], person, theme = null, machine = null }, address) {
+  const next = {
+    ...state,
+    theme,
+    machine,
+    person: person && STAGES.includes(person.role) ? person : null,
+  };
   const visited = addresses.length > 0 ? addresses : ["#/translate"];
   return [...visited, address].filter(Boolean).reduce(navigationActs.restore, next);
 }

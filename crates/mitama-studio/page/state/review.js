@@ -9,6 +9,7 @@ import { editable } from "./typing.js";
 import { edit } from "./undo.js";
 
 /** @import { Proof } from "../types.js" */
+/** @import { Step } from "./undo.js" */
 /** @import { State } from "./state.js" */
 
 /**
@@ -31,7 +32,7 @@ function approve(state) {
   if (needsDot || wasReviewed) return next;
   const request = {
     line: known(line),
-    seen: { ...work, fuzzy: false },
+    seen: { ...work, fuzzy: false, machine: null },
     stage,
     who: state.person?.name || null,
   };
@@ -97,6 +98,27 @@ export function followSelection(state) {
 }
 
 /**
+ * Whether this reviewer has marked the selected line as needing work.
+ * @param {State} state
+ */
+export function isRejected(state) {
+  const { line } = state.translate;
+  const marks = (/** @type {Step} */ step) =>
+    "line" in step && step.line.key === line?.key && step.after.fuzzy && !step.after.machine;
+  return line !== null && workOf(state, line).fuzzy && state.done.some(marks);
+}
+
+/**
+ * A translator has no column to approve in, and can only vouch for a text that needed work.
+ * @param {State} state
+ */
+function accept(state) {
+  const line = editable(state);
+  const isDue = line && !line.isDisputed && workOf(state, line).fuzzy;
+  return isDue ? edit(state, line, { fuzzy: false }) : state;
+}
+
+/**
  * Turning a line's last page approves it.
  * @param {State} state
  * @param {number | null} page the next page of the same line, if it has one
@@ -107,15 +129,17 @@ function turn(state, page) {
   if (page !== null) return within(state, "translate", { page });
   const proof = proofOf(state);
   const next = state.proofread.at + Number(Boolean(proof));
-  return show(proof?.is_lead_in ? state : approve(state), next, 1);
+  return show(proof?.is_lead_in || isRejected(state) ? state : approve(state), next, 1);
 }
 
 export const reviewActs = {
   turn,
 
   /** @type {(state: State) => State} */
-  approveAndGoOn: (state) =>
-    state.view === "proofread" ? turn(state, null) : lineActs.next(approve(state)),
+  approveAndGoOn(state) {
+    if (state.view === "proofread") return turn(state, null);
+    return lineActs.next(state.person?.role === "tl" ? accept(state) : approve(state));
+  },
 
   /**
    * @param {State} state

@@ -4,7 +4,7 @@ import { EMPTY_BOOK, takeInSheets } from "./book.js";
 import { AT_ONCE, PREFERENCES } from "./theatre/shelf.js";
 import { newTheatre } from "./theatre/theatre.js";
 
-/** @import { Cue, News, Overview, Proof, Proposal, Replace, Term, Work } from "../types.js" */
+/** @import { Cue, DraftScope, News, Overview, Proof, Proposal, Replace, Term, Work } from "../types.js" */
 /** @import { Answers, Job } from "./asking.js" */
 /** @import { Ask } from "./requests.js" */
 /** @import { Theatre } from "./theatre/theatre.js" */
@@ -27,7 +27,7 @@ export const TEAM_PANES = /** @type {const} */ (["progress", "glossary", "spelli
 
 /** @typedef {(typeof VIEWS)[number] | "proofread"} View Proofreading is a mode of Play. */
 /** @typedef {"tl" | "tlc" | "edit"} Stage */
-/** @typedef {"all" | "untranslated" | "fuzzy" | "stale" | "flagged" | "unreviewed" | "disputed"} Filter */
+/** @typedef {"all" | "untranslated" | "fuzzy" | "stale" | "flagged" | "unreviewed" | "disputed" | "machine"} Filter */
 /** @typedef {{ name: string, role: Stage }} Person */
 /** @typedef {{ top: number, left: number, width: number, height: number }} Viewport */
 
@@ -63,6 +63,7 @@ export const TEAM_PANES = /** @type {const} */ (["progress", "glossary", "spelli
 /**
  * @typedef {{ kind: "shortcuts" | "unsaved" | "troubles" | "missing" | "person" | "settings" }
  *   | { kind: "term", old: Term | null }
+ *   | { kind: "draft", scope: DraftScope, opening: number }
  *   | { kind: "changes", proposal: Proposal, leftOut: string[] }
  *   | { kind: "build", call: "patch" | "release", isStarted: boolean }} Dialog
  */
@@ -155,6 +156,8 @@ export function initialState({ overview, book }) {
     /** What is typed in a form, until it is sent. */
     form: /** @type {Record<string, string>} */ ({}),
     person: /** @type {Person | null} */ (null),
+    /** The server that this user has named. It is never stored in the team's folder. */
+    machine: /** @type {{ server: string, model: string } | null} */ (null),
     theme: /** @type {"light" | "dark" | null} */ (null),
 
     // A new value in any of these is an order to the browser.

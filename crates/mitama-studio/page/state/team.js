@@ -1,12 +1,15 @@
 // The glossary, the team's words, and what other lines suggest for the selected one.
 
-import { known } from "./book.js";
+import { known, speakerOf } from "./book.js";
+import { countingStage, workOf } from "./edits.js";
 import { jobActs } from "./jobs.js";
 import { focusOn, within } from "./state.js";
 import { editable, set, textOf } from "./typing.js";
+import { edit } from "./undo.js";
 import { reveal, scrolled } from "./viewports.js";
 
-/** @import { Term, UnknownWord } from "../types.js" */
+/** @import { Column, Term, UnknownWord } from "../types.js" */
+/** @import { Line } from "./book.js" */
 /** @import { State } from "./state.js" */
 
 export const TERM_FIELDS = /** @type {const} */ ([
@@ -45,6 +48,21 @@ export function termsOf({ answers: { preview }, translate: { line } }) {
  */
 export function adviceOf({ answers: { advice }, translate: { line } }) {
   return advice?.request.id === line?.id ? advice?.value : undefined;
+}
+
+/**
+ * The entry and the column that hold what a line shows in one of its columns.
+ * @param {State} state
+ * @param {Line} line
+ * @param {Column} column
+ * @returns {{ line: Line, column: Column }}
+ */
+export function ownerOf(state, line, column) {
+  const isShared = column === "name" && workOf(state, line).name === null;
+  const speaker = isShared && speakerOf(state.book, line);
+  return speaker
+    ? { line: speaker, column: countingStage(workOf(state, speaker)) }
+    : { line, column };
 }
 
 export const teamActs = {
@@ -135,7 +153,11 @@ export const teamActs = {
     const [line, { column }] = [editable(state), state.translate];
     const texts = [...new Set(adviceOf(state)?.suggestions.map(({ text }) => text))];
     const text = line && texts[(texts.indexOf(textOf(state, line, column)) + 1) % texts.length];
-    return text ? set(state, { [column]: text }) : state;
+    if (text) return set(state, { [column]: text });
+    const why = adviceOf(state) ? "there is none" : "the key came too soon";
+    return line
+      ? { ...state, outcome: `${line.script}:${line.line} took no similar line's text: ${why}.` }
+      : state;
   },
 
   /**
@@ -151,6 +173,32 @@ export const teamActs = {
       added: [...state.team.added, word],
       selected: Math.min(index, words.length - 2),
     };
-    return jobActs.run(within(state, "team", fields), { call: "add_word", request: word });
+    const next = within({ ...state, outcome: null }, "team", fields);
+    return jobActs.run(next, { call: "add_word", request: word });
+  },
+
+  /**
+   * @param {State} state
+   * @returns {State}
+   */
+  takeBackWord(state) {
+    const [word, added] = [state.team.added.at(-1), state.team.added.slice(0, -1)];
+    if (!word) return state;
+    return jobActs.run(within(state, "team", { added }), { call: "remove_word", request: word });
+  },
+
+  /**
+   * Ends the first conflict of the selected line. A name that is not the line's own is its speaker's.
+   * @param {State} state
+   * @param {boolean} takesRival
+   * @returns {State}
+   */
+  settle(state, takesRival) {
+    const [line, rival] = [editable(state), adviceOf(state)?.rivals[0]];
+    if (!line || !rival) return state;
+    const [{ notes, fuzzy }, owner] = [rival.settled, ownerOf(state, line, rival.column)];
+    const taken = takesRival ? { [owner.column]: rival.text } : {};
+    if (owner.line === line) return set(state, { ...taken, notes, fuzzy });
+    return set(takesRival ? edit(state, owner.line, taken) : state, { notes, fuzzy });
   },
 };

@@ -1,7 +1,7 @@
 // Undo and redo, across lines.
 
 import { current } from "./book.js";
-import { change, isSame, partsOf, pick, workOf } from "./edits.js";
+import { change, isSame, partsOf, pick, STAGES, workOf } from "./edits.js";
 
 /** @import { Change, Work } from "../types.js" */
 /** @import { Line } from "./book.js" */
@@ -24,14 +24,17 @@ const BURST_MILLISECONDS = 800;
 const MOST_STEPS = 1000;
 
 /**
- * Changes parts of a line in a way that can be undone.
+ * Changes parts of a line in a way that can be undone. A machine's draft becomes this person's text.
  * @param {State} state
  * @param {Line} line
- * @param {Partial<Work>} after
+ * @param {Partial<Work>} parts
  * @param {boolean} isTyped
  * @returns {State}
  */
-export function edit(state, line, after, isTyped = false) {
+export function edit(state, line, parts, isTyped = false) {
+  const isReview = ["fuzzy", ...STAGES].some((part) => part in parts);
+  const after =
+    isReview && workOf(state, line).machine ? { fuzzy: false, machine: null, ...parts } : parts;
   const latest = state.done.at(-1);
   const last = latest && "line" in latest ? latest : undefined;
   const goesOn =
@@ -41,7 +44,13 @@ export function edit(state, line, after, isTyped = false) {
     state.now - (last.typedAt ?? -Infinity) < BURST_MILLISECONDS;
   const before = goesOn ? last.before : pick(workOf(state, line), partsOf(after));
   const shownWith = state.translate.line ?? line;
-  const step = { line, shownWith, before, after, typedAt: isTyped ? state.now : null };
+  const step = {
+    line,
+    shownWith,
+    before,
+    after: { ...(goesOn && last.after), ...after },
+    typedAt: isTyped ? state.now : null,
+  };
   const earlier = state.done.slice(-MOST_STEPS, goesOn ? -1 : undefined);
   return { ...change(state, line, after), done: [...earlier, step], undone: [], outcome: null };
 }

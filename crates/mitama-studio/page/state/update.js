@@ -3,6 +3,7 @@
 import { answerActs } from "./answers.js";
 import { ask } from "./asking.js";
 import { changeActs } from "./changes.js";
+import { draftActs } from "./draft.js";
 import { editActs, nextSave, PAUSE_MILLISECONDS } from "./edits.js";
 import { exploreActs } from "./explore.js";
 import { jobActs } from "./jobs.js";
@@ -28,6 +29,7 @@ import { scrolled } from "./viewports.js";
 export const acts = {
   ...answerActs,
   ...changeActs,
+  ...draftActs,
   ...editActs,
   ...exploreActs,
   ...jobActs,

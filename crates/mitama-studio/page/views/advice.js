@@ -1,12 +1,13 @@
 // What the glossary, other lines and other people have to say about the selected line.
 
 import { known } from "../state/book.js";
-import { COLUMN_NAMES, workOf } from "../state/edits.js";
-import { adviceOf, termsOf, translationOf } from "../state/team.js";
+import { mayBeDrafted } from "../state/draft.js";
+import { COLUMN_NAMES, countingStage, STAGES, workOf } from "../state/edits.js";
+import { adviceOf, ownerOf, termsOf, translationOf } from "../state/team.js";
 import { withDifferences } from "./marks.js";
 import { button, h, japanese } from "./tree.js";
 
-/** @import { Suggestion, Term, Work } from "../types.js" */
+/** @import { Suggestion, Term } from "../types.js" */
 /** @import { Act } from "../state/acts.js" */
 /** @import { Line } from "../state/book.js" */
 /** @import { State } from "../state/state.js" */
@@ -45,8 +46,11 @@ export function addTermAct() {
   ];
 }
 
-/** @param {State} state */
-export function terms(state) {
+/**
+ * @param {State} state
+ * @param {Line} line
+ */
+export function terms(state, line) {
   const chips = termsOf(state).map(([term, fault]) =>
     h(
       "span",
@@ -70,7 +74,10 @@ export function terms(state) {
     title: "From the selection (Ctrl+G)",
     on: { click: addTermAct },
   });
-  return h("div", { class: "chips", role: "group", "aria-label": "Terms" }, chips, add);
+  const draft =
+    mayBeDrafted(workOf(state, line)) &&
+    button("Draft this line", ["draftLine"], { class: "link", title: "By a machine (Ctrl+D)" });
+  return h("div", "chips", chips, h("span", "links", draft, add));
 }
 
 /**
@@ -81,18 +88,16 @@ export function rivals(state, line) {
   const isOpen = line.isDisputed && !("notes" in (state.edits[line.key]?.mine ?? {}));
   const [first] = (isOpen && adviceOf(state)?.rivals) || [];
   if (!first) return null;
-  const {
-    column,
-    text,
-    settled: { notes, fuzzy },
-  } = first;
-  /** @type {(shown: string | null, label: string, taken: Partial<Work>) => Child} */
-  const version = (shown, label, taken) =>
+  const [{ column, text }, work] = [first, workOf(state, line)];
+  const [owner, counts] = [ownerOf(state, line, column), countingStage(work)];
+  const isHidden = STAGES.some((stage) => stage === column) && counts !== column;
+  /** @type {(shown: string | null, label: string, takesRival: boolean) => Child} */
+  const version = (shown, label, takesRival) =>
     h(
       "div",
       "version",
       h("blockquote", { lang: "" }, shown ?? "(nothing)"),
-      button(label, ["set", { ...taken, notes, fuzzy }]),
+      button(label, ["settle", takesRival]),
     );
   return h(
     "div",
@@ -100,10 +105,13 @@ export function rivals(state, line) {
     h(
       "p",
       {},
-      `Two people changed ${COLUMN_NAMES[column]}. Pick one, or correct the first and keep it.`,
+      `Two people changed ${column === "name" ? "the speaker's name" : COLUMN_NAMES[column]}. `,
+      isHidden
+        ? `Whichever you pick, the game gets the text in ${COLUMN_NAMES[counts]}.`
+        : "Pick one. You can correct it afterwards.",
     ),
-    version(workOf(state, line)[column], "Keep this", {}),
-    version(text, "Take this", { [column]: text }),
+    version(workOf(state, owner.line)[owner.column], "Keep this", false),
+    version(text, "Take this", true),
   );
 }
 

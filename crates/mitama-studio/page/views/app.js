@@ -6,6 +6,7 @@ import { assetsView } from "./assets.js";
 import { buildReport } from "./build.js";
 import { changesDialog } from "./changes.js";
 import { checksView } from "./checks.js";
+import { draftDialog } from "./draft.js";
 import { personForm, ROLES, settingsForm, termForm } from "./forms.js";
 import { graphView } from "./graph.js";
 import { missingTexts } from "./history.js";
@@ -111,6 +112,8 @@ function contentOf(state, dialog) {
       return [dialog.old ? "Change a term" : "Add a term", termForm(state, dialog.old)];
     case "changes":
       return changesDialog(state, dialog);
+    case "draft":
+      return draftDialog(state, dialog.scope);
     case "build":
       return [
         dialog.call === "patch" ? "Build the patched game" : "Make a release",

@@ -37,6 +37,7 @@ function heading(state, line) {
       `${line.script}:${line.line}`,
       line.fullName && ` · written as ${line.speaker}`,
     ),
+    workOf(state, line).machine && h("span", "badge warning", "machine draft"),
     h("div", { class: "segments", role: "group", "aria-label": "Column" }, columns),
   );
 }
@@ -71,7 +72,8 @@ function stages(state, line) {
         : before && text
           ? withDifferences(before, text)
           : [text || "(empty)"];
-    const counts = stage === countingStage(work) && h("span", "badge", "in the game");
+    const counts =
+      stage === countingStage(work) && !work.fuzzy && h("span", "badge", "in the game");
     const again = isOvertaken(state, line, stage) && h("span", "badge warning", "review again");
     return h(
       "p",
@@ -166,7 +168,7 @@ function extras(state, line) {
     labelled("Note", note),
     h("label", "check", fuzzy, "Needs work"),
     state.view === "translate" &&
-      state.person?.role !== "tl" &&
+      (state.person?.role !== "tl" || work.machine) &&
       button("Approve", ["approveAndGoOn"], {
         title: "F7",
         disabled: standingOf(state, line) === "untranslated",
@@ -214,7 +216,7 @@ export function editor(state, line) {
     { key: "editor", class: "editor", "aria-label": "The selected line" },
     heading(state, line),
     h("div", { class: "source", lang: "ja" }, sourceWithTerms(state, line)),
-    terms(state),
+    terms(state, line),
     rivals(state, line),
     changedSource(state, line),
     stages(state, line),

@@ -46,7 +46,7 @@ const languageOptions = memo((/** @type {string} */ stored) => {
  * @param {Act} act
  * @param {(Child | Child[])[]} content
  */
-function form(name, act, ...content) {
+export function form(name, act, ...content) {
   const submit = (/** @type {SubmitEvent} */ event) => {
     event.preventDefault();
     return act;
@@ -59,7 +59,7 @@ function form(name, act, ...content) {
  * @param {State} state
  * @param {Record<string, string | undefined>} stored
  */
-function controls(state, stored) {
+export function controls(state, stored) {
   const value = (/** @type {string} */ key) => state.form[key] ?? stored[key] ?? "";
   return {
     value,
@@ -88,7 +88,7 @@ function controls(state, stored) {
 }
 
 /** @param {string} label */
-function submit(label) {
+export function submit(label) {
   return h("button", { class: "primary" }, label);
 }
 
@@ -194,6 +194,13 @@ export function settingsForm(state) {
     [
       text(LABELS.dictionary, "dictionary", "none"),
       "A Hunspell .dic in the translation's folder, beside its .aff.",
+    ],
+    [
+      choice("Machine drafts", "drafts", [
+        [state.overview.settings.drafts === "false" ? "false" : "", "Leave them out"],
+        ["true", "Put them in the game"],
+      ]),
+      "A release then tells players how much of it nobody has reviewed.",
     ],
   ];
   return form(

@@ -68,6 +68,7 @@ const SHORTCUTS = [
         does: "Take the text of a similar line, or of the next",
         act: () => ["takeSuggestion"],
       },
+      { keys: ["Ctrl+D"], does: "Have a machine draft this line", act: () => ["draftLine"] },
       { keys: ["F8"], does: "Mark as needing work, or unmark", act: () => ["toggleFuzzy"] },
       {
         keys: ["F9"],
@@ -117,9 +118,12 @@ const SHORTCUTS = [
       },
       {
         keys: ["Ctrl+Z"],
-        does: "Undo a change to many lines",
+        does: "Take back an added word, or a change to many lines",
         except: FIELDS,
-        act: ({ done }) => ("changes" in (done.at(-1) ?? {}) ? ["revert", "undo"] : null),
+        act: ({ done, team, outcome }) => {
+          if (team.pane === "spelling" && !outcome) return ["takeBackWord"];
+          return "changes" in (done.at(-1) ?? {}) ? ["revert", "undo"] : null;
+        },
       },
     ],
   ],

@@ -3,6 +3,7 @@
 import { current } from "../state/book.js";
 import { COLUMN_NAMES, COLUMNS, stuckEdits, theirsOf, workOf } from "../state/edits.js";
 import { editable } from "../state/typing.js";
+import { draftNotice } from "./draft.js";
 import { button, count, h, japanese, prose } from "./tree.js";
 
 /** @import { Work } from "../types.js" */
@@ -12,6 +13,7 @@ import { button, count, h, japanese, prose } from "./tree.js";
 /** @import { Child } from "./tree.js" */
 
 const MOST_CONFLICTS = 3;
+const WITHOUT_DIALOG = ["apply", "approve", "waive", "add_word", "remove_word", "draft"];
 
 /** @param {State} state */
 export function saveStatus(state) {
@@ -153,8 +155,8 @@ function unsaved(state) {
  */
 function outcome({ outcome, answers: { job }, dialog, done, undone }) {
   const close = button("Close", ["dismissOutcome"]);
-  if (job?.error && !dialog && ["apply", "approve", "waive", "add_word"].includes(job.call)) {
-    return notice("That was not saved:", prose(job.error), close);
+  if (job?.error && !dialog && WITHOUT_DIALOG.includes(job.call)) {
+    return notice("That was not done:", prose(job.error), close);
   }
   const [direction, step] =
     undone.length > 0
@@ -176,6 +178,7 @@ export function notices(state) {
     { class: "notices", role: "alert" },
     unsaved(state),
     outcome(state),
+    draftNotice(state),
     missing > 0 &&
       notice(
         `The files have lost ${count(missing, "text")}.`,

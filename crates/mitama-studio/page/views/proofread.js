@@ -2,7 +2,7 @@
 
 import { link } from "../state/address.js";
 import { COLUMN_NAMES, reviewStage } from "../state/edits.js";
-import { proofOf } from "../state/review.js";
+import { isRejected, proofOf } from "../state/review.js";
 import { editor } from "./editor.js";
 import { nextPage, preview } from "./preview.js";
 import { anchor, button, count, emptiness, h, memo, prose, repeater } from "./tree.js";
@@ -18,12 +18,14 @@ const countdown = memo((/** @type {Proof[]} */ proofs) => {
 });
 
 /**
+ * @param {State} state
  * @param {Proof | undefined} proof
  * @param {Line} line
  */
-function advice(proof, line) {
+function advice(state, proof, line) {
   const gap = proof?.follows_gap ? "A new passage. " : "";
   if (proof?.is_lead_in) return `${gap}This line only leads in, and is not approved now.`;
+  if (isRejected(state)) return `${gap}It needs work, so turning the page does not approve it.`;
   return (
     gap +
     (line.isDisputed
@@ -76,7 +78,7 @@ export function proofreadView(state) {
     leave,
   );
   const proof = proofOf(state);
-  const hint = h("p", proof?.follows_gap ? "doubt" : "muted", advice(proof, line));
+  const hint = h("p", proof?.follows_gap ? "doubt" : "muted", advice(state, proof, line));
   return h(
     "div",
     "translate proofread",

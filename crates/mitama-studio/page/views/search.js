@@ -59,7 +59,7 @@ function marked(text, words) {
  * @param {number} index
  * @param {string} words
  */
-function row({ script, line, file, speaker, source, text, kind, fuzzy }, index, words) {
+function row({ script, line, file, speaker, source, text, kind, fuzzy, machine }, index, words) {
   const hint = { class: "place", tabindex: -1, title: "Show it in the script" };
   return h(
     "div",
@@ -74,7 +74,12 @@ function row({ script, line, file, speaker, source, text, kind, fuzzy }, index, 
       source ? marked(text, words) : japanese(marked(text, words)),
     ),
     h("span", "cell muted", source && japanese(marked(source, words))),
-    h("span", "marks", h("span", "badge", kind), fuzzy && h("span", "badge warning", "needs work")),
+    h(
+      "span",
+      "marks",
+      h("span", "badge", kind),
+      fuzzy && h("span", "badge warning", machine ? "machine" : "needs work"),
+    ),
   );
 }
 

@@ -50,7 +50,7 @@ function table(title, rows) {
       );
     return h("tr", {}, h("th", { scope: "row" }, what), [translated, checked, edited].map(cell));
   });
-  return h("table", "paper counts", h("thead", {}, h("tr", {}, headings)), h("tbody", {}, body));
+  return h("table", "counts", h("thead", {}, h("tr", {}, headings)), h("tbody", {}, body));
 }
 
 /** @param {State} state */
@@ -64,6 +64,7 @@ function progress({ answers: { stages, endings } }) {
     [total.edited, "edited"],
     [unique.lines, "left without repeats"],
   ];
+  if (total.machine > 0) figures.push([total.machine, "machine drafts to review"]);
   return h(
     "div",
     "column scrolls",
@@ -165,7 +166,7 @@ function wordRow({ word, count: times, places }, index) {
 
 /** @param {State} state */
 function spelling(state) {
-  const { value, error } = state.answers.spelling ?? {};
+  const [{ value, error }, added] = [state.answers.spelling ?? {}, state.team.added.at(-1)];
   if (!state.overview.settings.dictionary) {
     return emptiness(
       "There is no dictionary yet",
@@ -176,7 +177,8 @@ function spelling(state) {
     h(
       "p",
       "muted",
-      "Click a place to correct a word. If it is right, press A to add it to the team's list.",
+      "Click a place to correct a word. If it is right, press A to add it to the team's list. ",
+      added && button(`Take back “${added}”`, ["takeBackWord"], { class: "link", title: "Ctrl+Z" }),
     ),
     list(state, {
       name: "words",

@@ -8,6 +8,7 @@ import { welcome } from "./forms.js";
 import { list } from "./list.js";
 import { preview } from "./preview.js";
 import {
+  button,
   count,
   emptiness,
   h,
@@ -33,6 +34,7 @@ const FILTER_WORDS = {
   flagged: ["Flagged", "No line here has a problem or needs work."],
   unreviewed: ["To review", "Every translated line here is approved."],
   disputed: ["In conflict", "No merge has left two texts on a line here."],
+  machine: ["Machine drafts", "No line here has a draft that awaits review."],
 };
 
 const scopeOptions = memo((/** @type {Book} */ book) => {
@@ -45,7 +47,7 @@ const scopeOptions = memo((/** @type {Book} */ book) => {
 const selectedRow = memo(rowOf);
 
 /** @param {State} state */
-function toolbar({ book, translate: { scope, filter }, done, undone }) {
+function toolbar({ book, overview, translate: { scope, filter }, done, undone }) {
   const progress = progressOf(book, scope);
   /** @type {Props} */
   const tellsKeysFromClicks = {
@@ -78,6 +80,12 @@ function toolbar({ book, translate: { scope, filter }, done, undone }) {
       h("span", "muted", `${progress.done.toLocaleString("en")} of ${count(progress.all, "line")}`),
       h("div", "track", h("div", { style: { width: `${progress.percent}%` } })),
     ),
+    scope !== NAMES &&
+      button(
+        scope === null ? "Draft the game" : "Draft this script",
+        ["offerDraft", scope === null ? "game" : { script: scope }],
+        { title: "By a machine", disabled: !overview.has_translation },
+      ),
     repeater("↶", ["revert", "undo"], { ...icon("Undo", "Ctrl+Z"), disabled: done.length === 0 }),
     repeater("↷", ["revert", "redo"], { ...icon("Redo", "Ctrl+Y"), disabled: undone.length === 0 }),
   );
@@ -119,7 +127,7 @@ function row(state, line) {
       "marks",
       flag && h("span", { class: `badge ${flag.severity}`, title: flag.message }, flag.severity),
       (work.fuzzy || line.outdated) &&
-        h("span", "badge warning", work.fuzzy ? "needs work" : "stale"),
+        h("span", "badge warning", work.machine ? "machine" : work.fuzzy ? "needs work" : "stale"),
       work.notes
         ? h("span", { class: "badge", title: work.notes }, "note")
         : review && h("span", "badge good", review),

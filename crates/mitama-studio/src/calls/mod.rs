@@ -1,6 +1,7 @@
 //! All that the studio's page can ask for, beyond the calls of `mitama-reader`.
 
 mod changes;
+mod draft;
 mod explore;
 mod history;
 mod news;
@@ -15,7 +16,8 @@ mod typescript;
 use crate::book::Key;
 use crate::session::Session;
 use mitama_project::{
-    Asset, Column, EndingProgress, Found, HistoryEvent, Missing, Problem, Proof, Term, UnknownWord,
+    Asset, Column, EndingProgress, Estimate, Found, HistoryEvent, Missing, Problem, Proof, Term,
+    UnknownWord,
 };
 use mitama_reader::{Answer, Failure, Visit};
 
@@ -34,11 +36,15 @@ mitama_reader::calls! {
         changes::advice(translate::Known) -> changes::Advice;
         changes::propose(changes::Proposal) -> Vec<changes::Change>;
         changes::apply(changes::Changes) -> changes::Applied;
+        draft::estimate(draft::DraftScope) -> Estimate;
+        draft::draft(draft::DraftOrder) -> ();
+        draft::close_draft(()) -> ();
         team::glossary(()) -> team::Glossary;
         team::save_term((Option<Term>, Option<Term>)) -> ();
         team::waive(team::Waiver) -> ();
         team::spelling(()) -> Vec<UnknownWord>;
         team::add_word(String) -> ();
+        team::remove_word(String) -> ();
         team::approve(team::Approval) -> ();
         team::stages(()) -> team::Stages;
         team::endings(()) -> Vec<EndingProgress>;

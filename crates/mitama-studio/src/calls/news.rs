@@ -2,6 +2,7 @@
 
 use super::Result;
 use crate::book::Key;
+use crate::drafting::Run;
 use crate::session::{Desk, Folder, Session};
 use mitama_project::{Problem, Settings, TextBox};
 use serde::Serialize;
@@ -32,6 +33,7 @@ struct Overview {
     /// How many texts the files have lost.
     missing: usize,
     loads: u64,
+    draft: Option<Run>,
 }
 
 #[derive(Serialize)]
@@ -46,9 +48,11 @@ struct NewSheets {
 
 /// `known` is the revision of the book that the page has.
 pub(super) fn news(session: &Session, known: u64) -> Result<News> {
+    // A run that is said to be over has all its drafts in the book.
+    let draft = session.drafting.latest();
     session.refresh();
     let desk = session.read();
-    let (overview, book) = (overview(session, &desk), desk.book());
+    let (overview, book) = (overview(session, &desk, draft), desk.book());
     let changed = book.sheets.iter().filter(|sheet| sheet.revision > known);
     let book = (book.revision > known).then(|| NewSheets {
         revision: book.revision,
@@ -58,7 +62,7 @@ pub(super) fn news(session: &Session, known: u64) -> Result<News> {
     Ok(News { overview, book })
 }
 
-fn overview(Session { places, .. }: &Session, desk: &Desk) -> Overview {
+fn overview(Session { places, .. }: &Session, desk: &Desk, draft: Option<Run>) -> Overview {
     let (project, has_translation) = (&desk.project, desk.folder == Folder::Translation);
     let errors = project.reading_errors().chain(project.asset_errors()).filter(|_| has_translation);
     Overview {
@@ -74,6 +78,7 @@ fn overview(Session { places, .. }: &Session, desk: &Desk) -> Overview {
         damaged_archives: project.damaged_archives().unwrap_or_default(),
         missing: project.missing().len(),
         loads: desk.loads,
+        draft,
     }
 }
 

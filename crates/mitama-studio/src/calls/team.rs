@@ -53,6 +53,10 @@ pub(super) fn add_word(session: &Session, word: String) -> Result<()> {
     session.change(None, |project| Ok(project.add_word(&word)?))
 }
 
+pub(super) fn remove_word(session: &Session, word: String) -> Result<()> {
+    session.change(None, |project| Ok(project.remove_word(&word)?))
+}
+
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct Approval {

@@ -11,6 +11,7 @@ pub(super) const STAMP: &str = "script_stamp";
 pub(super) const ORIGINAL: &str = "original";
 pub(super) const REACHED_BY: &str = "reached_by";
 pub(super) const FUZZY: &str = "fuzzy";
+pub(super) const MACHINE: &str = crate::machine::MACHINE;
 pub(super) const OLD_ORIGINAL: &str = "old_original";
 pub(super) const NOTES: &str = "notes";
 pub(super) const COLUMN: &str = "column";
@@ -18,7 +19,7 @@ pub(super) const DRAFTS: &str = "drafts";
 pub(super) const ASIDE: &str = "aside";
 
 #[rustfmt::skip]
-pub(super) const ALL: [&str; 16] = [
+pub(super) const ALL: [&str; 17] = [
     NAME, NAMES, OWN_NAME, MESSAGE, ID, POSITION, STAMP, ORIGINAL, REACHED_BY, FUZZY, OLD_ORIGINAL,
-    NOTES, COLUMN, DRAFTS, ASIDE, FULL_NAME,
+    NOTES, COLUMN, DRAFTS, ASIDE, FULL_NAME, MACHINE,
 ];

@@ -3,6 +3,7 @@
 use super::keys;
 use crate::document::{Fault, Remark, Row, Sheet, Site, line_of};
 use crate::limits::{MAX_MALFORMED, too_malformed};
+use crate::machine::parse_mark;
 use crate::text::{JOINER, unix_lines};
 use crate::work::{Column, Extra, Work};
 use mitama_diagnostic::Code;
@@ -220,6 +221,7 @@ fn row(mut members: Members<'_>, index: usize, malformed: &mut Vec<Fault>) -> Ro
         put(&mut work, stage, Some(unix_lines(draft)));
     }
     work.fuzzy = members.take_mark(keys::FUZZY);
+    work.machine = members.take(keys::MACHINE, |value| parse_mark(&text(value)?));
     work.old_source = members.take_text(keys::OLD_ORIGINAL);
 
     let is_wrong = |key: &&str| match *key {
@@ -236,7 +238,7 @@ fn row(mut members: Members<'_>, index: usize, malformed: &mut Vec<Fault>) -> Ro
         Some(text) => Extra::Text { key: key.into(), text: text.into() },
         None => Extra::Json { key: key.into(), json: value.get().into() },
     }));
-    Row { work: work.into(), ..row }
+    row.with(work)
 }
 
 /// What the column held becomes a note.

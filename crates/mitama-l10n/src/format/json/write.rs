@@ -64,6 +64,7 @@ fn members<'a>(edit: &'a Edit<'_>) -> Vec<(Cow<'a, str>, String)> {
         (keys::ORIGINAL, Some(quoted(&entry.source))),
         (keys::REACHED_BY, edit.reached_by.map(quoted)),
         (keys::FUZZY, mark(work.fuzzy)),
+        (keys::MACHINE, work.machine.as_deref().map(quoted)),
         (keys::OLD_ORIGINAL, work.old_source.as_deref().map(quoted)),
         (keys::NOTES, work.notes.as_deref().map(quoted)),
         (keys::COLUMN, needs_column.then(|| quoted(column.heading()))),
@@ -89,7 +90,7 @@ fn keys_of(part: Part) -> &'static [&'static str] {
         Part::Column(Column::Name) => &[keys::NAME, keys::OWN_NAME],
         Part::Column(Column::Notes) => &[keys::NOTES],
         Part::Column(_) => &[keys::MESSAGE, keys::COLUMN, keys::DRAFTS],
-        Part::Fuzzy => &[keys::FUZZY],
+        Part::Fuzzy => &[keys::FUZZY, keys::MACHINE],
         Part::Extra(_) => &[],
     }
 }

@@ -6,6 +6,7 @@
 use super::syntax::unquote;
 use crate::document::line_of;
 use crate::id::Stamp;
+use crate::machine::{MACHINE, parse_mark};
 use crate::work::Column;
 use std::borrow::Cow;
 
@@ -33,6 +34,8 @@ pub(super) enum Comment<'a> {
     /// The stage that `msgstr` is.
     Column(Column),
     Blank,
+    /// The mark of a machine's draft.
+    Machine(String),
     Aside,
     /// What an export tells the translator. Any of these may have been typed over.
     Speaker(&'a str),
@@ -68,6 +71,7 @@ impl<'a> Comment<'a> {
         match key {
             COLUMN => Column::stage_named(value).map(Self::Column),
             BLANK => Some(Self::Blank),
+            MACHINE => parse_mark(value).map(Self::Machine),
             _ => match Column::ALL.into_iter().find(|column| column.heading() == key)? {
                 Column::Notes => unquote(value).map(Self::Note),
                 column => Some(Self::Text(column, unquote(value)?)),

@@ -9,6 +9,7 @@ use crate::text::unix_lines;
 use crate::work::{Column, Extra, Work};
 use mitama_diagnostic::Code;
 use rustc_hash::FxHashSet;
+use std::sync::Arc;
 
 const LANGUAGE_FIELD: &str = "X-Source-Language: ";
 
@@ -105,6 +106,7 @@ fn row(message: &Message<'_>, index: usize) -> Option<Row> {
             Comment::Text(column, text) => work[column].get_or_insert_default().push_str(&text),
             Comment::Column(stage) => column = stage,
             Comment::Blank => is_blank = true,
+            Comment::Machine(mark) => work.machine = Some(mark),
             Comment::Aside => row.is_aside = true,
             Comment::Speaker(speaker) => row.speaker = Some(speaker.into()),
             Comment::FullName(name) => row.full_name = Some(name.into()),
@@ -132,7 +134,13 @@ fn row(message: &Message<'_>, index: usize) -> Option<Row> {
         // A PO editor shows the message as untranslated, so its other stages must not be patched in.
         work.fuzzy = true;
     }
-    Some(Row { work: work.into(), ..row })
+    // A PO editor takes the fuzzy flag off an edited draft, so one that is still there is meant.
+    let is_still_fuzzy = work.fuzzy && work.has_text();
+    let mut row = row.with(work);
+    if is_still_fuzzy && row.has_spent_mark {
+        Arc::make_mut(&mut row.work).fuzzy = true;
+    }
+    Some(row)
 }
 
 /// A comment that no message follows.

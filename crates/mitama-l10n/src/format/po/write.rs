@@ -5,6 +5,7 @@ use super::syntax::{Keyword, Message, Messages, Piece, quote};
 use crate::document::{Edit, Part, Target};
 use crate::entry::EntryKind;
 use crate::id::Fingerprint;
+use crate::machine::MACHINE;
 use crate::work::{Column, Extra};
 use std::collections::HashMap;
 use std::fmt::Write;
@@ -126,7 +127,9 @@ fn sections_of(part: Part) -> &'static [Section] {
 fn section_of(piece: &Piece<'_>) -> Section {
     piece.keyword.map(Section::Field).unwrap_or_else(|| match Comment::parse(&piece.value) {
         Comment::Note(_) => Section::Notes,
-        Comment::Text(..) | Comment::Column(_) | Comment::Blank => Section::Work,
+        Comment::Text(..) | Comment::Column(_) | Comment::Blank | Comment::Machine(_) => {
+            Section::Work
+        }
         Comment::Speaker(_) | Comment::FullName(_) | Comment::Voice(_) => Section::Information,
         Comment::Aside | Comment::Information | Comment::Foreign(_) => Section::Information,
         Comment::Stamp(_) | Comment::Line(_) => Section::Address,
@@ -191,6 +194,7 @@ fn work_comments(out: &mut String, edit: &Edit<'_>) {
     for (column, text) in name.into_iter().chain(edit.other_stages()) {
         column_comments(out, column, text);
     }
+    edit.work.machine.iter().for_each(|mark| comment(out, &["# ", OURS, MACHINE, ": ", mark]));
     let Some((column, text)) = edit.shown() else { return };
     if column != Column::Tl {
         comment(out, &["# ", OURS, comments::COLUMN, ": ", column.heading()]);

@@ -6,6 +6,7 @@ use super::layout::{Heading, Layout, cell_in};
 use super::xml::Result;
 use crate::document::{Cells, Fault, Remark, Row, Sheet, Site, Sources, line_of};
 use crate::id::Stamp;
+use crate::machine::{MACHINE, parse_mark};
 use crate::text::unix_lines;
 use crate::work::{Column, EMPTY, Extra, Work};
 use mitama_diagnostic::Code;
@@ -51,7 +52,7 @@ pub(super) fn sheet(grid: &Grid<'_>, layout: &Layout, comments: &Comments) -> Re
             });
         }
         row.remarks.append(&mut remarks);
-        sheet.rows.push(Row { work: work.into(), ..row });
+        sheet.rows.push(row.with(work));
     }
     if let Some(last) = sheet.rows.last_mut() {
         last.remarks.append(&mut remarks);
@@ -134,6 +135,9 @@ impl<'r, 'a> Reader<'r, 'a> {
             return None;
         }
         work.fuzzy = self.is_marked(Heading::Fuzzy);
+        work.machine = self
+            .shown(Heading::Fuzzy)
+            .and_then(|mark| parse_mark(mark.trim().strip_prefix(MACHINE)?));
         work.old_source = self.exported(Heading::OldOriginal);
         work.notes = self.shown(Heading::Notes).map(|notes| unix_lines(notes.into()));
         let speaker = self.exported(Heading::Speaker);
@@ -153,7 +157,8 @@ impl<'r, 'a> Reader<'r, 'a> {
             (None, None) => self.row.name = speaker,
         }
         let strange = [
-            self.besides(Heading::Fuzzy, &MARK).filter(|text| text.contains(char::is_alphabetic)),
+            self.besides(Heading::Fuzzy, &MARK)
+                .filter(|text| text.contains(char::is_alphabetic) && work.machine.is_none()),
             self.shown(Heading::Position).filter(|text| line_of(text).is_none()),
             self.shown(Heading::ReachedBy).filter(|text| line_of(text).is_none()),
             self.shown(Heading::Stamp).filter(|text| text.parse::<Stamp>().is_err()),

@@ -7,6 +7,7 @@ use super::splice::{Cells, set_cells, write_row};
 use super::styles::OurStyles;
 use super::xml::Result;
 use crate::document::{Edit, Part, Target};
+use crate::machine::MACHINE;
 use crate::work::{Column, EMPTY, Extra};
 use std::borrow::Cow;
 use std::collections::BTreeSet;
@@ -235,7 +236,10 @@ fn text_of<'e>(edit: &'e Edit<'_>, heading: Heading) -> Cow<'e, str> {
         Heading::Id => Some(&*entry.id),
         Heading::Position => return entry.position().into(),
         Heading::ReachedBy => edit.reached_by,
-        Heading::Fuzzy => work.fuzzy.then_some("fuzzy"),
+        Heading::Fuzzy => match &work.machine {
+            Some(mark) => return format!("{MACHINE} {mark}").into(),
+            None => work.fuzzy.then_some("fuzzy"),
+        },
         Heading::OldOriginal => work.old_source.as_deref(),
         Heading::Stamp => return entry.stamp.map(String::from).unwrap_or_default().into(),
         Heading::OwnName => work.name.as_ref().map(|_| "yes"),

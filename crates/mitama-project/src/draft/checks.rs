@@ -1,0 +1,71 @@
+//! What keeps a model's text for a line from being saved.
+
+use super::briefing::Briefing;
+use crate::workspace::Styled;
+use crate::{Code, Problem};
+use mitama_l10n::Entry;
+
+const PAGE_MARK: char = '￥';
+
+/// A model's own words, in lower case. The translation's own rules know the plainer refusals.
+#[rustfmt::skip]
+const CHATTER: [&str; 15] = [
+    "<think", "</think", "```", "(note:", "[note:", "\nnote:", "translator's note", "translation note",
+    "tl note", "translation:", "here is the translat", "here's the translat", "as an ai",
+    "sorry, but i can't help with", "sorry, i can't help with",
+];
+
+impl Briefing {
+    /// `styled` has stand-ins for the text's letters, if the settings allow any.
+    pub fn fault(&self, entry: &Entry, text: &str, styled: &Styled) -> Option<String> {
+        let (lower, pages) = (text.to_lowercase().replace('’', "'"), |text: &str| {
+            1 + text.matches(PAGE_MARK).count()
+        });
+        let is_new = |letter: char| letter.is_alphabetic() && self.language.is_foreign(letter);
+        if text.is_empty() {
+            return Some("the translation was empty".into());
+        }
+        if let Some(words) =
+            CHATTER.iter().find(|words| lower.contains(**words) && !entry.source.contains('訳'))
+        {
+            return Some(format!(
+                "it had words that are no part of the translation: `{}`",
+                words.trim()
+            ));
+        }
+        if let Some(letter) = text.chars().find(|&letter| is_new(letter)) {
+            return Some(format!(
+                "it had `{letter}`, which is no letter of {}",
+                self.language.name()
+            ));
+        }
+        if entry.source.contains(char::is_alphabetic)
+            && !text.contains(char::is_alphanumeric)
+            && entry.source.chars().count() > 8
+        {
+            return Some("it had no words".into());
+        }
+        if !entry.voices.is_empty() && pages(text) != pages(&entry.source) {
+            return Some(format!(
+                "this line is voiced, so it must keep its {} pages, with `{PAGE_MARK}` between them",
+                pages(&entry.source)
+            ));
+        }
+        let script = self.game.syntax_of(entry);
+        let (_, problems) =
+            self.translation.preview(&entry.id, text, &styled.style, styled.measured, script)?;
+        let is_unfit = |problem: &Problem| match problem.code {
+            Code::Length => text.len() > entry.source.len(),
+            Code::Blank | Code::Failed | Code::JapaneseLeft | Code::NotDrawn | Code::Overflow => {
+                true
+            }
+            Code::RepeatedName | Code::TooLong => true,
+            _ => problem.is_error(),
+        };
+        let mut own = problems.into_iter().filter(|problem| problem.id.as_ref() == Some(&entry.id));
+        own.find(is_unfit).map(|problem| problem.message).or_else(|| {
+            let terms = self.binding_terms.check(&self.translation, entry, text);
+            terms.into_iter().find_map(|(_, fault)| fault)
+        })
+    }
+}
