@@ -4,10 +4,12 @@ use crate::console::{self, Console, printable};
 use crate::{Command, Usage, desktop};
 use anyhow::{Result, anyhow, bail, ensure};
 use mitama_files::{File, Source, extension};
-use mitama_patch::{EXTENSION, Error, Injector, Outcome, Package};
+use mitama_patch::{
+    About, EXTENSION, Error, Injector, Installed, ORIGINALS, Outcome, Package, Succession,
+};
 use std::path::{Path, PathBuf};
 
-/// Install a translation patch into a game, or take it out again
+/// Install a translation or a mod into a game, or take it out again
 #[derive(clap::Parser, Debug)]
 #[command(
     name = "mitama-apply",
@@ -37,9 +39,9 @@ impl Command for Apply {
                 bail!(Usage("name the game's folder after the patch".into()))
             }
             (_, Some(game)) | (Some(game), None) if self.undo => undo(folder_of(&game)),
-            (Some(patch), Some(game)) => apply(&patch, folder_of(&game)).map(drop),
+            (Some(patch), Some(game)) => apply(&patch, folder_of(&game), || {}).map(drop),
             _ if self.undo => undo(&desktop::home()?),
-            _ => apply(&patch_in(&desktop::home()?)?, &desktop::home()?).map(drop),
+            _ => apply(&patch_in(&desktop::home()?)?, &desktop::home()?, || {}).map(drop),
         }
     }
 
@@ -53,7 +55,13 @@ impl Command for Apply {
         };
         let question =
             "\nTo remove the patch, type yes and press Enter. To keep it, just press Enter.";
-        if apply(&patch, &game)?.is_empty()
+        let pause = || {
+            drop(desktop::ask(
+                "To go on, press Enter. To leave the game as it is, close this window.",
+                console,
+            ))
+        };
+        if apply(&patch, &game, pause)?.is_empty()
             && matches!(&*desktop::ask(question, console), "yes" | "y")
         {
             undo(&game)?;
@@ -62,13 +70,17 @@ impl Command for Apply {
     }
 }
 
-fn apply(patch: &Path, game: &Path) -> Result<Outcome> {
+/// `pause` is called before a step that the player may not have meant.
+fn apply(patch: &Path, game: &Path, pause: impl FnOnce()) -> Result<Outcome> {
     ensure!(
         !patch.is_dir(),
         "{} is a folder; name the patch's zip first, and then the game's folder",
         patch.display()
     );
     let package = Package::read(&File::on_disk(patch)).map_err(refusal)?;
+    if matches!(announce(&package, game)?, Succession::Older | Succession::Other) {
+        pause();
+    }
     let outcome = package.apply(game).map_err(refusal)?;
     let verdict = if outcome.is_empty() {
         "The game has this patch already, so nothing was changed."
@@ -80,6 +92,37 @@ fn apply(patch: &Path, game: &Path) -> Result<Outcome> {
     let letters = package.table().map(|(scheme, _)| Injector::for_game(&files).advice(scheme));
     tell(&outcome, &Vec::from_iter(letters.as_deref().into_iter().chain([verdict])).join("\n"))?;
     Ok(outcome)
+}
+
+/// Says what the game has, and what it will have.
+fn announce(package: &Package, game: &Path) -> Result<Succession> {
+    let [files, originals] = [game, &game.join(ORIGINALS)]
+        .map(|folder| Source::folder(folder).list().unwrap_or_default());
+    let (new, fingerprint) = (package.about(), Some(package.fingerprint()));
+    let installed =
+        mitama_patch::installed(&files, &originals).filter(|old| old.fingerprint != fingerprint);
+    // Release 0.1 did not note which patch it installed, so that may be this very one.
+    let installed = installed.filter(|old| old.fingerprint.is_some() || *new != About::default());
+    let Some(Installed { about: old, fingerprint, .. }) = installed else {
+        if new.name.is_some() || new.release.is_some() {
+            console::print(|out| writeln!(out, "This patch is {new}."))?;
+        }
+        return Ok(Succession::Unknown);
+    };
+    let succession = new.succeeds(&old);
+    let step = match succession {
+        Succession::Newer => "This will update it to",
+        Succession::Older => "This will GO BACK to an older release:",
+        Succession::Other => "A game holds one patch, so this will replace that with another:",
+        Succession::Unknown => "This will replace it with",
+    };
+    let which = fingerprint
+        .filter(|_| old.name.is_none())
+        .map(|one| format!(", with the fingerprint {}", printable(&one)));
+    console::print(|out| {
+        writeln!(out, "The game has {old}{}.\n{step} {new}.", which.unwrap_or_default())
+    })?;
+    Ok(succession)
 }
 
 fn undo(game: &Path) -> Result<()> {

@@ -206,6 +206,8 @@ codes! {
     "Patches" {
         /// The patched file would not read back as it should, so it is not written.
         Unproved = "unproved",
+        /// A file in `scripts/` cannot go into the game.
+        Mod = "mod",
         /// A file in `assets/` cannot be packed, or is changed in packing.
         Asset = "asset",
         /// The output folder has a file from an earlier patch, which the game would read too.

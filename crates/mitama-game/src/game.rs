@@ -1,12 +1,12 @@
 use crate::assets::{self, Routing};
 use crate::scripts::{Candidates, script_name};
-use crate::size::{Tally, check_len, scenario_parts};
-use crate::{Assets, Error, ScriptFile, characters};
+use crate::size::{Tally, check_len, scenario_parts, script_parts};
+use crate::{Assets, Error, Origin, Role, ScriptFile, characters};
 use mitama_cp932::CharacterTable;
 use mitama_cp932::names::NameMap;
 use mitama_files::{File, Source, extension};
 use mitama_pack::Edits;
-use mitama_script::Encoding;
+use mitama_script::{Encoding, Script};
 use mitama_vm::Program;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -173,6 +173,49 @@ impl Game {
             Err(error) => (Scenario::default(), vec![Error::Scenario { path: path.into(), error }]),
         };
         Ok((Self::new(source, Content::Scenario(scenario.into(), path.into()), characters), damage))
+    }
+
+    /// The game with these scripts in place of its own of the same names, or beside those. Each comes
+    /// with its name, without `.txt`. A scenario has no scripts, and stays as it is.
+    ///
+    /// # Errors
+    /// If a script cannot be read, or the game would be over a limit.
+    pub fn with_scripts(&self, scripts: Vec<(String, Script)>) -> Result<Self, Error> {
+        let Content::Scripts(own) = &self.content else { return Ok(self.clone()) };
+        let places: NameMap<usize> = own.iter().map(|file| &file.name).zip(0..).collect();
+        let mut all = own.to_vec();
+        for (name, mut script) in scripts {
+            script.set_characters(&self.characters);
+            match places.get(&name) {
+                Some(&place) => {
+                    all[place] = ScriptFile { script, ..all[place].clone() }.readable()?
+                }
+                None => {
+                    let name = name.to_lowercase();
+                    let origin = Origin::Added(format!("{name}.txt"));
+                    all.push(ScriptFile { name, origin, script, role: Role::Own }.readable()?);
+                }
+            }
+        }
+        all.sort_by(|a, b| a.name.cmp(&b.name));
+        check_len(all.iter().map(|file| file.script.as_bytes().len() as u64).sum(), self.folder())?;
+        Tally::default().add(
+            all.iter().map(|file| script_parts(&file.name, &file.script)).sum(),
+            self.folder(),
+        )?;
+        Ok(Self { content: Content::Scripts(all.into()), ..self.clone() })
+    }
+
+    /// The game with this scenario in place of its own. A game of scripts stays as it is.
+    ///
+    /// # Errors
+    /// If the scenario is over a limit.
+    pub fn with_scenario(&self, mut scenario: Scenario) -> Result<Self, Error> {
+        let Content::Scenario(own, path) = &self.content else { return Ok(self.clone()) };
+        scenario.set_characters(&self.characters);
+        scenario.set_encrypted(own.is_encrypted());
+        Tally::default().add(scenario_parts(&scenario), path)?;
+        Ok(Self { content: Content::Scenario(scenario.into(), path.clone()), ..self.clone() })
     }
 
     /// The folder that the game's files are in. It is empty for a game that is all in memory.

@@ -50,16 +50,19 @@ pub enum Origin {
         /// The entry's index in it.
         index: usize,
     },
+    /// Nowhere yet: a mod adds it under this name.
+    Added(String),
 }
 
 impl ScriptFile {
     /// Fails if the script is so far from readable that it has no statements.
-    fn readable(self) -> Result<Self, Error> {
+    pub(crate) fn readable(self) -> Result<Self, Error> {
         let Some(fatal) = self.script.why_unreadable() else {
             return Ok(self);
         };
         let (path, message) = match self.origin {
             Origin::Loose(path) => (path, fatal.message.clone()),
+            Origin::Added(name) => (name.into(), fatal.message.clone()),
             Origin::Archived { archive, .. } => {
                 (archive, format!("entry `{}.txt`: {}", self.name, fatal.message))
             }

@@ -71,6 +71,7 @@ pub use id::{Id, Stamp};
 pub use layout::Layout;
 pub use measure::TextBox;
 pub use mitama_diagnostic::{Code, Severity};
+pub use outline::pair_lines;
 pub use problem::{InTranslation, Patched, Problem, sum_up};
 pub use progress::Progress;
 pub use repeats::{Suggestion, Unique};

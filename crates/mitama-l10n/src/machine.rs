@@ -33,8 +33,11 @@ impl Work {
 
     /// Puts a machine's draft in TL.
     pub fn draft(&mut self, text: String) {
-        (self.machine, self.fuzzy) = (Some(mark_of(&text)), true);
         self.tl = Some(text);
+        // A mark of anything but what gets stored would be spent at once.
+        self.tl = self.storable(Column::Tl);
+        self.machine = self.tl.as_deref().map(mark_of);
+        self.fuzzy = self.tl.is_some();
     }
 
     /// Whether any stage is filled.

@@ -1,7 +1,7 @@
 //! Works out each speaker's usual name.
 //!
 //! A name is an entry like any other. But the tools for JSON and workbooks translate the name on
-//! every line, so a speaker whose entry is empty has the name that most of their lines show.
+//! every line, so a speaker whose entry is empty or a draft has the name that most of their lines show.
 
 use crate::catalog::Catalog;
 use crate::text::{JOINER, MARK};
@@ -45,7 +45,12 @@ impl Names {
         let mut names = Self(vec![None; speakers.len()]);
         let typed = |names: &Self, index: usize| {
             let (work, speaker) = (work_of(index), &speakers[index].source);
-            if let Some(text) = work.text(speaker).filter(|text| !text.is_empty()) {
+            let gives_way = |text: &str| {
+                work.is_machine() && commonest[index].is_some_and(|(shown, _)| shown != text)
+            };
+            if let Some(text) =
+                work.text(speaker).filter(|text| !text.is_empty() && !gives_way(text))
+            {
                 return (!is_held_back(work)).then(|| Name {
                     text: text.into(),
                     source: Source::Entry,

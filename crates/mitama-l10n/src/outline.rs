@@ -7,6 +7,7 @@
 use crate::id::{Fingerprint, Key};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::sync::Arc;
 
 /// The most cells in the table of a diff. Past this, every equal line is in doubt.
@@ -37,6 +38,18 @@ impl Fate {
 /// The fate of each line, by the key that it had.
 pub(crate) fn follow_keys(old: &[u64], new: &[u64]) -> FxHashMap<Key, Fate> {
     Key::numbered(old).zip(follow(old, new)).collect()
+}
+
+/// For each item of `old`, its likeliest place in `new`, if it is still there. It may have moved.
+pub fn pair_lines<T: Hash + Eq>(old: &[T], new: &[T]) -> Vec<Option<usize>> {
+    let hasher = BuildHasherDefault::<DefaultHasher>::new();
+    let [old_hashes, new_hashes] =
+        [old, new].map(|lines| Vec::from_iter(lines.iter().map(|line| hasher.hash_one(line))));
+    let place = |(line, fate): (&T, Fate)| match fate {
+        Fate::Sure(at) | Fate::Likely(at) => (new[at] == *line).then_some(at),
+        Fate::Unknown => None,
+    };
+    old.iter().zip(follow(&old_hashes, &new_hashes)).map(place).collect()
 }
 
 /// The fate of each line of `old`.

@@ -185,6 +185,7 @@ impl Translation {
             self.names().get(index).filter(|name| name.source == names::Source::Lines)
         {
             work.to_mut().tl = Some(name.text.clone());
+            work.to_mut().drop_spent_mark();
         }
         work
     }

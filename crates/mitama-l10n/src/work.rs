@@ -201,7 +201,7 @@ impl Work {
     }
 
     /// A column as a file gives it back. Blanks are no text, but an empty stage shows nothing.
-    fn storable(&self, column: Column) -> Option<String> {
+    pub(crate) fn storable(&self, column: Column) -> Option<String> {
         let is_kept =
             |text: &String| !text.trim().is_empty() || text.is_empty() && column.is_stage();
         let text = self[column].clone().filter(is_kept).map(unix_lines)?;

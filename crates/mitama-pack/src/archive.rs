@@ -4,6 +4,7 @@ use crate::error::{At, Error};
 use crate::media;
 use mitama_files::safe_name::{self, Namer};
 use mitama_files::{File, MAX_IN_MEMORY, Reader};
+use mitama_stage::Picture;
 use std::io::{Cursor, Read, Seek, SeekFrom, Write};
 use tssystem::pak::{self, Pak};
 
@@ -73,6 +74,19 @@ impl Archive {
     /// If there is no such entry, or it is damaged, or over [`MAX_IN_MEMORY`].
     pub fn read(&self, index: usize) -> Result<Vec<u8>, Error> {
         self.read_entry(self.entry(index)?).at(self.file.path().display())
+    }
+
+    /// A picture as a PNG, with the path that [packing](crate::pack) takes that back from.
+    ///
+    /// # Errors
+    /// If there is no such entry, or it is damaged, or is neither a BMP nor a PNG.
+    pub fn picture_for_editors(&self, index: usize) -> Result<(String, Vec<u8>), Error> {
+        let (Entry { name, converted, .. }, data) = (self.entry(index)?, self.read(index)?);
+        let png = match media::Kind::by_content(&data) {
+            Some(media::Kind::Png) => data,
+            _ => Picture::from_bmp(&data).map_err(Error::of_picture).at(&name.in_archive)?.to_png(),
+        };
+        Ok((self.path_on_disk(name.folder, converted.as_ref().unwrap_or(&name.on_disk)), png))
     }
 
     /// The format of picture or sound that an entry's first bytes show. It reads no further.

@@ -12,8 +12,6 @@ use std::collections::BTreeMap;
 #[non_exhaustive]
 pub struct Captions {
     pub(crate) version: Version,
-    /// The language of the translation, as a tag of BCP 47.
-    pub language: Option<String>,
     /// The translated name of each speaker whom the patched scripts keep as a code.
     pub names: BTreeMap<String, String>,
     /// By script, and by the line at which a message starts in the original.

@@ -2,7 +2,7 @@
 
 use crate::manifest::Manifest;
 use crate::rules::{MAX_JSON, MAX_TOTAL, check_size};
-use crate::{Captions, Error, Package};
+use crate::{About, Captions, Error, Package};
 use mitama_files::{File, extension, is_litter};
 use std::io::{Cursor, Read, Seek, Write};
 use std::path::Path;
@@ -18,6 +18,7 @@ pub const READER: &str = "mitama-reader.html";
 
 const MANIFEST: &str = "manifest.json";
 const DATA: &str = "data.bin";
+const ABOUT: &str = "about.json";
 const CAPTIONS: &str = "captions.json";
 
 impl Package {
@@ -52,7 +53,14 @@ impl Package {
         check_size(DATA, self.data.len() as u64, MAX_TOTAL)?;
         let captions = serde_json::to_vec(&self.captions).map_err(Error::damaged)?;
         check_size(CAPTIONS, captions.len() as u64, MAX_JSON)?;
-        let patch = pack([(MANIFEST, &manifest[..]), (DATA, &self.data), (CAPTIONS, &captions)])?;
+        self.about.check()?;
+        let about = serde_json::to_vec(&self.about).map_err(Error::damaged)?;
+        let patch = pack([
+            (MANIFEST, &manifest[..]),
+            (DATA, &self.data),
+            (CAPTIONS, &captions),
+            (ABOUT, &about),
+        ])?;
         check_size("the patch file", patch.len() as u64, MAX_TOTAL)?;
 
         let (name, note) = (format!("translation.{EXTENSION}"), self.note(applier.is_some()));
@@ -74,11 +82,24 @@ impl Package {
             Some(_) => Captions::parse(&member(&mut zip, CAPTIONS, MAX_JSON)?)?,
             None => Captions::default(),
         };
-        Ok(Self { data, manifest, captions, ..Self::default() })
+        let about = match zip.index_for_name(ABOUT) {
+            Some(_) => About::parse(&member(&mut zip, ABOUT, MAX_JSON)?)?,
+            None => About::default(),
+        };
+        Ok(Self { data, manifest, captions, about, ..Self::default() })
     }
 
     fn note(&self, has_applier: bool) -> String {
-        let mut note = String::from(include_str!("note.txt"));
+        let About { name, release, authors, is_mod, .. } = &self.about;
+        let mut note = String::new();
+        if name.is_some() || release.is_some() || !authors.is_empty() {
+            note += &format!("{}\n\n", self.about);
+        }
+        if let Some(readme) = &self.readme {
+            note += &format!("{}\n\n{}\n\n", readme.trim_end(), "-".repeat(72));
+        }
+        note += if *is_mod { "This is a mod. " } else { "This is a translation patch. " };
+        note += include_str!("note.txt");
         if let (lines @ 1.., all) = self.machine_text {
             let percent = (100 * lines).div_ceil(all.max(lines));
             note += &format!(
@@ -97,8 +118,12 @@ impl Package {
             note += "\nTo read it without installing anything, on any computer or phone, open\n\
                      mitama-reader.html in a browser. Give it the game's folder and this zip.\n";
         }
-        note += &format!("\nThis is release {}.\n", self.fingerprint());
-        note.lines().flat_map(|line| [line, "\r\n"]).collect()
+        let what =
+            if release.is_some() { "This release has the fingerprint" } else { "This is release" };
+        note += &format!("\n{what} {}.\n", self.fingerprint());
+        // Older versions of Notepad need the mark to read UTF-8.
+        let mark = if note.is_ascii() { "" } else { "\u{FEFF}" };
+        [mark].into_iter().chain(note.lines().flat_map(|line| [line, "\r\n"])).collect()
     }
 }
 

@@ -17,6 +17,11 @@ pub enum Error {
     /// The patch is over one of its limits.
     #[error("the patch is too large: {what} is over the limit of {} MiB", limit >> 20)]
     OverLimit { what: String, limit: u64 },
+    /// A name, a release or an author is not one short line, or there are over 100 authors.
+    #[error(
+        "a patch's name, its release and each of its authors must be one line of at most 200 characters"
+    )]
+    BadLabel,
     /// The patch would write something other than game data.
     #[error("a patch may write only game data in the game's folder, and {name:?} is not that")]
     NotGameData { name: String },

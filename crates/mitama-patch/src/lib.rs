@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod about;
 mod captions;
 mod container;
 mod delta;
@@ -11,9 +12,10 @@ mod manifest;
 mod package;
 mod rules;
 
+pub use about::{About, Installed, Succession};
 pub use captions::{Caption, Captions};
 pub use container::{APPLIER, EXTENSION, READER};
 pub use error::Error;
 pub use injector::Injector;
-pub use install::{ORIGINALS, Outcome, undo};
+pub use install::{ORIGINALS, Outcome, installed, undo};
 pub use package::{Change, Package};

@@ -4,7 +4,7 @@ use crate::hash::Hash;
 use crate::install::check_unpatched;
 use crate::manifest::{Delta, Manifest, Recipe, Table, Target};
 use crate::rules::{Kind, MAX_ONE, check_content, check_size, is_text};
-use crate::{Captions, Error, Injector, delta};
+use crate::{About, Captions, Error, Injector, delta};
 use mitama_cp932::names::identity;
 use mitama_cp932::{CharacterTable, Scheme};
 use mitama_files::{File, Listing};
@@ -21,6 +21,9 @@ pub struct Package {
     pub(crate) manifest: Manifest,
     pub(crate) data: Vec<u8>,
     pub(crate) captions: Captions,
+    pub(crate) about: About,
+    /// The team's own words, for the note for players.
+    pub(crate) readme: Option<String>,
     /// Only the note for players has this.
     pub(crate) injector: Injector,
     /// The same goes for how many lines are a machine's, of how many.
@@ -107,7 +110,21 @@ impl Package {
     pub fn fingerprint(&self) -> String {
         let described =
             serde_json::to_vec(&(&self.manifest, &self.captions, Hash::of_bytes(&self.data)));
-        Hash::of_bytes(&described.unwrap_or_default()).abbreviated()
+        let about = (self.about != About::default())
+            .then(|| serde_json::to_vec(&self.about).ok())
+            .flatten();
+        Hash::of_bytes(&[described.ok(), about].map(Option::unwrap_or_default).concat())
+            .abbreviated()
+    }
+
+    /// What it says that it is.
+    pub fn about(&self) -> &About {
+        &self.about
+    }
+
+    /// Sets that, and the team's own words that the note for players starts with.
+    pub fn set_about(&mut self, about: About, readme: Option<String>) {
+        (self.about, self.readme) = (about, readme);
     }
 
     /// What it holds for the reader alone.

@@ -1,15 +1,16 @@
 use crate::Code;
 use crate::Error;
 use crate::game::Game;
+use mitama_game::Assets;
 use mitama_routes::{Files, Finding, Report};
 use mitama_vm::{AssetKind, Op};
 use rayon::prelude::*;
 use std::collections::{BTreeSet, HashSet};
 
 impl Game {
-    pub fn check(&self) -> Result<Report, Error> {
+    pub fn check(&self, assets: &Assets) -> Result<Report, Error> {
         let mut notes = Vec::new();
-        let mut files = self.files_to_check(&mut notes)?;
+        let mut files = self.files_to_check(assets, &mut notes);
         files.unreadable_scripts = self.engine.unreadable_scripts();
         let mut report = self.with_analysis(|analysis| mitama_routes::check(analysis, &files))?;
         let rests_on_proof =
@@ -31,15 +32,14 @@ impl Game {
         })
     }
 
-    fn files_to_check(&self, notes: &mut Vec<String>) -> Result<Files, Error> {
+    fn files_to_check(&self, assets: &Assets, notes: &mut Vec<String>) -> Files {
         let used: BTreeSet<AssetKind> =
             self.program().ops().iter().filter_map(Op::asset).map(|(kind, _)| kind).collect();
-        let assets = self.assets()?;
         if !assets.is_routed() {
             let game = self.engine.title();
             let note = format!("assets are not checked: nobody knows how {game} finds them");
             notes.extend((!used.is_empty()).then_some(note));
-            return Ok(Files::default());
+            return Files::default();
         }
         let absence = |&kind: &AssetKind| {
             Some(format!("{kind} (no {})", assets.absent_archives(kind)?.join(" or ")))
@@ -60,6 +60,6 @@ impl Game {
         let mut files = Files::default();
         files.assets = present.map(|kind| (kind, assets.names(kind))).collect();
         files.unreadable_assets = named.into_par_iter().filter_map(misnamed).collect();
-        Ok(files)
+        files
     }
 }

@@ -5,13 +5,15 @@ use crate::engine::{self, Engine};
 use crate::error::Error;
 use crate::file_times::FileTimes;
 use crate::itinerary::Itinerary;
+use crate::mods::Differences;
 use crate::options::Options;
 use crate::story::story;
 use mitama_cp932::Census;
-use mitama_files::{Output, Source};
+use mitama_files::{File, Output, Source};
 use mitama_game::{Assets, BattleFile};
 use mitama_l10n::{Catalog, Entry, EntryKind, Id, Problem, Story, TextBox};
-use mitama_routes::{Analysis, Cover, TargetError, entry_points, nearest};
+use mitama_routes::{Analysis, Cover, Report, TargetError, entry_points, nearest};
+use mitama_script::Encoding;
 use mitama_vm::{Machine, Program};
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -39,7 +41,9 @@ pub(crate) struct Game {
     pub files: mitama_game::Game,
     pub engine: Box<dyn Engine>,
     pub options: Options,
-    pub damage: Vec<mitama_game::Error>,
+    pub damage: Arc<[mitama_game::Error]>,
+    /// The game that this is a mod of.
+    pub original: Option<Arc<Game>>,
     location: Location,
     times: FileTimes,
     derived: Derived,
@@ -60,6 +64,8 @@ struct Derived {
     itineraries: [OnceLock<Vec<Itinerary>>; 2],
     /// The id of the first title with each text.
     titles: OnceLock<HashMap<String, Id>>,
+    differences: OnceLock<Differences>,
+    report: OnceLock<Report>,
 }
 
 /// Its files.
@@ -80,16 +86,41 @@ impl Game {
             engine,
             files,
             options,
-            damage,
+            damage: damage.into(),
+            original: None,
             location,
             derived: Derived::default(),
         })
+    }
+
+    /// This game, or the one that it is a mod of, with these scripts laid over it.
+    pub fn modded(self: &Arc<Self>, scripts: &[File]) -> Result<Arc<Self>, Error> {
+        let original = self.original.as_ref().unwrap_or(self);
+        let encoding = self.options.encoding.unwrap_or(Encoding::CP932);
+        let Some(files) = original.engine.modded(&original.files, scripts, encoding)? else {
+            return Ok(original.clone());
+        };
+        Ok(Arc::new(Self {
+            engine: engine::of(&files),
+            files,
+            options: original.options.clone(),
+            damage: original.damage.clone(),
+            original: Some(original.clone()),
+            location: original.location.clone(),
+            times: original.times.clone(),
+            derived: Derived::default(),
+        }))
+    }
+
+    pub fn differences(&self) -> &Differences {
+        self.derived.differences.get_or_init(|| Differences::of(self))
     }
 
     pub fn has_changed(&self) -> bool {
         times_of(&self.files, &*self.engine) != self.times
     }
 
+    /// Without any mod.
     pub fn open_again(&self) -> Result<Self, Error> {
         Self::open(self.location.clone(), self.options.clone())
     }
@@ -264,6 +295,15 @@ impl Game {
         Ok(slot.get_or_init(|| planned))
     }
 
+    /// What checking it with its own assets finds.
+    pub fn report(&self) -> Result<&Report, Error> {
+        if let Some(known) = self.derived.report.get() {
+            return Ok(known);
+        }
+        let report = self.check(self.assets()?)?;
+        Ok(self.derived.report.get_or_init(|| report))
+    }
+
     /// A machine at the top of a script, with the `g_` variables of a save.
     pub fn machine(&self, script: usize, globals: &GlobalSave) -> Machine<'_> {
         self.with_globals(Machine::new(self.program(), script), globals)
@@ -290,6 +330,19 @@ impl Game {
     pub fn starts(&self) -> Result<Vec<usize>, Error> {
         if !self.options.starts.is_empty() {
             return self.options.starts.iter().map(|name| self.script(name)).collect();
+        }
+        // A script that a mod has cut off, or never loads, is no new way into the game.
+        if let Some(original) = &self.original {
+            let (program, scripts) = (self.program(), original.program().scripts());
+            let known = original
+                .starts()?
+                .into_iter()
+                .filter_map(|start| program.script(&scripts[start].name));
+            let mut starts = program.openings();
+            starts.extend(Vec::from_iter(
+                known.filter(|start| program.dialect().loads_scripts && !starts.contains(start)),
+            ));
+            return Ok(starts);
         }
         let mut starts = entry_points(self.program());
         let demo = self.files.demo_script().and_then(|name| self.program().script(name));

@@ -12,6 +12,7 @@ mod game;
 mod guide;
 mod itinerary;
 mod media;
+mod mods;
 mod options;
 mod play;
 mod player;
@@ -31,6 +32,7 @@ pub use error::Error;
 pub use find::{Found, Hit, Query};
 pub use guide::{Guide, Missed, Run};
 pub use media::{Asset, Cue, CueKind, Media};
+pub use mods::{Lost, ModReport};
 pub use options::Options;
 pub use play::{Asked, Event, Happening, Playthrough, Reading, Start, State, Stop};
 pub use project::Project;
@@ -40,7 +42,7 @@ pub use solve::{Drawing, Solution, Step};
 pub use translate::{
     EndingProgress, Export, Filter, Line, Preview, Proof, Row, Scope, Status, Written,
 };
-pub use workspace::{Saved, Settings, Size, UnknownWord, merge};
+pub use workspace::{Pictures, Saved, Settings, Size, UnknownWord, merge};
 
 // What the calls above take and give, so that one dependency is enough.
 pub use mitama_cp932::Scheme;

@@ -1,6 +1,7 @@
 //! Finds what a script names, and gives it in a form that any browser or player opens.
 
 use crate::edition::Edition;
+use crate::workspace::picture_key;
 use crate::{Error, Problem};
 use mitama_game::Assets;
 use mitama_game::assets::sort_of;
@@ -20,6 +21,8 @@ pub struct Asset {
     pub kind: &'static str,
     /// `replaced` or `added`, if it is the translation's.
     pub edit: Option<&'static str>,
+    /// The team has [marked](crate::Project::mark_picture) it as having text to translate.
+    pub is_marked: bool,
 }
 
 /// A sound that a script names.
@@ -63,11 +66,13 @@ impl<'p> Edition<'p> {
     pub fn asset_list(self) -> Result<Vec<Asset>, Error> {
         let assets = self.assets()?;
         let own = HashSet::<_>::from_iter(self.game.assets()?.paths());
+        let marks = self.workspace.and_then(|own| own.marked_pictures().ok()).unwrap_or_default();
         let asset = |(index, path): (usize, String)| {
             let edit = assets
                 .is_edited(index)
                 .then(|| if own.contains(&path) { "replaced" } else { "added" });
-            Some(Asset { kind: sort_of(&path)?, edit, path })
+            let is_marked = !marks.is_empty() && marks.contains(&picture_key(&path));
+            Some(Asset { kind: sort_of(&path)?, edit, is_marked, path })
         };
         Ok(assets.paths().enumerate().filter_map(asset).collect())
     }

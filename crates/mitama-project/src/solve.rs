@@ -82,17 +82,36 @@ impl Game {
 
     pub fn graph(&self, script: Option<&str>, format: Drawing) -> Result<String, Error> {
         let script = script.map(|name| self.script(name)).transpose()?;
-        let graph = self.with_analysis(|analysis| {
+        let mut graph = self.with_analysis(|analysis| {
             analysis.look_for_traps();
             match script {
                 Some(script) => Graph::of_script(analysis, script),
                 None => Graph::of_story(analysis),
             }
         })?;
+        if script.is_none() {
+            self.remark_on_mod(&mut graph)?;
+        }
         Ok(match format {
             Drawing::Svg => graph.to_svg()?,
             Drawing::Dot => graph.to_dot(),
         })
+    }
+
+    fn remark_on_mod(&self, graph: &mut Graph) -> Result<(), Error> {
+        let Some(original) = &self.original else { return Ok(()) };
+        for (index, script) in self.program().scripts().iter().enumerate() {
+            if self.differences().has(&script.name) {
+                let is_new = original.program().script(&script.name).is_none();
+                graph.remark(index, if is_new { "new" } else { "changed" });
+            }
+        }
+        for lost in self.lost(&[])?.chunk_by(|a, b| a.script == b.script) {
+            self.program()
+                .script(&lost[0].script)
+                .inspect(|&index| graph.remark(index, &format!("{} lost", lost.len())));
+        }
+        Ok(())
     }
 
     pub fn locate(&self, target: &str) -> Result<usize, Error> {

@@ -57,7 +57,15 @@ test("a line is drafted, drafted again, and made a person's by typing", async (t
   await holds(field(page), "<b>Draft 1");
   await press(page, "Control+d");
   await holds(field(page), "<b>Draft 2");
-  await press(page, "End");
+  await press(page, "F8");
+  await sees(page, ".notice", "approve it with F7");
+  await press(page, "End", "x");
+  await isSaved(page);
+  await press(page, "Backspace");
+  await isSaved(page);
+  assert.ok(places.entries()[0].machine);
+  // A pause ends the step of undo.
+  await page.waitForTimeout(900);
   await page.keyboard.type(", mended");
   await isSaved(page);
   const marks = () => places.entries().map(({ fuzzy, machine }) => Boolean(fuzzy && machine));

@@ -13,6 +13,7 @@ import {
   hasten,
   openMenu,
   openReader,
+  playsAs,
   reads,
   release,
   start,
@@ -27,46 +28,6 @@ function french(text, sort) {
     .split("￥")
     .map((page) => `Où ${"été là-bas ".repeat(page.length % 7)}${page.length}`)
     .join("￥");
-}
-
-/** Waits until the stage has this speaker and text, or these options. */
-function shows(page, wanted) {
-  const isShown = (wanted) => {
-    const textOf = (element) => {
-      const copy = element.cloneNode(true);
-      for (const extra of copy.querySelectorAll("rt, kbd, .unseen")) extra.remove();
-      return copy.textContent;
-    };
-    window.shown = [...document.querySelectorAll(".speaker, .page, .choice")].map(textOf);
-    return JSON.stringify(window.shown) === JSON.stringify(wanted);
-  };
-  return page
-    .waitForFunction(isShown, wanted)
-    .catch(async () => assert.deepEqual(await page.evaluate(() => window.shown), wanted));
-}
-
-/** Follows the events of `mitama play` from the title screen to the end. */
-async function follow(page, events) {
-  await click(page, "New game");
-  for (const { event, speaker, text, options, decision } of events) {
-    if (event === "say") {
-      await shows(page, speaker ? [speaker, text] : [text]);
-      await press(page, "Space");
-    } else if (event === "menu") {
-      await shows(page, options);
-      await page
-        .locator(".choice")
-        .nth(Number(decision) - 1)
-        .click();
-    } else if (event === "battle") {
-      await page.locator(".choice", { hasText: decision }).click();
-    } else if (event === "roll") {
-      await page.locator("#roll:focus").waitFor();
-      await page.keyboard.type(decision.slice(1));
-      await click(page, "Take this roll");
-    }
-  }
-  await click(page, "Return to the title");
 }
 
 for (const sample of ["game", "tropical"]) {
@@ -85,7 +46,7 @@ for (const sample of ["game", "tropical"]) {
       await hasten(page, true);
       const globals = join(folder, `${readdirSync(folder).length}.sav`);
       for (let seed = 1; seed <= SEEDS; seed++) {
-        await follow(page, eventsOf(played, "--seed", String(seed), "--globals", globals));
+        await playsAs(page, eventsOf(played, "--seed", String(seed), "--globals", globals));
       }
     }
   });

@@ -140,3 +140,43 @@ export const eventsOf = (...words) =>
     .trim()
     .split("\n")
     .map((line) => JSON.parse(line));
+
+/** Waits until the stage has this speaker and text, or these options. */
+function shows(page, wanted) {
+  const isShown = (wanted) => {
+    const textOf = (element) => {
+      const copy = element.cloneNode(true);
+      for (const extra of copy.querySelectorAll("rt, kbd, .unseen")) extra.remove();
+      return copy.textContent;
+    };
+    window.shown = [...document.querySelectorAll(".speaker, .page, .choice")].map(textOf);
+    return JSON.stringify(window.shown) === JSON.stringify(wanted);
+  };
+  return page
+    .waitForFunction(isShown, wanted)
+    .catch(async () => assert.deepEqual(await page.evaluate(() => window.shown), wanted));
+}
+
+/** Follows the events of `mitama play` from the title screen to the end. */
+export async function playsAs(page, events) {
+  await click(page, "New game");
+  for (const { event, speaker, text, options, decision } of events) {
+    if (event === "say") {
+      await shows(page, speaker ? [speaker, text] : [text]);
+      await press(page, "Space");
+    } else if (event === "menu") {
+      await shows(page, options);
+      await page
+        .locator(".choice")
+        .nth(Number(decision) - 1)
+        .click();
+    } else if (event === "battle") {
+      await page.locator(".choice", { hasText: decision }).click();
+    } else if (event === "roll") {
+      await page.locator("#roll:focus").waitFor();
+      await page.keyboard.type(decision.slice(1));
+      await click(page, "Take this roll");
+    }
+  }
+  await click(page, "Return to the title");
+}

@@ -131,7 +131,7 @@ test("one key approves, and a line comes back when its translation changes", asy
   await isSaved(page);
   assert.equal(totals(places).checked, 2);
 
-  await press(page, "Alt+Up", "Alt+Up");
+  await press(page, "Alt+ArrowUp", "Alt+ArrowUp");
   await click(page, "TL");
   await page.keyboard.type("?");
   await sees(page, ".stages", "review again");
@@ -154,7 +154,7 @@ test("proofreading approves each page that is turned, and corrects in place", as
   await sees(page, ".proofread", "left for Edit");
   const first = await field(page).inputValue();
   await page.keyboard.type(" Fixed.");
-  await sees(page, ".text-box", "Fixed.");
+  await sees(page, ".preview", "Dusk Fixed.");
   await press(page, "Enter");
   await page.keyboard.down("Alt");
   await press(page, "ArrowDown");
@@ -220,4 +220,16 @@ test("a merge's conflicts are listed and settled", async (t) => {
     ["Theirs", undefined],
     ["Ours, mended", undefined],
   ]);
+});
+
+test("a line that the proofreader marks as needing work is not approved", async (t) => {
+  const places = team("あ;い", filled("A", "B"));
+  const page = await open(t, places);
+  await become(page, "Checker");
+  await follow(page, "Play");
+  await click(page, "Proofread");
+  await sees(page, ".proofread", "2 lines left");
+  await press(page, "F8", "Enter", "Enter");
+  await isSaved(page);
+  assert.deepEqual([totals(places).fuzzy, totals(places).checked], [1, 1]);
 });

@@ -2,13 +2,15 @@
 //! waits for it.
 
 use crate::STACK_BYTES;
-use mitama_project::{Error, Project, Report};
+use mitama_project::{Error, Lost, ModReport, Project, Report};
 use std::sync::{Arc, OnceLock};
 
 #[derive(Debug)]
 pub(crate) struct Analysed {
     pub project: Project,
+    /// Of a mod, it has only what is new.
     pub report: Report,
+    pub lost: Vec<Lost>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -18,9 +20,14 @@ impl Analysis {
     pub fn start(project: &Project) -> Self {
         let analysis = Self::default();
         let slot = analysis.0.clone();
-        let project = project.untranslated();
-        let analyse =
-            || -> Result<Analysed, Error> { Ok(Analysed { report: project.check()?, project }) };
+        let project = project.without_text();
+        let analyse = || -> Result<Analysed, Error> {
+            if !project.is_mod() {
+                return Ok(Analysed { report: project.check()?, lost: Vec::new(), project });
+            }
+            let ModReport { report, lost, .. } = project.check_mod()?;
+            Ok(Analysed { project, report, lost })
+        };
         let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
         if let Err(error) =
             thread.spawn(move || slot.set(analyse().map_err(|e| e.to_string())).is_ok())

@@ -101,7 +101,13 @@ impl Session {
             desk.analysis.take();
         }
         desk.folder = match desk.folder {
-            Folder::Absent => read_translation(&mut desk.project, &self.places)?,
+            Folder::Absent => {
+                let folder = read_translation(&mut desk.project, &self.places)?;
+                if desk.project.is_mod() {
+                    desk.analysis.take();
+                }
+                folder
+            }
             Folder::Empty | Folder::Translation => what_was_read(&desk.project, &self.places)?,
         };
         desk.take_in_everything();

@@ -57,6 +57,7 @@ fn build() -> Result<Vec<(&'static str, Vec<u8>)>> {
         ("game/se.arc", archive([("SE001.xa", tune(&[880])?)])?),
         ("game/kunoichi.arc", archive([("YR1_00_0001.XA", tune(&[523, 587])?)])?),
         ("game/battle.arc", archive([text("cat.pty".into())?])?),
+        ("mod/assets/mitama.arc/CG02.png", pictures::cape_at_dawn().to_png()),
         ("tropical/Scenario.dat", scenario.map_err(|errors| anyhow!("{errors:?}"))?.to_bytes()),
     ])
 }

@@ -28,6 +28,17 @@ pub fn harbour_at_dusk() -> Picture {
     canvas.picture()
 }
 
+pub fn cape_at_dawn() -> Picture {
+    let mut canvas = Canvas::black(640, 480);
+    canvas.gradient(&[(0, 0x8FB8E0), (190, 0xD9E6F0), (290, 0xFFF0D0)]);
+    canvas.gradient(&[(290, 0xBFD6E2), (480, 0x4F83A8)]);
+    glitter(&mut canvas, 300, 0xFFFFFF);
+    cape(&mut canvas, 0x4F7058, 0xFFFFFF, 0x5A6A80);
+    boat(&mut canvas, 200, 305);
+    canvas.mirror();
+    canvas.picture()
+}
+
 pub fn cape_at_night(is_lit: bool) -> Picture {
     let mut canvas = Canvas::black(640, 480);
     canvas.gradient(&[(0, 0x0D1233), (170, 0x1E2C63), (290, 0x44599A)]);

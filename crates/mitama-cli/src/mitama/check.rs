@@ -1,9 +1,11 @@
 use super::project::{AnalysisOptions, play_arguments};
+use super::translation::report;
 use crate::console::{self, Console, count, printable};
 use crate::excerpt::Excerpt;
 use anyhow::Result;
 use mitama_project::Code;
-use mitama_project::{Finding, Project, Report};
+use mitama_project::{Finding, Lost, Project, Report};
+use serde::Serialize;
 use std::collections::HashMap;
 use std::io::{self, Write};
 
@@ -11,6 +13,7 @@ use std::io::{self, Write};
 #[derive(clap::Args, Debug)]
 #[command(after_help = "Examples:
   mitama check game/
+  mitama check game/ --mod my-mod/
   mitama check text.arc --start yr1_00 --json")]
 pub(super) struct Check {
     #[command(flatten)]
@@ -22,22 +25,71 @@ pub(super) struct Check {
 
 impl Check {
     pub fn run(self, console: &Console) -> Result<()> {
+        let is_of_mod = self.analysis.team.translation.is_some();
         let project = self.analysis.open(console)?;
         for damage in project.damaged_archives()? {
             console.warn(damage);
         }
-        let report = project.check()?;
-        if report.errors() > 0 {
-            console.fail();
+        console.errors(project.asset_errors());
+        if !is_of_mod {
+            let report = project.check()?;
+            return tell(console, self.json.then_some(&report), &project, &report, &[]);
         }
-        if self.json {
-            return console::print_json(&report);
+        report(console, &Vec::from_iter(project.unread_files().cloned()));
+        if !project.is_mod() {
+            console.note("no script of this folder differs from the game's");
         }
-        let mut out = console::styled_output();
-        print_findings(&mut out, &project, &report.findings)?;
-        print_summary(&mut out, &report)?;
-        Ok(out.flush()?)
+        let checked = project.check_mod()?;
+        tell(console, self.json.then_some(&checked), &project, &checked.report, &checked.lost)
     }
+}
+
+fn tell(
+    console: &Console,
+    json: Option<&impl Serialize>,
+    project: &Project,
+    report: &Report,
+    lost: &[Lost],
+) -> Result<()> {
+    if report.errors() > 0 {
+        console.fail();
+    }
+    if let Some(json) = json {
+        return console::print_json(json);
+    }
+    let mut out = console::styled_output();
+    print_findings(&mut out, project, &report.findings)?;
+    print_lost(&mut out, lost)?;
+    print_summary(&mut out, report)?;
+    Ok(out.flush()?)
+}
+
+/// The endings come last, where they are seen.
+fn print_lost(out: &mut impl Write, lost: &[Lost]) -> io::Result<()> {
+    let (endings, messages): (Vec<_>, Vec<_>) = lost.iter().partition(|one| one.kind == "ending");
+    let runs = messages.chunk_by(|a, b| (&a.script, &a.because) == (&b.script, &b.because));
+    for run in runs.chain(endings.chunks(1)) {
+        let (Lost { script, line, kind, because, .. }, last) = (run[0], run[run.len() - 1].line);
+        let place = if last > *line {
+            format!("{script}:{line}-{last}")
+        } else {
+            format!("{script}:{line}")
+        };
+        let words = format!(
+            "lost: {} at {place} of the original\n  why: {because}",
+            count(run.len(), kind)
+        );
+        writeln!(out, "{}", printable(&words))?;
+    }
+    if !lost.is_empty() {
+        writeln!(
+            out,
+            "{} and {} of the original can no longer be reached\n",
+            count(endings.len(), "ending"),
+            count(messages.len(), "message")
+        )?;
+    }
+    Ok(())
 }
 
 fn print_findings(out: &mut impl Write, project: &Project, findings: &[Finding]) -> io::Result<()> {

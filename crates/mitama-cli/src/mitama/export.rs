@@ -34,7 +34,9 @@ fn formats() -> impl TypedValueParser<Value = Format> {
 
 impl Export {
     pub fn run(self, console: &Console) -> Result<()> {
-        let project = never_freed(self.game.open(console)?);
+        let mut project = self.game.open(console)?;
+        self.outcome.unless_refused(console, project.read_mod(&Source::folder(&self.dir)))?;
+        let project = never_freed(project);
         let from = Vec::from_iter(self.from.into_iter().map(Source::folder));
         let export = self.outcome.unless_refused(console, project.export(self.format, &from))?;
         console.litter(&export.litter);

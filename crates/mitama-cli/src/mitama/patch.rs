@@ -23,14 +23,19 @@ pub(super) struct Patch {
 
 impl Patch {
     pub fn run(self, console: &Console) -> Result<()> {
-        let project = self.work.open(console)?;
+        let project = self.work.open(console, &self.outcome, Default::default())?;
         let patch = self.outcome.unless_refused(console, project.patch())?;
         patch.notes.iter().for_each(|note| console.note(note));
         let write = |output: &_| Ok(project.write_patch(&patch, &self.output, output)?);
         let findings = [patch.problems.clone(), self.backups.write(console, write)?].concat();
         self.outcome.tell(console, patch.names().map(|name| self.output.join(name)), &findings)?;
+        let logic = if project.is_mod() {
+            "the logic is the mod's"
+        } else {
+            "the logic is proved unchanged"
+        };
         console.say(format_args!(
-            "wrote {} to {}; the logic is proved unchanged",
+            "wrote {} to {}; {logic}",
             count(patch.names().count(), "file"),
             self.output.display()
         ));

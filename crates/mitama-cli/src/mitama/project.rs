@@ -1,5 +1,6 @@
 //! Opening the game that a subcommand is about.
 
+use super::translation::Shown;
 use crate::console::{Console, printable};
 use anyhow::{Result, anyhow};
 use mitama_project::{Encoding, Error, Options, Project, Way};
@@ -25,6 +26,8 @@ pub(super) struct AnalysisOptions {
     /// Multiply the solver's budget, to settle what it left undecided
     #[arg(long, value_name = "N", default_value_t = 1)]
     effort: u16,
+    #[command(flatten)]
+    pub team: Shown,
 }
 
 impl GameOptions {
@@ -61,7 +64,7 @@ impl AnalysisOptions {
         let mut options = Options::default();
         options.starts = self.start;
         options.effort = self.effort;
-        self.game.open_with(console, options)
+        self.team.apply(console, self.game.open_with(console, options)?)
     }
 }
 

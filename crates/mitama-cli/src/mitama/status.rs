@@ -1,7 +1,7 @@
-use super::translation::{Team, print_progress, report};
+use super::translation::{Outcome, Team, print_progress, report};
 use crate::console::{self, Console, count, printable};
 use anyhow::Result;
-use mitama_project::{EndingProgress, Progress};
+use mitama_project::{EndingProgress, Progress, Settings};
 use std::io::{self, Write};
 
 /// Show what is left to translate and what is wrong, and write nothing
@@ -22,7 +22,7 @@ pub(super) struct Status {
 
 impl Status {
     pub fn run(self, console: &Console) -> Result<()> {
-        let project = self.work.open(console)?;
+        let project = self.work.open(console, &Outcome::default(), Settings::default())?;
         let mut status = project.status()?;
         if self.endings {
             status.endings = project.progress_by_ending()?;
@@ -41,7 +41,14 @@ impl Status {
 }
 
 fn print_stages(out: &mut dyn Write, status: &mitama_project::Status) -> io::Result<()> {
-    let mitama_project::Status { total, unique, people, endings, .. } = status;
+    let mitama_project::Status { total, unique, pictures, people, endings, .. } = status;
+    if pictures.marked > 0 {
+        writeln!(
+            out,
+            "\npictures with text: {} of {} translated",
+            pictures.translated, pictures.marked
+        )?;
+    }
     if unique.lines > 0 {
         let lines = count(unique.lines, "line");
         writeln!(

@@ -16,7 +16,7 @@ pub(super) struct OpenStudio {
     #[command(flatten)]
     game: GameOptions,
     /// The folder to save into [default: GAME-translation, once you start one in the page]
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, visible_alias = "mod", value_name = "DIR")]
     translation: Option<PathBuf>,
     /// The port to listen on, for this computer only [default: a free one]
     #[arg(long, value_name = "N")]

@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 pub(super) struct Team {
     #[command(flatten)]
     game: GameOptions,
-    /// The translated .json, .po or .xlsx files, and any mitama.toml
+    /// The team's folder: translated .json, .po or .xlsx files, scripts/, assets/ and mitama.toml
     dir: PathBuf,
     #[command(flatten)]
     flags: Flags,
@@ -55,8 +55,13 @@ fn schemes() -> impl TypedValueParser<Value = Scheme> {
 }
 
 impl Team {
-    pub fn open(self, console: &Console) -> Result<&'static Project> {
-        let mut settings = Settings::default();
+    /// The flags are added to `settings`.
+    pub fn open(
+        self,
+        console: &Console,
+        outcome: &Outcome,
+        mut settings: Settings,
+    ) -> Result<&'static Project> {
         Flags {
             wrap: settings.wrap,
             lines: settings.lines,
@@ -68,16 +73,17 @@ impl Team {
             drafts: settings.drafts,
         } = self.flags;
         let mut project = self.game.open(console)?;
-        console.litter(&project.read_translation(&Source::folder(self.dir), settings)?);
+        let litter = project.read_translation(&Source::folder(self.dir), settings);
+        console.litter(&outcome.unless_refused(console, litter)?);
         Ok(never_freed(project))
     }
 }
 
 #[derive(clap::Args, Debug)]
 pub(super) struct Shown {
-    /// Show this translation in place of the game's text, laid out as `patch` would
-    #[arg(long, value_name = "DIR")]
-    translation: Option<PathBuf>,
+    /// Lay a team's folder over the game: its scripts, its assets and its translation
+    #[arg(long, visible_alias = "mod", value_name = "DIR")]
+    pub translation: Option<PathBuf>,
 }
 
 impl Shown {
@@ -90,7 +96,13 @@ impl Shown {
 }
 
 pub(super) fn read_whole(console: &Console, project: &mut Project, folder: &Path) -> Result<()> {
-    console.litter(&project.read_translation(&Source::folder(folder), Settings::default())?);
+    match project.read_translation(&Source::folder(folder), Settings::default()) {
+        Err(Error::Translation(problems)) => {
+            report(console, &problems);
+            bail!("the mod cannot be read whole, so it is not used");
+        }
+        litter => console.litter(&litter?),
+    }
     if project.reading_errors().next().is_some() {
         console.errors(project.reading_errors());
         bail!("the translation cannot be read whole, so it is not used");
@@ -136,7 +148,7 @@ pub(super) fn print_progress(scripts: &[Progress]) -> Result<()> {
 }
 
 /// How a job that writes files tells what came of it.
-#[derive(clap::Args, Debug)]
+#[derive(clap::Args, Debug, Default)]
 pub(super) struct Outcome {
     /// Print JSON: the files that were written, and every finding
     #[arg(long)]

@@ -1,5 +1,4 @@
 use super::project::AnalysisOptions;
-use super::translation::Shown;
 use crate::console::{self, Console};
 use anyhow::Result;
 use mitama_project::{Cover, saves};
@@ -20,8 +19,6 @@ pub(super) struct Walkthrough {
     /// Start from the g_ variables of this save, which is only read
     #[arg(long, value_name = "global.sav")]
     globals: Option<PathBuf>,
-    #[command(flatten)]
-    translation: Shown,
     /// Print JSON instead of Markdown
     #[arg(long)]
     json: bool,
@@ -36,7 +33,7 @@ enum Covered {
 
 impl Walkthrough {
     pub fn run(self, console: &Console) -> Result<()> {
-        let project = self.translation.apply(console, self.analysis.open(console)?)?;
+        let project = self.analysis.open(console)?;
         let globals = self.globals.as_deref().map(saves::read_globals).transpose()?;
         let cover = match self.cover {
             Covered::Endings => Cover::Endings,

@@ -121,6 +121,8 @@ fn an_unfit_text_is_asked_for_again_with_the_reason_and_then_named() {
         ("いい天気だ", "Хорошо", "no letter of English"),
         ("いい天気だ", "Très bien", "U+00E8"),
         ("いい天気だ", "", "empty"),
+        ("いい天気だ", "(empty)", "empty"),
+        ("いい天気だ", "Nice [TN: a pun]", "[tn:"),
         ("いい天気だ", "I cannot translate this.", "refusal"),
         ("いい天気だ", "<think>Hm</think>Nice", "<think"),
         ("いい天気だ", "Nice. (Note: it means fine)", "(note:"),
@@ -170,6 +172,36 @@ fn an_answer_that_is_out_of_step_is_never_used() {
             [7, 5, 1, 1, 1, 1, 1, 2]
         );
     }
+}
+
+#[test]
+fn texts_that_have_slipped_by_a_line_are_not_kept() {
+    let sources = ["あ", "い", "う"];
+    for last in [String::new(), english("う")] {
+        let desk = exported(&sources.join(";"));
+        let server = ModelServer::new(move |asked| {
+            let texts = asked.texts();
+            asked.answer(|text| match texts.iter().skip_while(|other| **other != text).nth(1) {
+                _ if texts.len() == 1 => english(text),
+                Some(next) => english(next),
+                None => last.clone(),
+            })
+        });
+        desk.run(&server.draft());
+        assert_eq!(messages(&desk), sources.map(english));
+    }
+}
+
+#[test]
+fn a_line_that_the_model_refuses_takes_no_other_with_it() {
+    let desk = exported("あ;猫;う");
+    let server =
+        ModelServer::new(|asked| match asked.lines().iter().any(|line| line["text"] == "猫") {
+            true => completion(json!("I'm sorry, but I can't."), "stop"),
+            false => asked.answer(english),
+        });
+    assert!(desk.exits(0, &server.draft()).err.contains("began with `I'm sorry"));
+    assert_eq!(messages(&desk), [english("あ"), "猫".into(), english("う")]);
 }
 
 #[test]

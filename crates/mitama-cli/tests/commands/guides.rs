@@ -17,7 +17,7 @@ pub fn follow(desk: &Desk, page: &str) -> String {
 }
 
 #[test]
-fn the_modders_guide_opens_a_third_ending() {
+fn the_modders_guide_ends_with_a_zip() {
     let printed = follow(&Desk::new(), "docs/modding.md");
     for words in [
         "yr1_03:10  壺は",
@@ -26,6 +26,7 @@ fn the_modders_guide_opens_a_third_ending() {
         "0 errors, 0 warnings",
         "\n  壺は",
         "you see 3 endings",
+        "猫の鳴き声",
     ] {
         assert!(printed.contains(words), "{words}\n{printed}");
     }

@@ -12,6 +12,8 @@ mod guides;
 mod limits;
 mod messy_folders;
 mod model_server;
+mod mods;
+mod named_releases;
 mod players;
 mod previews;
 mod programs;

@@ -75,8 +75,16 @@ impl Replacement<'_> {
             }
             (Some(Kind::Bmp), Kind::Png) => {
                 let picture = Picture::from_bmp(data).map_err(Error::of_picture)?;
-                Conversion::Done(picture.to_png(), from(Kind::Bmp))
+                match Picture::from_png(self.original) {
+                    Ok(original) if original == picture => Conversion::Same,
+                    _ => Conversion::Done(picture.to_png(), from(Kind::Bmp)),
+                }
             }
+            // An editor that only opens and saves a picture changes all its bytes.
+            (Some(Kind::Png), Kind::Png) => match [data, self.original].map(Picture::from_png) {
+                [Ok(picture), Ok(original)] if picture == original => Conversion::Same,
+                _ => Conversion::Needless,
+            },
             (Some(Kind::Wav), Kind::Xa) => match self.to_xa(data)? {
                 Some(encoded) => Conversion::Done(encoded, from(Kind::Wav)),
                 None => Conversion::Same,

@@ -32,7 +32,7 @@ pub(super) struct Incoming<'a> {
 #[derive(Clone)]
 pub(super) enum Role<'a> {
     /// A new entry with this CP932 name, which gives it this path in the archive.
-    New { folder: usize, name: Vec<u8>, path: String },
+    New { folder: usize, name: Vec<u8>, path: String, is_converted: bool },
     /// An entry of the base. It can be there twice: as it is, and converted for editors.
     Existing { entry: &'a Entry, is_for_editors: bool },
 }
@@ -52,6 +52,21 @@ impl Incoming<'_> {
         }
     }
 
+    /// Has a new file become what is `usual` for its sort, and then gives the place of its warnings.
+    pub fn adopt_format(&mut self, usual: &[(&[&str], Option<&str>)]) -> Option<String> {
+        let Role::New { name, path, is_converted, .. } = &mut self.role else { return None };
+        let own = mitama_files::extension(&*path);
+        let wanted = usual
+            .iter()
+            .find(|(sort, _)| sort.contains(&&*own))?
+            .1
+            .filter(|wanted| *wanted != own)?;
+        name.splice(name.len() - own.len().., wanted.bytes());
+        path.replace_range(path.len() - own.len().., wanted);
+        *is_converted = true;
+        Some(self.file.path().display().to_string())
+    }
+
     /// The game expects `.xa` entries raw.
     pub fn is_stored_raw(&self) -> bool {
         Kind::by_name(self.entry_name()) == Some(Kind::Xa)
@@ -64,6 +79,7 @@ impl Incoming<'_> {
             (&Role::Existing { entry, is_for_editors }, Some(base)) => {
                 (base.read_entry(entry).ok(), is_for_editors)
             }
+            (&Role::New { is_converted, .. }, _) => (None, is_converted),
             _ => (None, false),
         };
         if original.as_ref() == Some(&data) {
@@ -80,7 +96,9 @@ impl Incoming<'_> {
             replacement.warnings.push((Code::WrongEncoding, what.into()));
         }
         let data = match self.role {
-            Role::Existing { .. } => replacement.fit(data).at(self.file.path().display())?,
+            Role::Existing { .. } | Role::New { is_converted: true, .. } => {
+                replacement.fit(data).at(self.file.path().display())?
+            }
             Role::New { .. } => {
                 replacement.inspect(&data);
                 Some(data)

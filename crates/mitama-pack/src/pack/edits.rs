@@ -4,15 +4,21 @@ use super::change::{Changes, Incoming, NewFolder, Role};
 use super::{Packed, scan, write};
 use crate::archive::Archive;
 use crate::error::{At, Error};
-use mitama_files::File;
+use mitama_cp932::names::identity;
+use mitama_diagnostic::Code;
+use mitama_files::{File, extension};
 use rayon::prelude::*;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::io::{Cursor, Seek, Write};
 use std::path::Path;
 use tssystem::pak::ROOT;
 
 /// Edits are held in memory.
 const MAX_EDITS_LEN: u64 = 1 << 30;
+
+/// The extensions of the formats that can be made from one another, with that of an `.arc` first.
+const PICTURES: &[&str] = &["bmp", "hse", "png"];
+const SOUNDS: &[&str] = &["xa", "wav"];
 
 /// New data for an archive, in the form in which its entries are [read](Archive::read).
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -26,20 +32,28 @@ pub struct Edits {
 
 impl Archive {
     /// What [packing](super::pack) a folder over this archive would change, with each picture and
-    /// sound converted and inspected.
+    /// sound converted and inspected. A new one is converted too, to what the archive mostly holds.
     ///
     /// # Errors
     /// If any file cannot be packed, or they come to over 1 GiB.
     pub fn edits_from(&self, folder: &Path) -> Result<(Edits, Packed), Error> {
-        let scan::Found { changes, litter, mut errors, mut warnings } =
+        let scan::Found { mut changes, litter, mut errors, mut warnings } =
             scan::scan(folder, self.format(), Some(self), Vec::new())?;
+        let usual = [PICTURES, SOUNDS].map(|sort| (sort, self.usual_extension(sort)));
+        let converted = HashSet::<_>::from_iter(
+            changes.files.iter_mut().filter_map(|change| change.adopt_format(&usual)),
+        );
+        warnings.retain(|warning| {
+            warning.code != Code::Unconverted || !converted.contains(&warning.at)
+        });
         if changes.files.iter().map(|change| change.size).sum::<u64>() > MAX_EDITS_LEN {
             let text = format!("these files are over the limit of {} GiB", MAX_EDITS_LEN >> 30);
             return Err(Error::OverLimit(text)).at(folder.display());
         }
         let prepared: Vec<_> =
             changes.files.par_iter().map(|change| change.prepare(Some(self), false)).collect();
-        let mut edits = Edits::default();
+        let (mut edits, mut names) =
+            (Edits::default(), HashSet::<_>::from_iter(self.paths().map(|path| identity(&path))));
         for (change, outcome) in changes.files.iter().zip(prepared) {
             let Ok(prepared) = outcome.map_err(|error| errors.push(error)) else { continue };
             warnings.extend(prepared.warnings);
@@ -52,7 +66,10 @@ impl Archive {
                 }
                 Role::New { path, name, .. } => {
                     edits.added.push((path.clone(), data));
-                    self.format().check_name(name).err()
+                    let twin = (!names.insert(identity(path))).then(|| {
+                        Error::Refused(format!("`{path}` would be there twice; remove one"))
+                    });
+                    twin.or(self.format().check_name(name).err())
                 }
             };
             errors.extend(fault.map_or(Ok(()), Err).at(change.file.path().display()).err());
@@ -63,6 +80,15 @@ impl Archive {
         let (added, replaced) = (edits.added.len(), edits.replaced.len());
         let kept = self.entries.len() - replaced;
         Ok((edits, Packed { added, replaced, kept, litter, warnings }))
+    }
+
+    /// The commonest of some extensions among its entries. An `.arc` that has none takes the first.
+    fn usual_extension(&self, sort: &[&'static str]) -> Option<&'static str> {
+        let count = |wanted: &str| {
+            self.entries.iter().filter(|entry| extension(&entry.name.in_archive) == wanted).count()
+        };
+        let usual = sort.iter().copied().rev().max_by_key(|wanted| count(wanted))?;
+        Some(usual).filter(|usual| count(usual) > 0 || self.format() == write::Format::Arc)
     }
 
     /// Writes this archive with the edits in it. Everything else is copied through as it is stored.
@@ -105,7 +131,12 @@ impl Archive {
                 }
                 (folder, start) = (index, end + 1);
             }
-            let role = Role::New { folder, name: encode(&path[start..])?, path: path.clone() };
+            let role = Role::New {
+                folder,
+                name: encode(&path[start..])?,
+                path: path.clone(),
+                is_converted: false,
+            };
             changes.files.push(change(path, data, role));
         }
         write::write(self.format(), Some(self), changes, Vec::new(), out, &|_, _| {})

@@ -158,7 +158,7 @@ impl<'a> Scanner<'a> {
                     self.found.warnings.extend(self.unconverted(path, place));
                     let name = entry_name(path)?;
                     let path = format!("{}{}", place.path, mitama_cp932::decode(&name));
-                    Role::New { folder: place.index, name, path }
+                    Role::New { folder: place.index, name, path, is_converted: false }
                 }
             };
         let change = Incoming { file: File::on_disk(path), size: metadata.len(), role };

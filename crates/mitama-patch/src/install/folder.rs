@@ -3,9 +3,9 @@
 use super::record::{Known, ORIGINALS, RECORD, Record};
 use super::slot::{Slot, Standing, rename};
 use super::{Outcome, guard};
-use crate::Error;
 use crate::hash::Hash;
 use crate::manifest::Target;
+use crate::{Error, Installed};
 use mitama_cp932::names::identity;
 use mitama_files::{File, Listing, Source};
 use std::collections::{BTreeMap, HashSet};
@@ -27,13 +27,14 @@ impl Folder {
     /// Gives the game the files that `draft` writes, and its own for all others.
     pub fn change(
         game: &Path,
+        installed: Installed,
         draft: impl FnOnce(&Self) -> Result<Vec<Slot>, Error>,
     ) -> Result<Outcome, Error> {
         let attempt = || {
             guard::check_writable(game)?;
             let _lock = mitama_files::lock(&game.join(ORIGINALS))?;
             let folder = Self::open(game)?;
-            let outcome = draft(&folder).and_then(|slots| folder.commit(slots));
+            let outcome = draft(&folder).and_then(|slots| folder.commit(slots, installed));
             folder.tidy();
             outcome
         };
@@ -115,7 +116,7 @@ impl Folder {
         Ok((slot, File::on_disk(place)))
     }
 
-    fn commit(&self, mut slots: Vec<Slot>) -> Result<Outcome, Error> {
+    fn commit(&self, mut slots: Vec<Slot>, installed: Installed) -> Result<Outcome, Error> {
         let drafted = HashSet::<_>::from_iter(slots.iter().map(|slot| identity(&slot.known.name)));
         for (_, known) in self.known.iter().filter(|(name, _)| !drafted.contains(*name)) {
             slots.push(self.slot(&known.name)?);
@@ -145,24 +146,31 @@ impl Folder {
         let after =
             Vec::from_iter(patched.iter().map(after).filter(|known| !known.patched.is_empty()));
         let meanwhile = Vec::from_iter(slots.iter().filter_map(meanwhile));
-        self.record(&meanwhile)?;
+        self.record(&meanwhile, None)?;
         let mut swap = || {
             patched.iter().try_for_each(|slot| slot.install(&mut outcome))?;
             restored.iter().try_for_each(|slot| slot.restore(&mut outcome))?;
-            self.record(&after)
+            self.record(&after, Some(&installed))
         };
         swap().map_err(|error| Error::Unfinished(guard::explain(error, &self.game).into()))?;
         Ok(outcome)
     }
 
-    fn record(&self, files: &[Known]) -> Result<(), Error> {
+    /// Without `installed`, it goes on naming the patch that it does.
+    fn record(&self, files: &[Known], installed: Option<&Installed>) -> Result<(), Error> {
         let (path, draft) = (self.originals.join(RECORD), self.originals.join(DRAFTS).join(RECORD));
-        let record = Record { files: files.into(), ..Record::default() };
-        if Record::read(&path)? == record {
+        let old = Record::read(&path)?;
+        let installed = installed.unwrap_or(&old.installed).clone();
+        let record = Record { files: files.into(), installed, ..Record::default() };
+        if old == record {
             return Ok(());
         }
         if files.is_empty() {
-            return fs::remove_file(&path).map_err(Error::io(&path));
+            return if path.exists() {
+                fs::remove_file(&path).map_err(Error::io(&path))
+            } else {
+                Ok(())
+            };
         }
         let json = serde_json::to_vec_pretty(&record).map_err(Error::damaged)?;
         let mut file = create(&draft)?;

@@ -11,13 +11,13 @@ mod marks;
 mod record;
 mod slot;
 
-pub use record::ORIGINALS;
 pub(crate) use record::check_unpatched;
+pub use record::{ORIGINALS, installed};
 
 use crate::hash::Hash;
 use crate::manifest::Target;
 use crate::rules::check_content;
-use crate::{Change, Error, Package, injector};
+use crate::{Change, Error, Installed, Package, injector};
 use folder::Folder;
 use mitama_cp932::names::identity;
 use mitama_cp932::{CharacterTable, Scheme};
@@ -60,7 +60,9 @@ impl Package {
     /// # Errors
     /// If this is not the game that the patch is for, or it is running, or cannot be written to.
     pub fn apply(&self, game: &Path) -> Result<Outcome, Error> {
-        Folder::change(game, |folder| {
+        let installed =
+            Installed { about: self.about.clone(), fingerprint: Some(self.fingerprint()) };
+        Folder::change(game, installed, |folder| {
             let find = |target| folder.original_of(target).map(|found| (target, found));
             let found: Vec<_> = self.manifest.files.iter().map(find).collect::<Result<_, _>>()?;
             let mut slots = Vec::new();
@@ -123,7 +125,9 @@ impl Package {
 /// # Errors
 /// If an original is no longer as it was kept, or the game is running, or cannot be written to.
 pub fn undo(game: &Path) -> Result<Outcome, Error> {
-    Folder::change(game, |folder| draft_blank_table(folder).map(Vec::from_iter))
+    Folder::change(game, Installed::default(), |folder| {
+        draft_blank_table(folder).map(Vec::from_iter)
+    })
 }
 
 /// A `uif_config.json` without letters, in place of ours, if the player has added the DLL that needs one.

@@ -1,9 +1,10 @@
 //! `state.json`: which files of a game are patched, and what they were.
 
-use crate::Error;
 use crate::hash::Hash;
 use crate::manifest::Version;
 use crate::rules::Kind;
+use crate::{Error, Installed};
+use mitama_files::Listing;
 use serde::{Deserialize, Serialize};
 use std::path::Path;
 
@@ -15,6 +16,8 @@ pub(super) const RECORD: &str = "state.json";
 pub(super) struct Record {
     pub version: Version,
     pub files: Vec<Known>,
+    #[serde(default)]
+    pub installed: Installed,
 }
 
 /// The versions of one file that are safe to replace.
@@ -35,14 +38,29 @@ impl Record {
         if !path.is_file() {
             return Ok(Self::default());
         }
-        let json = mitama_files::read(path)?;
-        Version::refuse_newer("the patch that is in this game", &json)?;
+        Self::parse(&mitama_files::read(path)?, path)
+    }
+
+    fn parse(json: &[u8], path: &Path) -> Result<Self, Error> {
+        Version::refuse_newer("the patch that is in this game", json)?;
         let record: Self =
-            serde_json::from_slice(&json).map_err(|_| Error::Lost { path: path.into() })?;
+            serde_json::from_slice(json).map_err(|_| Error::Lost { path: path.into() })?;
         // A stranger's zip could have brought this file too.
         record.files.iter().try_for_each(|known| Kind::of(&known.name).map(drop))?;
+        record.installed.about.check()?;
         Ok(record)
     }
+}
+
+/// The patch that a game has, given the files of its folder and those of its `mitama-originals`. There is
+/// none if the game was installed again over it.
+pub fn installed(game: &Listing, originals: &Listing) -> Option<Installed> {
+    let file = originals.get(RECORD)?;
+    let record = Record::parse(&file.read().ok()?, file.path()).ok()?;
+    let files = record.files.iter().filter(|known| known.original.is_some());
+    let files = files.filter_map(|known| Some((known, game.get(&known.name)?)));
+    let (known, smallest) = files.min_by_key(|(_, file)| file.size().ok())?;
+    known.patched.contains(&Hash::of(smallest).ok()?).then_some(record.installed)
 }
 
 /// Refuses a file of a game that a patch has written.

@@ -15,7 +15,6 @@ impl Workspace {
         let layouts = Vec::from_par_iter(messages.map(|entry| (entry, lay_out(entry))));
 
         let mut captions = Captions::default();
-        captions.language.clone_from(&self.settings().language);
         // A name that only some of a speaker's lines have must not stand for the others.
         let unnamed = layouts.iter().filter(|(_, layout)| layout.name.is_none());
         let unnamed: HashSet<_> = unnamed.map(|(entry, _)| &entry.speaker).collect();

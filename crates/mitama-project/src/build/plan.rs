@@ -81,6 +81,15 @@ impl Plan {
                     .replaced
                     .insert(*index, bytes)
             }
+            (Origin::Added(name), Some(file), Some(bytes)) => {
+                let slot = self.archives.entry(name_of(file.path()));
+                slot.or_insert_with(|| (file.clone(), Edits::default()))
+                    .1
+                    .added
+                    .push((name.clone(), bytes));
+                None
+            }
+            (Origin::Added(name), None, Some(bytes)) => self.files.insert(name.into(), bytes),
             _ => None,
         }
         .is_some()

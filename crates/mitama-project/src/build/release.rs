@@ -1,12 +1,13 @@
 //! A patch as the zip that players get.
 
-use crate::workspace::Workspace;
-use crate::{Error, Patch, Progress};
+use crate::edition::Edition;
+use crate::workspace::{Workspace, decode};
+use crate::{Error, Lost, ModReport, Patch, Progress};
 use mitama_cp932::{CharacterTable, Scheme};
 use mitama_files::{File, Keep, Output};
 use mitama_game::Role;
 use mitama_pack::Archive;
-use mitama_patch::{APPLIER, Change, Injector, Package, READER};
+use mitama_patch::{APPLIER, About, Change, Injector, Package, READER};
 use std::path::{Path, PathBuf};
 
 impl Workspace {
@@ -18,7 +19,7 @@ impl Workspace {
     ) -> Result<Vec<String>, Error> {
         self.protect_inputs_of(patch, output);
         output.check(path)?;
-        let mut notes = Vec::new();
+        let mut notes = Vec::from_iter(self.vet_mod()?);
         let changes = self.changes(patch, &mut notes)?;
         let mut package = Package::default();
         changes.iter().try_for_each(|(original, change)| package.add(original, change))?;
@@ -26,6 +27,7 @@ impl Workspace {
         package.set_injector(Injector::for_game(&self.game.files.source().list()?));
         notes.extend(pictures_note(&package, &changes)?);
         package.set_captions(self.captions());
+        package.set_about(self.about(), self.readme()?);
         let total: Progress = patch.progress.iter().sum();
         let drafts = if self.settings().drafts == Some(true) { total.machine } else { 0 };
         package.set_machine_text(drafts, total.translated + total.fuzzy + total.untranslated);
@@ -44,10 +46,45 @@ impl Workspace {
                  from the toolkit's Windows download, so that players can apply the patch"
             )
         });
-        let blank = (total.translated + drafts == 0)
+        let blank = (total.translated + drafts == 0 && self.game.original.is_none())
             .then(|| "no line in this release is translated".into());
         notes.extend([blank, no_applier, self.settings_left_out(patch)].into_iter().flatten());
         Ok(notes)
+    }
+
+    /// Refuses a mod's new errors, and gives a note on what it cuts off.
+    fn vet_mod(&self) -> Result<Option<String>, Error> {
+        if self.game.original.is_none() {
+            return Ok(None);
+        }
+        let ModReport { report, lost } =
+            Edition { game: &self.game, workspace: Some(self), patched: None }.check_mod()?;
+        if report.errors() > 0 {
+            let errors = report.findings.iter().filter(|finding| finding.is_error());
+            return Err(Error::Translation(
+                errors
+                    .map(|error| error.placed(format!("{}:{}", error.script, error.line)))
+                    .collect(),
+            ));
+        }
+        Ok(lost.first().map(|Lost { script, line, .. }| {
+            format!("messages and endings of the original that nobody can reach with this mod: {}, from {script}:{line}", lost.len())
+        }))
+    }
+
+    pub fn about(&self) -> About {
+        let (settings, mut about) = (self.settings().clone(), About::default());
+        (about.name, about.release, about.language) =
+            (settings.name, settings.release, settings.language);
+        (about.authors, about.is_mod) =
+            (settings.authors.unwrap_or_default(), self.game.original.is_some());
+        about
+    }
+
+    fn readme(&self) -> Result<Option<String>, Error> {
+        let Some(path) = &self.settings().readme else { return Ok(None) };
+        let text = decode(&mitama_files::read(path)?);
+        text.map(Some).map_err(|message| Error::Settings { path: path.clone(), message })
     }
 
     /// A player must have each file that a release names, so it names no more than it must.
@@ -61,7 +98,7 @@ impl Workspace {
         let mut changes = Vec::new();
         for (name, bytes) in &patch.plan.files {
             let original = game.get(&name.to_string_lossy());
-            let original = original.ok_or_else(|| Error::NotRebuilt { name: name.clone() })?;
+            let original = original.ok_or_else(|| Error::NewFile { name: name.clone() })?;
             let (name, is_changed) = (name.display(), original.read()? != *bytes);
             match private.iter().find(|(path, _)| path.file_name() == original.path().file_name()) {
                 Some((_, Role::Stray)) => notes.push(format!(
@@ -80,8 +117,11 @@ impl Workspace {
                 _ => {}
             }
         }
-        let archives = patch.plan.archives.values();
-        changes.extend(archives.map(|(file, edits)| (file.clone(), Change::Edits(edits.clone()))));
+        for (file, edits) in patch.plan.archives.values() {
+            let (archive, mut edits) = (Archive::open(file.clone())?, edits.clone());
+            edits.replaced.retain(|&index, new| !archive.read(index).is_ok_and(|old| old == *new));
+            changes.push((file.clone(), Change::Edits(edits)));
+        }
         Ok(changes)
     }
 

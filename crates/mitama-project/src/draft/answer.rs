@@ -4,11 +4,19 @@ use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::Value;
 use std::fmt;
 
+const QUOTED_WORDS: usize = 10;
+const LONGEST_WORD: usize = 40;
+
 /// The texts in the order of `keys`, or why the answer as a whole cannot be trusted.
 ///
 /// A model that drops or adds a key has often merged two lines, and moved the others along.
 pub(super) fn texts(content: &str, keys: &[String]) -> Result<Vec<String>, String> {
-    let pairs = last_object(content).ok_or("the answer was not a JSON object")?;
+    let pairs = last_object(content).ok_or_else(|| {
+        // A whole word or none of it, so that a key in it can still be found and hidden.
+        let words = content.split_whitespace().filter(|word| word.len() <= LONGEST_WORD);
+        let start = Vec::from_iter(words.take(QUOTED_WORDS)).join(" ");
+        format!("the answer was not a JSON object, and began with `{start}`")
+    })?;
     let text_of = |key: &String| {
         let mut found = pairs.iter().filter(|(own, _)| own == key).map(|(_, value)| value);
         match (found.next(), found.next()) {

@@ -3,17 +3,40 @@
 use super::briefing::Briefing;
 use crate::workspace::Styled;
 use crate::{Code, Problem};
-use mitama_l10n::Entry;
+use mitama_l10n::{Entry, EntryKind};
 
 const PAGE_MARK: char = '￥';
 
 /// A model's own words, in lower case. The translation's own rules know the plainer refusals.
 #[rustfmt::skip]
-const CHATTER: [&str; 15] = [
+const CHATTER: [&str; 18] = [
     "<think", "</think", "```", "(note:", "[note:", "\nnote:", "translator's note", "translation note",
     "tl note", "translation:", "here is the translat", "here's the translat", "as an ai",
-    "sorry, but i can't help with", "sorry, i can't help with",
+    "sorry, but i can't help with", "sorry, i can't help with", "(tn:", "[tn:", "[content ",
 ];
+
+/// What stands where a model has left a line out.
+const PLACEHOLDERS: [&str; 3] = ["(empty)", "null", "undefined"];
+
+/// Why the texts of an answer seem to have slipped onto their neighbours' keys, if they do.
+pub(super) fn slippage(entries: &[&Entry], texts: &[String]) -> Option<String> {
+    let ([.., one, other], [.., before, last]) = (entries, texts) else {
+        return None;
+    };
+    let is_too_long = |(entry, text): (&&Entry, &String)| {
+        entry.kind != EntryKind::Message && text.contains(PAGE_MARK)
+    };
+    let sign = if texts.iter().any(String::is_empty) {
+        "a translation was empty"
+    } else if entries.iter().zip(texts).any(is_too_long) {
+        "an option or a title had pages"
+    } else if before == last && texts[0] != *last && one.source != other.source {
+        "the last two translations were the same"
+    } else {
+        return None;
+    };
+    Some(format!("{sign}, so the answer may have been out of step"))
+}
 
 impl Briefing {
     /// `styled` has stand-ins for the text's letters, if the settings allow any.
@@ -22,7 +45,7 @@ impl Briefing {
             1 + text.matches(PAGE_MARK).count()
         });
         let is_new = |letter: char| letter.is_alphabetic() && self.language.is_foreign(letter);
-        if text.is_empty() {
+        if text.is_empty() || PLACEHOLDERS.contains(&&*lower) {
             return Some("the translation was empty".into());
         }
         if let Some(words) =

@@ -68,7 +68,9 @@ impl Server {
             );
         }
         let Some((is_encrypted, host)) = Client::host_of(base).map_err(Error::Draft)? else {
-            return refuse("the server's address must look like http://localhost:8080/v1");
+            return refuse(
+                "the server's address must look like http://localhost:8080/v1, with its http:// or https://",
+            );
         };
         if model.trim().is_empty() {
             return refuse("the model needs a name");
@@ -157,6 +159,7 @@ impl Server {
                 }
                 (Reply::Broken(said), _) => return Err(fatal(&said)),
                 (Reply::WrongShape(said) | Reply::Rejected(said), _) => {
+                    signals.count(0);
                     return Err(if has_answered {
                         Failure::Unanswered(said)
                     } else {

@@ -3,6 +3,7 @@
 use super::answer;
 use super::batches::{Batch, CONTEXT, Number};
 use super::briefing::Briefing;
+use super::checks::slippage;
 use super::protocol::Failure;
 use super::server::{Server, Signals};
 use crate::workspace::Styled;
@@ -58,8 +59,11 @@ impl Worker {
                 return None;
             }
         };
-        let outcomes = match texts {
-            Ok(texts) => self.checked(batch, texts),
+        let is_refused = texts.is_err();
+        let entries = Vec::from_iter(batch.asked_lines().map(|line| self.briefing.entry(line)));
+        let in_step = |texts: Vec<String>| slippage(&entries, &texts).map_or(Ok(texts), Err);
+        let outcomes = match texts.and_then(in_step) {
+            Ok(texts) => self.checked(batch, texts, &request.keys),
             Err(reason) => vec![Err(reason); batch.asked.len()],
         };
 
@@ -75,18 +79,25 @@ impl Worker {
         }
         self.events.send(Event::Settled(settled)).ok()?;
         let Some((&size, smaller)) = sizes.split_first() else { return Some(()) };
+        // What a server's filter minds may be a line of the context.
+        let context = if is_refused && smaller.is_empty() { 0 } else { CONTEXT };
         again
             .chunks(size)
-            .try_for_each(|part| self.attempt(&batch.part(part, CONTEXT), smaller, &faults))
+            .try_for_each(|part| self.attempt(&batch.part(part, context), smaller, &faults))
     }
 
-    fn checked(&mut self, batch: &Batch, texts: Vec<String>) -> Vec<Result<String, String>> {
+    fn checked(
+        &mut self,
+        batch: &Batch,
+        texts: Vec<String>,
+        keys: &[String],
+    ) -> Vec<Result<String, String>> {
         if let Some(grown) = self.styled.grown_for(&texts.concat(), &self.briefing.game) {
             self.styled = grown;
         }
         let check = |(line, text): (Number, String)| {
             let entry = self.briefing.entry(line);
-            if self.server.is_key_in(&text) {
+            if self.server.is_key_in(&text) || keys.iter().any(|key| text.contains(key)) {
                 return Err("it had words that are no part of the translation".into());
             }
             // The game may need this mark, which a model is not shown.

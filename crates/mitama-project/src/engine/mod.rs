@@ -3,12 +3,14 @@
 mod mitama;
 mod tropical_kiss;
 
+use crate::Error;
 use crate::survey::Survey;
 use crate::survey::files::Oddities;
 use mitama_cp932::Census;
+use mitama_files::File;
 use mitama_game::{Content, Origin, Role};
 use mitama_l10n::{Catalog, Entry, Problem, Style, Translation};
-use mitama_script::Script;
+use mitama_script::{Encoding, Script};
 use mitama_stage::Picture;
 use mitama_vm::Program;
 use std::fmt::Debug;
@@ -47,6 +49,15 @@ pub(crate) trait Engine: Debug + Send + Sync {
         style: &Style,
         problems: &mut Vec<Problem>,
     ) -> Vec<(Origin, Vec<u8>)>;
+
+    /// The `game` that this engine is of, with the `files` of a mod laid over it. `None` if they change
+    /// nothing. `encoding` is that of a script which the game lacks.
+    fn modded(
+        &self,
+        game: &mitama_game::Game,
+        files: &[File],
+        encoding: Encoding,
+    ) -> Result<Option<mitama_game::Game>, Error>;
 
     /// Each part by name, and whether it can be written back unchanged.
     fn round_trips(&self) -> Vec<(&str, bool)>;

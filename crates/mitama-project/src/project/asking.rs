@@ -2,7 +2,7 @@
 
 use super::Project;
 use crate::saves::GlobalSave;
-use crate::{Cover, Drawing, Error, Found, Guide, Query, Report, Solution, Way};
+use crate::{Cover, Drawing, Error, Found, Guide, ModReport, Query, Report, Solution, Way};
 
 impl Project {
     /// Finds broken references, traps and lines that no player can reach.
@@ -10,7 +10,30 @@ impl Project {
     /// # Errors
     /// If a start names no script, or the game's folder cannot be read.
     pub fn check(&self) -> Result<Report, Error> {
-        self.game.check()
+        self.edition().check()
+    }
+
+    /// Finds only what the team's scripts and assets have newly broken, and what they have cut off.
+    ///
+    /// # Errors
+    /// As for [`check`](Self::check).
+    pub fn check_mod(&self) -> Result<ModReport, Error> {
+        self.edition().check_mod()
+    }
+
+    /// Whether the team's `scripts/` change the game.
+    pub fn is_mod(&self) -> bool {
+        self.game.original.is_some()
+    }
+
+    /// Which of a script's [lines](Self::lines), from 1, the mod has written, or has removed others before.
+    pub fn changed_lines(&self, script: &str) -> &[u32] {
+        let script = self
+            .game
+            .program()
+            .script(script)
+            .map(|index| &self.game.program().scripts()[index].name);
+        script.map_or(&[], |name| self.game.differences().changed_lines(name))
     }
 
     /// What to say beside any claim that something is unreachable, if the proof assumes anything.

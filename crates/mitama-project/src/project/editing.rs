@@ -152,6 +152,11 @@ impl Project {
         self.workspace_mut().dismiss(missing)
     }
 
+    /// A warning for each file in the team's folder that is not read.
+    pub fn unread_files(&self) -> impl Iterator<Item = &Problem> {
+        self.workspace().problems().iter().filter(|problem| problem.code == crate::Code::NotRead)
+    }
+
     /// What keeps the translation's files from being read whole.
     pub fn reading_errors(&self) -> impl Iterator<Item = &Problem> {
         self.workspace().problems().iter().filter(|problem| problem.is_error())

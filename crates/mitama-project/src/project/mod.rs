@@ -10,7 +10,9 @@ mod team;
 
 use crate::edition::Edition;
 use crate::error::Error;
+use crate::file_times::FileTimes;
 use crate::game::{Game, Location};
+use crate::mods::ScriptFolder;
 use crate::options::Options;
 use crate::reader::Patched;
 use crate::survey::{Survey, survey};
@@ -29,6 +31,8 @@ pub struct Project {
     /// Many jobs need none, and an empty one takes listing all of the game's text.
     workspace: OnceLock<Workspace>,
     patched: Option<Patched>,
+    /// The team's folder whose scripts the game has, and the times that those had.
+    scripts: Option<(Source, FileTimes)>,
 }
 
 impl Project {
@@ -48,35 +52,63 @@ impl Project {
         Ok(Self::of(Game::open(Location::Source(source), options)?.into()))
     }
 
-    /// The same game with no translation. The two share all that is worked out from the game.
+    /// The same game, with any mod's scripts, and with no translation. The two share all that is worked
+    /// out from the game.
     pub fn untranslated(&self) -> Self {
-        Self::of(self.game.clone())
+        Self { scripts: self.scripts.clone(), ..Self::of(self.game.clone()) }
+    }
+
+    /// The same with the team's pictures and sounds too, which is all that [checking](Self::check) needs.
+    pub fn without_text(&self) -> Self {
+        Self { workspace: self.workspace().without_text().into(), ..self.untranslated() }
     }
 
     fn of(game: Arc<Game>) -> Self {
-        Self { game, workspace: OnceLock::new(), patched: None }
+        Self { game, workspace: OnceLock::new(), patched: None, scripts: None }
     }
 
     /// Takes the `.json`, `.po` and `.xlsx` files of a source for the translation, and its
     /// `mitama.toml` for what `settings` leave open. From then on, play and search show the
-    /// translation. Gives what was passed over as [litter](mitama_files::is_litter).
+    /// translation. If it has `scripts/`, every job sees the game with those laid over it. Gives what
+    /// was passed over as [litter](mitama_files::is_litter).
     ///
     /// What is wrong with the entries is reported by [`status`](Self::status) and [`patch`](Self::patch).
     ///
     /// # Errors
-    /// If the source cannot be listed, or the settings or their map cannot be used.
+    /// If the source cannot be listed, or the settings, their map or the scripts cannot be used.
     pub fn read_translation(
         &mut self,
         source: &Source,
         settings: Settings,
     ) -> Result<Vec<PathBuf>, Error> {
-        self.workspace = Workspace::read(self.game.clone(), source, settings)?.into();
+        let ScriptFolder { scripts, times, .. } = ScriptFolder::of(source)?;
+        let is_known = self.scripts.as_ref().is_some_and(|(_, known)| *known == times);
+        let game = if is_known { self.game.clone() } else { self.game.modded(&scripts)? };
+        self.workspace = Workspace::read(game.clone(), source, settings)?.into();
+        (self.game, self.scripts) = (game, Some((source.clone(), times)));
         Ok(self.workspace().litter().into())
     }
 
-    /// Whether the game's files are no longer those that were opened.
+    /// Lays only the `scripts/` of a team's folder over the game, and says whether that changes it. Any
+    /// translation that was read is dropped.
+    ///
+    /// # Errors
+    /// If the scripts cannot be used.
+    pub fn read_mod(&mut self, source: &Source) -> Result<bool, Error> {
+        let ScriptFolder { scripts, times, .. } = ScriptFolder::of(source)?;
+        *self = Self {
+            scripts: Some((source.clone(), times)),
+            ..Self::of(self.game.modded(&scripts)?)
+        };
+        Ok(self.is_mod())
+    }
+
+    /// Whether the game's files, or a mod's scripts, are no longer those that were opened.
     pub fn game_has_changed(&self) -> bool {
-        self.game.has_changed()
+        let differ = |(source, times): &(Source, FileTimes)| {
+            !ScriptFolder::of(source).is_ok_and(|now| now.times == *times)
+        };
+        self.game.has_changed() || self.scripts.as_ref().is_some_and(differ)
     }
 
     /// Whether somebody else has changed the translation's folder since it was read.
@@ -84,19 +116,27 @@ impl Project {
         self.workspace.get().is_some_and(Workspace::has_changed)
     }
 
-    /// Takes in whatever has changed on disk, and says whether the game has. Texts that have gone
+    /// Takes in whatever has changed on disk, and says whether the game, a mod or the assets have. Texts that have gone
     /// from the translation's files go into its [history](Self::history).
     ///
     /// # Errors
     /// If the game or the settings can no longer be read. They are then kept as they were.
     pub fn refresh(&mut self) -> Result<bool, Error> {
-        self.workspace.get_mut().map(Workspace::refresh).transpose()?;
-        if !self.game.has_changed() {
-            return Ok(false);
+        let has_other_assets = self.workspace.get_mut().map(Workspace::refresh).transpose()?;
+        if !self.game_has_changed() {
+            return Ok(has_other_assets == Some(true));
         }
-        let game = Arc::new(self.game.open_again()?);
+        let folder = self.scripts.as_ref().map(|(source, _)| ScriptFolder::of(source));
+        let ScriptFolder { scripts, times, .. } = folder.transpose()?.unwrap_or_default();
+        let game = if self.game.has_changed() {
+            self.game.open_again()?.into()
+        } else {
+            self.game.clone()
+        };
+        let game = game.modded(&scripts)?;
         self.workspace.get_mut().map(|workspace| workspace.move_to(game.clone())).transpose()?;
         self.game = game;
+        self.scripts = self.scripts.take().map(|(source, _)| (source, times));
         Ok(true)
     }
 

@@ -24,7 +24,8 @@ impl Project {
     /// Work is merged column by column. A text that a history shows to have been replaced gives way.
     /// Where two differ otherwise, the earlier wins, and the other is kept as a note.
     /// A translation whose source has changed a little is carried over as fuzzy, and one
-    /// whose line is gone is kept aside. A team's own sheets and its history are copied.
+    /// whose line is gone is kept aside. A team's own sheets and its history are copied. If one of `from` is a mod,
+    /// and the game has none, the entries are those of that mod.
     ///
     /// # Errors
     /// If the game has no text, or the translation's files have errors.
@@ -68,7 +69,8 @@ impl Project {
     /// too, if it lies beside the running program. Gives notes on what was left out.
     ///
     /// # Errors
-    /// If the patch changes a file that players' patches may not, or the system refuses.
+    /// [`Error::Translation`] if a mod has [new errors](Self::check_mod). Also if the patch changes a file
+    /// that players' patches may not, or the system refuses.
     pub fn write_release(
         &self,
         patch: &Patch,

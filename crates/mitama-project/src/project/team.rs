@@ -122,6 +122,24 @@ impl Project {
         self.workspace().unknown_words()
     }
 
+    /// Marks the picture with this path in the [list](Self::asset_list) as having text to translate, in the
+    /// team's `pictures.txt`, or takes that mark off.
+    ///
+    /// # Errors
+    /// If the game has no such picture, or the file cannot be written.
+    pub fn mark_picture(&mut self, path: &str, is_marked: bool) -> Result<(), Error> {
+        self.workspace_mut().mark_picture(path, is_marked)
+    }
+
+    /// Puts a PNG of the game's own picture among the team's assets, unless they have that picture
+    /// already, and gives its path. It is patched in only once it is edited.
+    ///
+    /// # Errors
+    /// If the game has no such picture in an archive, or the file cannot be written.
+    pub fn copy_picture(&mut self, path: &str) -> Result<std::path::PathBuf, Error> {
+        self.workspace_mut().copy_picture(path)
+    }
+
     /// Adds a word to the team's `words.txt`.
     ///
     /// # Errors

@@ -4,6 +4,7 @@ use crate::edition::Edition;
 use crate::workspace::Workspace;
 use crate::{Bookmark, Error, TextBox, Wording};
 use mitama_pack::Archive;
+use mitama_patch::About;
 use mitama_vm::{Op, TextOp};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
@@ -27,6 +28,10 @@ pub struct Contents {
     pub language: Option<String>,
     /// The fingerprint of the patch.
     pub release: Option<String>,
+    /// The patch's title and its version, if it says them.
+    pub name: Option<String>,
+    /// Who made the patch.
+    pub authors: Vec<String>,
     /// The box that the pages fit.
     pub text_box: TextBox,
 }
@@ -54,7 +59,9 @@ impl Edition<'_> {
             openings = vec![Opening { bookmark: self.opening()?, lead: None }];
         }
         let own_box = || self.workspace.map_or_else(|| self.game.text_box(), Workspace::text_box);
-        let language = self.workspace.and_then(|own| own.settings().language.clone());
+        let about =
+            patched.map(|patched| patched.about.clone()).or(self.workspace.map(Workspace::about));
+        let About { name, release, language, authors, .. } = about.unwrap_or_default();
         Ok(Contents {
             title: self.game.engine.title(),
             key: self.key(),
@@ -62,7 +69,12 @@ impl Edition<'_> {
             has_globals: self.game.has_globals(),
             has_both_languages: patched
                 .map_or(self.is_translated(), |patched| patched.has_original),
-            language: language.or(patched.and_then(|patched| patched.language.clone())),
+            language,
+            name: [name, release]
+                .into_iter()
+                .flatten()
+                .reduce(|name, release| format!("{name} {release}")),
+            authors,
             release: patched.and_then(|patched| patched.release.clone()),
             text_box: patched.map_or_else(own_box, |patched| patched.text_box),
         })
@@ -83,6 +95,13 @@ impl Edition<'_> {
     fn key(self) -> String {
         let archive =
             self.game.files.script_archive().and_then(|file| Archive::open(file.clone()).ok());
+        // A mod's saves outlast its releases, whatever scripts those add.
+        let about = self.patched.map(|patched| &patched.about).filter(|about| about.is_mod);
+        if let Some(name) = about.and_then(|about| about.name.as_ref()) {
+            return hex::encode(
+                &Sha256::digest(format!("{}/mod/{name}", self.game.engine.title()))[..8],
+            );
+        }
         let mut names: Vec<String> = match archive {
             Some(archive) => {
                 archive.paths().map(|path| path.to_lowercase().replace(".txt", "")).collect()

@@ -7,7 +7,7 @@ use crate::{Error, Options};
 use mitama_cp932::Scheme;
 use mitama_files::{File, Source, extension, is_litter};
 use mitama_l10n::TextBox;
-use mitama_patch::{ORIGINALS, Package};
+use mitama_patch::{About, ORIGINALS, Package};
 use mitama_vm::{Op, TextOp};
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -24,7 +24,7 @@ pub(crate) struct Opened {
 
 pub(crate) fn open(files: &[File], patch: Option<&File>) -> Result<Opened, Error> {
     let mut notes = Vec::new();
-    let Folder { as_it_is, original, is_patched } = Folder::among(files, &mut notes)?;
+    let Folder { as_it_is, original, is_patched, about } = Folder::among(files, &mut notes)?;
     let applied = find_package(patch, &as_it_is, &mut notes).and_then(|package| {
         let left_out =
             |error| notes.push(format!("The translation's zip is left out, since {error}."));
@@ -36,7 +36,11 @@ pub(crate) fn open(files: &[File], patch: Option<&File>) -> Result<Opened, Error
     let installed =
         || Translated { source: Source::files(as_it_is), edits: Vec::new(), package: None };
     let mut opened = match applied.or_else(|| is_patched.then(installed)) {
-        Some(translated) => lay_over(original, translated, notes)?,
+        Some(translated) => {
+            let about =
+                translated.package.as_ref().map_or(about, |package| package.about().clone());
+            lay_over(original, translated, about, notes)?
+        }
         None => Opened { game: open_game(original)?, patched: None, notes },
     };
     opened.note_what_is_lacking()?;
@@ -52,6 +56,8 @@ struct Folder {
     as_it_is: Vec<File>,
     original: Source,
     is_patched: bool,
+    /// What the patch that is installed says that it is.
+    about: About,
 }
 
 impl Folder {
@@ -59,7 +65,10 @@ impl Folder {
         let folder = game_folder(files)?;
         let as_it_is = without_damaged_table(files_in(files, folder), notes);
         let originals = files_in(files, &folder.join(ORIGINALS));
+        let listed = |files: &[File]| Source::files(files.to_vec()).list().unwrap_or_default();
+        let installed = mitama_patch::installed(&listed(&as_it_is), &listed(&originals));
         Ok(Self {
+            about: installed.unwrap_or_default().about,
             is_patched: originals.iter().any(|file| extension(file.path()) != "json"),
             original: Source::files(originals).over(Source::files(as_it_is.clone())),
             as_it_is,
@@ -114,6 +123,7 @@ fn without_damaged_table(files: Vec<File>, notes: &mut Vec<String>) -> Vec<File>
 fn lay_over(
     original: Source,
     translated: Translated,
+    about: About,
     mut notes: Vec<String>,
 ) -> Result<Opened, Error> {
     let Translated { source, edits, package } = translated;
@@ -124,7 +134,7 @@ fn lay_over(
     };
     drop(edits);
     let captions = package.as_ref().map(Package::captions).cloned().unwrap_or_default();
-    let paired = open_game(original).ok().and_then(|game| {
+    let paired = (!about.is_mod).then(|| open_game(original).ok()).flatten().and_then(|game| {
         let words = pairing::words(&game, &program, &captions)?;
         Some((game, words))
     });
@@ -134,10 +144,13 @@ fn lay_over(
         None => {
             let remedy =
                 if package.is_none() { " Adding the translation's zip may cure that." } else { "" };
-            notes.push(format!(
-                "The original cannot be shown beside this translation, since their pages do not \
-                 match one by one. It has saves of its own.{remedy}"
-            ));
+            notes.push(match about.is_mod {
+                true => "This mod changes the story, so it has saves of its own.".into(),
+                false => format!(
+                    "The original cannot be shown beside this translation, since their pages do not \
+                     match one by one. It has saves of its own.{remedy}"
+                ),
+            });
             let game = open_game(source)?;
             let names = pairing::names(&game, &captions);
             (game, names)
@@ -153,7 +166,7 @@ fn lay_over(
         has_original,
         text_box: TextBox::around(pages),
         release: package.as_ref().map(Package::fingerprint),
-        language: captions.language,
+        about,
     };
     Ok(Opened { game, patched: Some(patched), notes })
 }

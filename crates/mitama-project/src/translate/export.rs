@@ -1,5 +1,6 @@
 use crate::Error;
 use crate::edition::Edition;
+use crate::mods::ScriptFolder;
 use crate::workspace::{Settings, Workspace, file_name};
 use mitama_files::safe_name::Namer;
 use mitama_files::{Keep, Output, Source, resolve};
@@ -24,6 +25,14 @@ pub struct Export {
 
 impl Edition<'_> {
     pub fn export(self, format: Format, from: &[Source]) -> Result<Export, Error> {
+        for source in
+            from.iter().filter(|_| self.game.original.is_none() && self.workspace.is_none())
+        {
+            let game = self.game.modded(&ScriptFolder::of(source)?.scripts)?;
+            if game.original.is_some() {
+                return Edition { game: &game, ..self }.export(format, from);
+            }
+        }
         let entries = self.game.catalog().entries().len();
         if entries == 0 {
             return Err(Error::NoText);

@@ -5,7 +5,7 @@ use crate::Code;
 use crate::Error;
 use crate::build::Plan;
 use crate::story::address_of;
-use crate::workspace::Workspace;
+use crate::workspace::{Pictures, Workspace};
 use mitama_l10n::{Entry, EntryKind, Id, Problem, Progress, Share, Standing, TextBox, Unique};
 use mitama_routes::Verdict;
 use rayon::prelude::*;
@@ -23,6 +23,8 @@ pub struct Status {
     pub scripts: Vec<Progress>,
     /// What is left if each source is translated only once.
     pub unique: Unique,
+    /// The pictures that have text to translate.
+    pub pictures: Pictures,
     /// Whose work the finished lines are, as far as the history tells.
     pub people: Vec<Share>,
     /// [Each ending's progress](crate::Project::progress_by_ending), for a caller to fill in.
@@ -69,6 +71,8 @@ impl Workspace {
         let (terms, words) =
             rayon::join(|| self.terms().findings(translation), || self.spelling_findings());
         findings.extend(terms.into_iter().chain(words).chain(self.unreachable_work()?));
+        let (pictures, unknown_pictures) = self.pictures()?;
+        findings.extend(unknown_pictures);
         let mut seen = HashSet::new();
         findings.retain(|problem| seen.insert((problem.place.clone(), problem.message.clone())));
 
@@ -76,7 +80,7 @@ impl Workspace {
         let (unique, people) = rayon::join(|| translation.unique(), || self.shares());
         let (total, endings): (Progress, _) = (scripts.iter().sum(), Vec::new());
         let notes = styled.notes.into_iter().chain(self.drafts_note(&total)).collect();
-        Ok(Status { total, scripts, unique, people, endings, findings, text_box, notes })
+        Ok(Status { total, scripts, unique, pictures, people, endings, findings, text_box, notes })
     }
 
     /// Whether the machine's drafts go into the game, if there are any.

@@ -4,6 +4,7 @@ use super::assets;
 use super::settings::{self, Settings};
 use crate::Code;
 use crate::error::Error;
+use crate::mods::ScriptFolder;
 use mitama_cp932::Scheme;
 use mitama_files::{File, Listing, Source, children, extension, resolve, safe_name};
 use mitama_l10n::{Format, Glossary, Problem, TranslationFile};
@@ -15,6 +16,9 @@ const NO_WORK: [&str; 4] = ["mo", "md", "dic", "aff"];
 
 /// The words that a team has added to its dictionary, one to a line.
 pub(crate) const WORDS: &str = "words.txt";
+
+/// The pictures whose text needs translating, one to a line.
+pub(crate) const PICTURES: &str = "pictures.txt";
 
 /// The team's guide to style, which a language model is given.
 pub(crate) const GUIDE: &str = "style.md";
@@ -33,7 +37,9 @@ pub(crate) struct Contents {
     pub files: Vec<(File, Format)>,
     pub glossary: Option<Loaded>,
     pub words: Option<Loaded>,
+    pub pictures: Option<Loaded>,
     pub guide: Option<Loaded>,
+    pub scripts: Option<PathBuf>,
     pub problems: Vec<Problem>,
     pub litter: Vec<PathBuf>,
 }
@@ -71,14 +77,19 @@ impl Contents {
                 None => problems.extend(why_not_read(file).map(|rule| not_read(file.path(), rule))),
             }
         }
-        let is_unread = |folder: &&PathBuf| !is_other(folder) && may_hold_work(folder);
+        let scripts = ScriptFolder::path_in(&listing);
+        let passed_over = ScriptFolder::within(&listing)?.passed_over;
+        problems.extend(passed_over.iter().map(|(path, rule)| not_read(path, rule)));
+        let is_unread = |folder: &&PathBuf| {
+            scripts != Some(folder) && !is_other(folder) && may_hold_work(folder)
+        };
         for folder in listing.folders().iter().filter(is_unread) {
             problems
                 .push(not_read(folder, "only the files directly in the translation's folder are"));
         }
-        let has_assets = assets_in(source, &settings).is_some();
+        let has_other_work = scripts.is_some() || assets_in(source, &settings).is_some();
         problems
-            .extend((files.is_empty() && !has_assets).then(|| {
+            .extend((files.is_empty() && !has_other_work).then(|| {
                 refusal(Code::NoTranslation, "there is no .json, .po or .xlsx file here")
             }));
 
@@ -91,19 +102,22 @@ impl Contents {
             );
             problems.push(refusal(Code::Unreadable, &message));
         }
-        let [glossary, words, guide] = [Glossary::FILE_NAME, WORDS, GUIDE].map(|name| {
-            let file = listing.get(name)?;
-            let unread = |error: mitama_files::Error| {
-                problems.push(not_read(file.path(), &error.to_string()))
-            };
-            Some(Loaded { path: file.path().into(), bytes: file.read().map_err(unread).ok()? })
-        });
+        let [glossary, words, pictures, guide] =
+            [Glossary::FILE_NAME, WORDS, PICTURES, GUIDE].map(|name| {
+                let file = listing.get(name)?;
+                let unread = |error: mitama_files::Error| {
+                    problems.push(not_read(file.path(), &error.to_string()))
+                };
+                Some(Loaded { path: file.path().into(), bytes: file.read().map_err(unread).ok()? })
+            });
         Ok(Self {
             settings,
             files,
             glossary,
             words,
+            pictures,
             guide,
+            scripts: scripts.map(Into::into),
             problems,
             litter: listing.litter().into(),
         })
@@ -129,7 +143,7 @@ impl Contents {
 
 fn why_not_read(file: &File) -> Option<&'static str> {
     let (name, extension) = (file.name().to_lowercase(), extension(file.path()));
-    if [settings::FILE_NAME, Glossary::FILE_NAME, WORDS].contains(&&*name)
+    if [settings::FILE_NAME, Glossary::FILE_NAME, WORDS, PICTURES].contains(&&*name)
         || NO_WORK.contains(&extension.as_str())
     {
         None
@@ -139,6 +153,8 @@ fn why_not_read(file: &File) -> Option<&'static str> {
         Some("the guide to style must be called `style.md`")
     } else if name.contains("glossary") {
         Some("the glossary's file must be called `glossary.csv`")
+    } else if extension == "txt" || extension == "tsa" {
+        Some("only .json, .po and .xlsx files are; a mod's scripts go in the subfolder `scripts`")
     } else {
         Some("only .json, .po and .xlsx files are; save it as one of those")
     }
@@ -162,9 +178,11 @@ fn settings_and_their_files(
     let stored = file.map(Settings::read).transpose()?.unwrap_or_default();
     let tables = [Scheme::Substitute, Scheme::Tunnel]
         .map(|scheme| listing.get(scheme.file_name()).map(File::path));
-    let named = [&flags.map, &flags.assets, &stored.map, &stored.assets].map(Option::as_deref);
+    let named =
+        [&flags, &stored].map(|one| [&one.map, &one.assets, &one.readme].map(Option::as_deref));
     let usual = usual_assets(listing).filter(|_| flags.assets.is_none() && stored.assets.is_none());
-    let others = named.into_iter().chain(tables).chain([usual]).flatten().map(resolve).collect();
+    let others =
+        named.into_iter().flatten().chain(tables).chain([usual]).flatten().map(resolve).collect();
     Ok((flags.over(stored), others))
 }
 

@@ -1,10 +1,10 @@
 //! What a merge takes from a team's folder.
 
-use super::folder::{Contents, GUIDE, Loaded, WORDS, label};
+use super::folder::{Contents, GUIDE, Loaded, label};
 use super::journal;
+use super::lists::{List, with_lines};
 use super::reading::Workspace;
-use super::settings::{FILE_NAME, Settings, decode};
-use super::spelling::with_lines;
+use super::settings::{FILE_NAME, Settings};
 use crate::Code;
 use crate::error::Error;
 use mitama_l10n::{Glossary, Problem, Version, merge_three};
@@ -31,27 +31,31 @@ impl Workspace {
         let assets = self.assets_folder().filter(|_| self.settings().assets.is_none());
         let assets =
             assets.map(|folder| (label(&folder), "an export holds no assets, so copy this folder"));
+        let scripts = self.reading.contents.scripts.as_ref();
+        let scripts = scripts
+            .map(|folder| (label(folder), "an export holds no scripts, so copy this folder"));
         settings
             .into_iter()
             .chain(assets)
+            .chain(scripts)
             .map(|(place, message)| Problem::warning(Code::NotHeld, place, message))
     }
 
-    /// Adds its glossary, its words and its guide to the files of an export, which may have another folder's.
+    /// Adds its glossary, its lists and its guide to the files of an export, which may have another folder's.
     pub fn add_lists_to(
         &self,
         files: &mut BTreeMap<PathBuf, Vec<u8>>,
     ) -> Result<Vec<Problem>, Error> {
-        let Contents { glossary, words, guide, .. } = &self.reading.contents;
+        let Contents { glossary, guide, .. } = &self.reading.contents;
         if let Some(Loaded { bytes, .. }) = guide {
             files.entry(GUIDE.into()).or_insert_with(|| bytes.clone());
         }
-        if let Some(Loaded { path, bytes }) = words {
-            let text = |bytes| {
-                decode(bytes).map_err(|message| Error::Settings { path: path.clone(), message })
-            };
-            let known = files.remove(Path::new(WORDS)).unwrap_or_default();
-            files.insert(WORDS.into(), with_lines(text(&known)?, text(bytes)?.lines()).into());
+        for list in List::ALL {
+            let own = self.list(list)?;
+            if !own.is_empty() {
+                let known = files.entry(list.file_name().into()).or_default();
+                *known = with_lines(String::from_utf8_lossy(known).into(), own.lines()).into();
+            }
         }
         let Some(Loaded { path, bytes }) = glossary else { return Ok(Vec::new()) };
         let known = files.entry(Glossary::FILE_NAME.into()).or_insert_with(|| bytes.clone());

@@ -31,7 +31,7 @@ pub(crate) struct Workspace {
     pub(super) reading: Reading,
     pub(super) derived: Derived,
     /// Converting them is slow, so they last until their own files or the game change.
-    pub(super) assets: OnceLock<EditedAssets>,
+    pub(super) assets: OnceLock<Arc<EditedAssets>>,
 }
 
 /// The folder at one moment.
@@ -222,7 +222,12 @@ impl Workspace {
 
     pub fn edited_assets(&self) -> &EditedAssets {
         let read = |folder: PathBuf| EditedAssets::read(&self.game, &folder);
-        self.assets.get_or_init(|| self.assets_folder().map(read).unwrap_or_default())
+        self.assets.get_or_init(|| self.assets_folder().map(read).unwrap_or_default().into())
+    }
+
+    pub fn without_text(&self) -> Self {
+        self.edited_assets();
+        Self { assets: self.assets.clone(), ..Self::empty(self.game.clone()) }
     }
 
     /// What is wrong with the folder and its files.

@@ -36,14 +36,15 @@ impl Workspace {
         Ok(())
     }
 
-    /// Takes in what has changed on disk.
-    pub fn refresh(&mut self) -> Result<(), Error> {
+    /// Takes in what has changed on disk, and says whether the assets have.
+    pub fn refresh(&mut self) -> Result<bool, Error> {
         if !self.has_changed() {
-            return Ok(());
+            return Ok(false);
         }
         // A folder that cannot be locked cannot be saved into either.
-        let _lock = self.lock().ok();
-        self.read_again()
+        let (_lock, assets) = (self.lock().ok(), self.reading.asset_times.clone());
+        self.read_again()?;
+        Ok(assets != self.reading.asset_times)
     }
 
     /// Reads the same folder for a game that has changed.

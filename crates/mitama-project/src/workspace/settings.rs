@@ -2,7 +2,7 @@
 
 use crate::error::Error;
 use mitama_cp932::Scheme;
-use mitama_files::File;
+use mitama_files::{File, resolve};
 use mitama_l10n::git_conflict;
 use mitama_routes::nearest;
 use serde::de::Error as _;
@@ -16,7 +16,7 @@ use toml_edit::Document;
 pub(super) const FILE_NAME: &str = "mitama.toml";
 
 const VERSION: i64 = 1;
-const KEYS: [&str; 11] = [
+const KEYS: [&str; 15] = [
     "version",
     "language",
     "wrap",
@@ -28,6 +28,10 @@ const KEYS: [&str; 11] = [
     "assets",
     "dictionary",
     "drafts",
+    "name",
+    "release",
+    "authors",
+    "readme",
 ];
 
 /// How a translation is patched in. What is `None` is left to `mitama.toml`, and else to the default.
@@ -60,6 +64,17 @@ pub struct Settings {
     pub dictionary: Option<PathBuf>,
     /// Plays, patches and releases with the machine drafts that nobody has reviewed.
     pub drafts: Option<bool>,
+    /// The title that players are told.
+    #[serde(deserialize_with = "label")]
+    pub name: Option<String>,
+    /// The version that they are told, such as `1.1`.
+    #[serde(deserialize_with = "label")]
+    pub release: Option<String>,
+    /// Who made it.
+    #[serde(deserialize_with = "labels")]
+    pub authors: Option<Vec<String>>,
+    /// The team's own note for players, in UTF-8.
+    pub readme: Option<PathBuf>,
 }
 
 /// The width or the height of the text box.
@@ -108,6 +123,27 @@ fn scheme<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Scheme>, 
     scheme.map(Some).ok_or_else(|| D::Error::custom(r#"expected "substitute" or "tunnel""#))
 }
 
+/// As a number, `1.10` would be `1.1`.
+fn label<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    let text = String::deserialize(deserializer)
+        .map_err(|_| D::Error::custom(r#"expected text in quotes, such as "1.1""#))?;
+    Ok(Some(text.trim().to_owned()).filter(|text| !text.is_empty()))
+}
+
+fn labels<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Vec<String>>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged)]
+    enum Written {
+        One(String),
+        Several(Vec<String>),
+    }
+    match Written::deserialize(deserializer) {
+        Ok(Written::One(name)) => Ok(Some(vec![name])),
+        Ok(Written::Several(names)) => Ok(Some(names)),
+        Err(_) => Err(D::Error::custom(r#"expected names in quotes, such as ["Ana", "Bo"]"#)),
+    }
+}
+
 fn language<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
     let tag = String::deserialize(deserializer)?;
     let is_part = |part: &str| {
@@ -150,6 +186,10 @@ impl Settings {
             assets: self.assets.or(stored.assets),
             dictionary: self.dictionary.or(stored.dictionary),
             drafts: self.drafts.or(stored.drafts),
+            name: self.name.or(stored.name),
+            release: self.release.or(stored.release),
+            authors: self.authors.or(stored.authors),
+            readme: self.readme.or(stored.readme),
         }
     }
 }
@@ -159,7 +199,7 @@ pub(super) fn starter() -> String {
     format!("version = {VERSION}\n")
 }
 
-pub(super) fn decode(bytes: &[u8]) -> Result<String, String> {
+pub(crate) fn decode(bytes: &[u8]) -> Result<String, String> {
     match encoding_rs::UTF_8.decode(bytes) {
         (text, _, false) => Ok(text.into()),
         _ => Err("this is not UTF-8: save the file as UTF-8".into()),
@@ -201,9 +241,19 @@ pub(super) fn parse(text: &str, folder: &Path) -> Result<Settings, String> {
         )
     })?;
     for path in
-        [&mut settings.map, &mut settings.assets, &mut settings.dictionary].into_iter().flatten()
+        [&mut settings.map, &mut settings.assets, &mut settings.dictionary, &mut settings.readme]
+            .into_iter()
+            .flatten()
     {
         *path = folder.join(path.to_string_lossy().replace('\\', "/"));
+    }
+    // Whoever shares the folder must not be able to have another file published.
+    if settings
+        .readme
+        .as_ref()
+        .is_some_and(|path| !resolve(path).starts_with(resolve(&folder.join("."))))
+    {
+        return Err("`readme`: the file must lie inside this folder".into());
     }
     Ok(settings)
 }

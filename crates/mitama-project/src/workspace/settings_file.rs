@@ -20,7 +20,10 @@ impl Workspace {
         let Some(home) = self.home() else { return Ok(BTreeMap::new()) };
         let as_text = |(key, item): (&str, &Item)| {
             let bare = item.as_value()?.clone().decorated("", "").to_string();
-            Some((key.replace('_', "-"), item.as_str().map_or(bare, Into::into)))
+            let listed = item
+                .as_array()
+                .map(|all| Vec::from_iter(all.iter().filter_map(Value::as_str)).join(", "));
+            Some((key.replace('_', "-"), item.as_str().map(Into::into).or(listed).unwrap_or(bare)))
         };
         Ok(SettingsFile::read(home)?.document.iter().filter_map(as_text).collect())
     }
@@ -60,7 +63,10 @@ impl SettingsFile {
 
 fn set(document: &mut DocumentMut, key: &str, text: &str) {
     let mut value = match (key, text.parse::<i64>(), text.parse::<bool>()) {
-        ("map" | "assets" | "dictionary", ..) => Value::from(text),
+        ("map" | "assets" | "dictionary" | "name" | "release" | "readme", ..) => Value::from(text),
+        ("authors", ..) => {
+            text.split([',', '、']).map(str::trim).filter(|name| !name.is_empty()).collect()
+        }
         (_, Ok(number), _) => number.into(),
         (_, _, Ok(switch)) => switch.into(),
         _ => text.into(),

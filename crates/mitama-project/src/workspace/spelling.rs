@@ -1,8 +1,7 @@
 //! Finds the words that neither a Hunspell dictionary nor the team knows.
 
-use super::folder::{WORDS, label};
+use super::lists::{List, with_lines, without_lines};
 use super::reading::Workspace;
-use super::settings::decode;
 use crate::Code;
 use crate::error::Error;
 use mitama_l10n::{Entry, Id, Problem};
@@ -78,30 +77,14 @@ impl Workspace {
     }
 
     pub fn add_word(&mut self, word: &str) -> Result<(), Error> {
-        self.change_words(|list| match words(word).count() {
+        self.change_list(List::Words, |list| match words(word).count() {
             1 => Ok(with_lines(list, [word.trim()])),
             _ => Err(format!("`{word}` is not one word")),
         })
     }
 
     pub fn remove_word(&mut self, word: &str) -> Result<(), Error> {
-        self.change_words(|list| {
-            Ok(list.split_inclusive('\n').filter(|line| line.trim() != word).collect())
-        })
-    }
-
-    fn change_words(
-        &mut self,
-        change: impl Fn(String) -> Result<String, String>,
-    ) -> Result<(), Error> {
-        self.rewrite(|workspace, home| {
-            let file = workspace.reading.contents.words.as_ref();
-            let path = file.map_or_else(|| home.join(WORDS), |file| file.path.clone());
-            let old = file.map(|file| file.bytes.clone());
-            let text = decode(old.as_deref().unwrap_or_default());
-            let text = text.map_err(|fault| format!("{}: {fault}", label(&path)))?;
-            Ok((path, old, change(text)?.into()))
-        })
+        self.change_list(List::Words, |list| Ok(without_lines(&list, |line| line == word)))
     }
 
     /// Each word of the texts that go into the game, with the index of its line each time.
@@ -118,11 +101,7 @@ impl Workspace {
 
     /// Those of the glossary, the speakers' names and `words.txt`, in lower case.
     fn own_words(&self) -> Result<HashSet<String>, Error> {
-        let listed = self.reading.contents.words.as_ref().map(|file| {
-            decode(&file.bytes)
-                .map_err(|message| Error::Settings { path: file.path.clone(), message })
-        });
-        let (listed, translation) = (listed.transpose()?.unwrap_or_default(), self.translation());
+        let (listed, translation) = (self.list(List::Words)?, self.translation());
         let names =
             translation.catalog().names().iter().filter_map(|name| translation.get(&name.id));
         let terms = self.glossary().terms().map(|term| term.translation.as_str());
@@ -130,17 +109,6 @@ impl Workspace {
         let all = all.map(|word| spelt_plainly(word).to_lowercase());
         Ok(all.flat_map(|word| [format!("{word}s"), word]).collect())
     }
-}
-
-/// A list of words with those that it lacks added.
-pub(super) fn with_lines<'a>(mut list: String, lines: impl IntoIterator<Item = &'a str>) -> String {
-    let newline = if list.contains("\r\n") { "\r\n" } else { "\n" };
-    let mut known = HashSet::<String>::from_iter(list.lines().map(|line| line.trim().into()));
-    for line in lines.into_iter().filter(|line| !line.is_empty() && known.insert((*line).into())) {
-        let gap = if list.is_empty() || list.ends_with('\n') { "" } else { newline };
-        list.extend([gap, line, newline]);
-    }
-    list
 }
 
 fn read(words: &Path) -> Result<Dictionary, String> {

@@ -1,8 +1,8 @@
 //! Merges two people's files or folders, given the version that both started from.
 
-use super::folder::{WORDS, label};
+use super::folder::label;
+use super::lists::{List, with_lines, without_lines};
 use super::settings::decode;
-use super::spelling::with_lines;
 use crate::Code;
 use crate::error::Error;
 use crate::file_times::files_below;
@@ -59,7 +59,7 @@ pub fn merge(base: &Path, ours: &Path, theirs: &Path) -> Result<Vec<Problem>, Er
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Sort {
     Entries,
-    /// A list of words, or a file of the history.
+    /// A list of words or pictures, or a file of the history.
     Lines,
     Whole,
 }
@@ -71,7 +71,11 @@ impl Sort {
         match Format::from_extension(&extension(name)) {
             Some(_) if is_on_top => Self::Entries,
             _ if is(Glossary::FILE_NAME) => Self::Entries,
-            _ if is(WORDS) || name.starts_with(super::journal::FOLDER) => Self::Lines,
+            _ if List::ALL.iter().any(|list| is(list.file_name()))
+                || name.starts_with(super::journal::FOLDER) =>
+            {
+                Self::Lines
+            }
             _ => Self::Whole,
         }
     }
@@ -133,7 +137,9 @@ impl Trio {
         });
         let (base, theirs) = (base?, theirs?);
         let old = HashSet::<_>::from_iter(base.lines());
-        Ok(with_lines(ours?, theirs.lines().filter(|line| !old.contains(line))).into())
+        let kept = HashSet::<_>::from_iter(theirs.lines());
+        let ours = without_lines(&ours?, |line| old.contains(line) && !kept.contains(line));
+        Ok(with_lines(ours, theirs.lines().filter(|line| !old.contains(line))).into())
     }
 }
 

@@ -128,3 +128,22 @@ fn a_draft_of_an_earlier_wording_is_not_patched_in() {
         (Some("Sunny?".into()), "あしたは晴れるかなあ".into())
     );
 }
+
+#[test]
+fn a_name_that_a_person_types_on_one_line_takes_the_place_of_a_draft() {
+    let mut team = Team::new("澪「あ」;澪「い」", Format::Json);
+    let name = team.project.name_rows()[0].entry.id.clone();
+    let work = |team: &Team| team.project.line(&name).unwrap().work;
+    let (base, mut mine) = (work(&team), work(&team));
+    mine.draft("Waterway".into());
+    team.project.save_line(&name, &base, &mine).unwrap();
+    team.edit("a.json", |json| json.replacen("\"name\": \"澪\"", "\"name\": \"Mio\"", 1));
+    assert_eq!(team.patched(), "Mio「あ」;Mio「い」");
+
+    let (base, mut mine) = (work(&team), work(&team));
+    assert_eq!((base.tl.as_deref(), base.fuzzy), (Some("Mio"), false));
+    mine.tl = Some("Myo".into());
+    team.project.save_line(&name, &base, &mine).unwrap();
+    team.restart();
+    assert_eq!(team.patched(), "Myo「あ」;Myo「い」");
+}

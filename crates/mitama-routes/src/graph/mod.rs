@@ -111,6 +111,13 @@ impl Graph {
         inside::graph(analysis, script)
     }
 
+    /// Adds some words to the remarks on the script with this index, in the graph of a whole story.
+    pub fn remark(&mut self, script: usize, words: &str) {
+        if let Some(Node { remark, .. }) = self.nodes.get_mut(script) {
+            remark.extend([if remark.is_empty() { "" } else { ", " }, words]);
+        }
+    }
+
     /// Draws it. Scripts that simply follow one another are stacked in one box.
     pub fn to_svg(&self) -> Result<String, TooTangled> {
         svg::draw(self)

@@ -1,6 +1,6 @@
 // Runs the studio's page.
 
-import { initialState } from "../state/state.js";
+import { initialState, showsEditor } from "../state/state.js";
 import { update } from "../state/update.js";
 import { app } from "../views/app.js";
 import { actsForKey } from "../views/keys.js";
@@ -102,4 +102,8 @@ export function run(backend, news) {
     dispatch(["tick"]);
     stored.adoptOrphans(current().isGone);
   }, POLL_MILLISECONDS);
+  // A modder looks here right after saving in an editor.
+  setInterval(() => {
+    if (current().overview.is_mod && !showsEditor(current())) dispatch(["tick"]);
+  }, POLL_MILLISECONDS / 8);
 }

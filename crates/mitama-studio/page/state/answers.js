@@ -89,6 +89,10 @@ function takeIn(state, { slot: name, ticket, call, request }, result) {
   };
   if (slot === "job") {
     const [job] = state.jobs;
+    if (job?.call === "copy_picture" && "value" in result) {
+      const outcome = `Edit ${result.value} in any paint program. It goes into the game once it differs.`;
+      return jobDone({ ...next, outcome });
+    }
     const isApplied = job?.call === "apply" && "value" in result;
     return jobDone(
       isApplied ? takeInApplied(next, job, /** @type {Applied} */ (result.value)) : next,

@@ -41,7 +41,8 @@ const CALLS = /** @type {const} */ ({
 /** @typedef {keyof typeof CALLS} Slot */
 /**
  * @typedef {"start" | "configure" | "restore" | "dismiss" | "patch" | "release" | "save_term" | "waive"
- *   | "add_word" | "remove_word" | "approve" | "draft" | "close_draft"} JobName
+ *   | "add_word" | "remove_word" | "approve" | "draft" | "close_draft" | "mark_picture"
+ *   | "copy_picture"} JobName
  */
 /**
  * @typedef {{ [Name in JobName]: { call: Name, request: Calls[Name][0] } }[JobName]

@@ -23,11 +23,10 @@ export function queryOf({ search: { kind, words, speaker } }) {
 /** @param {State} state */
 export function listedAssets({ answers, assets: { kind, words } }) {
   const wanted = words.trim().toLowerCase();
-  return (answers.assets?.value ?? []).filter(
-    (asset) =>
-      (kind === "edited" ? asset.edit !== null : asset.kind.startsWith(kind)) &&
-      asset.path.toLowerCase().includes(wanted),
-  );
+  return (answers.assets?.value ?? []).filter((asset) => {
+    const isOfKind = { edited: asset.edit !== null, marked: asset.is_marked }[kind];
+    return (isOfKind ?? asset.kind.startsWith(kind)) && asset.path.toLowerCase().includes(wanted);
+  });
 }
 
 /** @param {State} state */

@@ -19,6 +19,10 @@ export const SETTINGS = [
   "assets",
   "dictionary",
   "drafts",
+  "name",
+  "release",
+  "authors",
+  "readme",
 ];
 
 /** @type {Partial<Record<Job["call"], Dialog["kind"]>>} the dialog that each job closes */

@@ -64,7 +64,8 @@ function listed(state, kept) {
   const lines = linesOf(state.book, scope);
   if (filter === "all") return lines;
   const [keys, passes] = [new Set(kept.map((line) => line.key)), testOf(state, filter)];
-  return lines.filter((line) => keys.has(line.key) || passes(line));
+  const names = scope === null && filter === "disputed" ? linesOf(state.book, NAMES) : [];
+  return [...names, ...lines].filter((line) => keys.has(line.key) || passes(line));
 }
 
 /**

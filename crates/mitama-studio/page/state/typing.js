@@ -129,6 +129,8 @@ export const typingActs = {
    */
   toggleFuzzy(state) {
     const line = editable(state);
+    if (line && workOf(state, line).machine)
+      return { ...state, outcome: "A draft needs work until you edit it, or approve it with F7." };
     return line ? focusOn(set(state, { fuzzy: !workOf(state, line).fuzzy }), "text") : state;
   },
 

@@ -24,7 +24,25 @@ const BURST_MILLISECONDS = 800;
 const MOST_STEPS = 1000;
 
 /**
- * Changes parts of a line in a way that can be undone. A machine's draft becomes this person's text.
+ * A machine's draft becomes the text of whoever changes it, and is a draft again if they change it back.
+ * @param {State} state
+ * @param {Line} line
+ * @param {Partial<Work>} parts
+ * @returns {Partial<Work>}
+ */
+function marksAfter(state, line, parts) {
+  const work = { ...workOf(state, line), ...parts };
+  if (!["fuzzy", ...STAGES].some((part) => part in parts)) return {};
+  const befores = state.done.flatMap((step) =>
+    "line" in step && step.line.key === line.key ? [step.before] : [],
+  );
+  const draft = befores.findLast(({ machine, tl }) => machine && tl && isSame(tl, parts.tl));
+  if (draft && work.tlc === null && work.edit === null) return pick(draft, ["fuzzy", "machine"]);
+  return work.machine ? { fuzzy: false, machine: null } : {};
+}
+
+/**
+ * Changes parts of a line in a way that can be undone.
  * @param {State} state
  * @param {Line} line
  * @param {Partial<Work>} parts
@@ -32,9 +50,7 @@ const MOST_STEPS = 1000;
  * @returns {State}
  */
 export function edit(state, line, parts, isTyped = false) {
-  const isReview = ["fuzzy", ...STAGES].some((part) => part in parts);
-  const after =
-    isReview && workOf(state, line).machine ? { fuzzy: false, machine: null, ...parts } : parts;
+  const after = { ...marksAfter(state, line, parts), ...parts };
   const latest = state.done.at(-1);
   const last = latest && "line" in latest ? latest : undefined;
   const goesOn =

@@ -56,6 +56,25 @@ function figure({ media, overview }, { path, kind, edit }, isOriginal) {
  * @param {State} state
  * @param {Asset} asset
  */
+function translating({ overview }, { path, is_marked, edit }) {
+  const disabled = !overview.has_translation;
+  return h(
+    "div",
+    "toolbar",
+    button(
+      is_marked ? "It has no text to translate" : "Mark as needing translation",
+      ["run", { call: "mark_picture", request: [path, !is_marked] }],
+      { disabled },
+    ),
+    !edit &&
+      button("Make a copy to edit", ["run", { call: "copy_picture", request: path }], { disabled }),
+  );
+}
+
+/**
+ * @param {State} state
+ * @param {Asset} asset
+ */
 function details(state, asset) {
   const uses = answerTo(state, "uses")?.value?.hits;
   const links = uses
@@ -70,6 +89,7 @@ function details(state, asset) {
         figure(state, asset, false),
         asset.edit === "replaced" && figure(state, asset, true),
       ),
+    asset.kind === "picture" && asset.edit !== "added" && translating(state, asset),
     uses &&
       h("h3", {}, uses.length > 0 ? `Used by ${count(uses.length, "line")}` : "No script names it"),
     h("div", "uses", links),
@@ -98,6 +118,7 @@ export function assetsView(state) {
     ["picture", "Pictures"],
     ["sound", "Sounds"],
     ["edited", "Edited"],
+    ["marked", "To translate"],
   ]);
   /** @type {(asset: Asset) => Act} */
   const select = ({ path }) => ["showAsset", path, true];
@@ -111,7 +132,13 @@ export function assetsView(state) {
         "div",
         { key: String(index), class: "row file" },
         h("span", "place", asset.path),
-        h("span", asset.edit ? "badge warning" : "badge", asset.edit ?? asset.kind),
+        asset.is_marked
+          ? h(
+              "span",
+              `badge ${asset.edit ? "good" : "warning"}`,
+              asset.edit ? "translated" : "to translate",
+            )
+          : h("span", asset.edit ? "badge warning" : "badge", asset.edit ?? asset.kind),
       ),
     select,
     open: select,

@@ -68,7 +68,8 @@ export function buildReport(state, { call, isStarted }) {
       ? h(
           "p",
           "verdict good",
-          `Wrote ${count(written.length, "file")}. Every choice still leads where it did.`,
+          `Wrote ${count(written.length, "file")}.`,
+          !state.overview.is_mod && " Every choice still leads where it did.",
         )
       : failure("Nothing was written. Mend these errors first."),
     stuck > 0 && failure(`The unsaved text of ${count(stuck, "line")} is left out.`),

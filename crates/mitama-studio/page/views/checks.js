@@ -5,7 +5,7 @@ import { errorsFirst } from "./build.js";
 import { scrolling } from "./list.js";
 import { anchor, button, count, emptiness, h, japanese, memo, prose } from "./tree.js";
 
-/** @import { Checked, Finding } from "../types.js" */
+/** @import { Checked, Finding, Lost } from "../types.js" */
 /** @import { State } from "../state/state.js" */
 
 /** @param {Finding & { finding: number, quote: string | undefined }} numbered */
@@ -27,10 +27,31 @@ function card({ severity, code, script, line, message, because, finding, quote }
   );
 }
 
+/** @param {Lost} lost */
+function lostCard({ script, line, kind, text, line_now, because }) {
+  return h(
+    "li",
+    "finding",
+    h("span", "badge warning", "lost"),
+    h(
+      "div",
+      {},
+      h("strong", {}, `${script}:${line}`),
+      h("span", "muted", " of the original"),
+      h("p", {}, `A player could reach this ${kind}, and now cannot.`),
+      text && h("p", "quote", japanese(text)),
+      h("p", "muted", "Why: ", prose(because)),
+    ),
+    line_now !== null &&
+      anchor("Show it", link("script", { script, line: line_now }), { class: "button" }),
+  );
+}
+
 const described = memo(
   (
-    /** @type {Checked} */ { report: { findings, notes, summary }, quotes },
+    /** @type {Checked} */ { report: { findings, notes, summary }, quotes, lost, all_lost },
     /** @type {number} */ shown,
+    /** @type {boolean} */ isMod,
   ) => {
     /** @type {[number, string][]} */
     const figures = [
@@ -41,7 +62,7 @@ const described = memo(
       [summary.endings, "endings"],
     ];
     const numbered = findings.map((one, finding) => ({ ...one, finding, quote: quotes[finding] }));
-    const rest = findings.length - shown;
+    const [listed, rest] = [errorsFirst(numbered).slice(0, shown), findings.length - shown];
     return [
       h(
         "div",
@@ -50,9 +71,21 @@ const described = memo(
           h("div", {}, h("strong", {}, number.toLocaleString("en")), what),
         ),
       ),
-      findings.length === 0 &&
-        emptiness("Nothing is wrong", "No reference is broken, and every line can be reached."),
-      h("ul", "plain", errorsFirst(numbered).slice(0, shown).map(card)),
+      isMod && h("p", "muted", "This lists only what your scripts have changed."),
+      findings.length + all_lost === 0 &&
+        (isMod
+          ? emptiness("The mod breaks nothing", "All that could be reached still can.")
+          : emptiness(
+              "Nothing is wrong",
+              "No reference is broken, and every line can be reached.",
+            )),
+      h("ul", "plain", [
+        ...listed.filter(({ severity }) => severity === "error").map(card),
+        ...lost.map(lostCard),
+        ...listed.filter(({ severity }) => severity !== "error").map(card),
+      ]),
+      all_lost > lost.length &&
+        h("p", {}, `${count(all_lost - lost.length, "more line")} are lost.`),
       rest > 0 && button(`Show more of ${count(rest, "other finding")}`, ["showMoreFindings"]),
       ...notes.map((note) => h("p", "muted note", "Note: ", prose(note))),
     ];
@@ -65,5 +98,5 @@ export function checksView(state) {
   if (error) return emptiness("The game could not be checked", prose(error));
   if (!value) return emptiness("Checking the game…", "You can work in the other views meanwhile.");
   const props = { ...scrolling(state, "checks"), key: "findings", class: "column scrolls checks" };
-  return h("div", props, described(value, state.checks.shown));
+  return h("div", props, described(value, state.checks.shown, state.overview.is_mod));
 }

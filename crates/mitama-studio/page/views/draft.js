@@ -69,7 +69,7 @@ function summary({ progress: { repeated, drafted, left, tokens }, failed }) {
     repeated > 0 && `${count(repeated, "repeat")} filled`,
     failed > 0 && `${failed.toLocaleString("en")} failed`,
     left > 0 && `${left.toLocaleString("en")} left`,
-    `${count(tokens, "token")} used`,
+    tokens > 0 && `${count(tokens, "token")} used`,
   ];
   return `${parts.filter(Boolean).join(", ")}. `;
 }
@@ -99,7 +99,7 @@ export function draftNotice({ overview: { draft: run } }) {
       h("strong", {}, title),
       " ",
       summary(run),
-      prose(error ?? (progress.waiting ? `Waiting, since ${progress.waiting}` : "")),
+      prose(error ? `Why: ${error}` : progress.waiting ? `Waiting, since ${progress.waiting}` : ""),
     ),
     button(is_over ? "Close" : "Stop", ["closeDraft"], { disabled: is_stopped && !is_over }),
     failures.length > 0 &&

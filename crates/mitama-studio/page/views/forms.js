@@ -18,6 +18,7 @@ const LABELS = {
   map: "Table of replacements",
   assets: "Folder of edited pictures and sounds",
   dictionary: "Spelling dictionary",
+  readme: "Note for players",
 };
 
 /** @param {string | undefined} message */
@@ -160,6 +161,10 @@ export function settingsForm(state) {
   const { value, text, choice, language } = controls(state, state.overview.settings);
   /** @type {[Child, string][]} */
   const rows = [
+    [text("Title", "name", "none"), "Players are told this, the version and the authors."],
+    [text("Version", "release", "1.0"), "Raise it for each release."],
+    [text("Authors", "authors", "none"), "With commas between them."],
+    [text(LABELS.readme, "readme", "none"), "A text file in the translation's folder."],
     [language(), alphabetAdvice(state, value("language"))],
     [
       choice("Letters that the game lacks", "characters", [

@@ -13,7 +13,16 @@ import { button, count, h, japanese, prose } from "./tree.js";
 /** @import { Child } from "./tree.js" */
 
 const MOST_CONFLICTS = 3;
-const WITHOUT_DIALOG = ["apply", "approve", "waive", "add_word", "remove_word", "draft"];
+const WITHOUT_DIALOG = [
+  "apply",
+  "approve",
+  "waive",
+  "add_word",
+  "remove_word",
+  "draft",
+  "mark_picture",
+  "copy_picture",
+];
 
 /** @param {State} state */
 export function saveStatus(state) {

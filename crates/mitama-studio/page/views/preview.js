@@ -115,7 +115,7 @@ function contentOf({ overview, book }, line, scene, name, text) {
  */
 function excerpt(state, { script, line }) {
   const first = Math.max(1, line - ABOVE);
-  const statements = (answerTo(state, "script")?.value ?? []).slice(first - 1, line + BELOW);
+  const statements = (answerTo(state, "script")?.value?.lines ?? []).slice(first - 1, line + BELOW);
   const rows = statements.map((text, offset) =>
     h(
       "div",

@@ -74,7 +74,8 @@ function welcome({ choice: { patch }, status, refusal }) {
 
 /** @param {Reader} reader */
 function foyer({ notes, play }) {
-  const release = play.answers.contents?.value?.release;
+  const { release, name, language } = play.answers.contents?.value ?? {};
+  const spoken = language && ` (${language})`;
   return h(
     "div",
     "foyer",
@@ -87,7 +88,7 @@ function foyer({ notes, play }) {
     h(
       "div",
       "toolbar",
-      release && h("span", "muted", `Translation: release ${release}`),
+      (name || release) && h("span", "muted", name ?? `Translation: release ${release}`, spoken),
       patchPicker(release ? "Choose another translation" : "Add a translation's zip"),
       button("Open another game", ["closeGame"]),
     ),

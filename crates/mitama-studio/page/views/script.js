@@ -111,18 +111,24 @@ function beside(state) {
 /** @param {State} state */
 export function scriptView(state) {
   const [{ name, line }, answer] = [state.script, answerTo(state, "script")];
+  const changed = new Set(answer?.value?.changed);
   /** @type {(text: string, index: number) => Act} */
   const select = (_, index) => ["showStatement", name, index + 1, null];
   const statements = list(state, {
     name: "statements",
     label: "Statements",
-    items: answer?.value ?? [],
+    items: answer?.value?.lines ?? [],
     selected: line - 1,
     row: (text, index) =>
       h(
         "div",
-        { key: String(index), class: "row statement", title: text },
+        {
+          key: String(index),
+          class: changed.has(index + 1) ? "row statement changed" : "row statement",
+          title: text,
+        },
         h("span", "number", String(index + 1)),
+        changed.has(index + 1) && h("span", "badge good", "mod"),
         japanese(text),
       ),
     select,

@@ -56,7 +56,9 @@ mitama_reader::calls! {
         play::visit(play::Goal) -> Visit;
         explore::find(explore::Search) -> Found;
         explore::graph(Option<String>) -> String;
-        explore::script(String) -> Vec<String>;
+        explore::script(String) -> explore::ScriptText;
+        explore::mark_picture((String, bool)) -> ();
+        explore::copy_picture(String) -> String;
         explore::check(()) -> explore::Checked;
         explore::assets(()) -> Vec<Asset>;
         ship::patch(()) -> ship::Outcome;

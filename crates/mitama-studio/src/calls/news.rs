@@ -23,6 +23,7 @@ struct Overview {
     game: String,
     translation: String,
     has_translation: bool,
+    is_mod: bool,
     is_analysed: bool,
     text_box: TextBox,
     settings: BTreeMap<String, String>,
@@ -69,6 +70,7 @@ fn overview(Session { places, .. }: &Session, desk: &Desk, draft: Option<Run>) -
         game: places.game.display().to_string(),
         translation: places.translation.display().to_string(),
         has_translation,
+        is_mod: project.is_mod(),
         is_analysed: desk.is_analysed(),
         text_box: project.text_box(),
         // If they cannot be read, that is among the troubles.

@@ -34,7 +34,7 @@ pub(super) fn start(
 pub(super) fn configure(session: &Session, settings: NewSettings) -> Result<()> {
     let mut desk = session.write();
     let change = |(key, value): &(String, Option<String>)| -> Result<()> {
-        if matches!(&**key, "map" | "assets" | "dictionary")
+        if matches!(&**key, "map" | "assets" | "dictionary" | "readme")
             && !value.as_deref().is_none_or(stays_inside)
         {
             return Err(format!("`{key}` must lie inside the translation's folder").into());

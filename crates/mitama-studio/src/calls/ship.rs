@@ -42,7 +42,8 @@ fn build(
 ) -> Result<Outcome> {
     session.refresh();
     let (project, output) = (&session.read().project, Output::new());
-    let patch = match project.patch() {
+    let built = project.patch().and_then(|patch| Ok((write(project, &patch, &output)?, patch)));
+    let (Outcome { written, problems, notes }, patch) = match built {
         Err(Error::Translation(problems)) => {
             return Ok(Outcome {
                 problems: mitama_project::sum_up(&problems),
@@ -51,7 +52,6 @@ fn build(
         }
         other => other?,
     };
-    let Outcome { written, problems, notes } = write(project, &patch, &output)?;
     let backups = output.backups().into_iter();
     let backups = backups.map(|one| format!("the old file is kept as {}", one.kept_as.display()));
     Ok(Outcome {

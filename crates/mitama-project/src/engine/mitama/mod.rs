@@ -1,12 +1,15 @@
 //! Ciel's ARCANA: scripts of text, loose or in `text.arc`.
 
 mod assumptions;
+mod modding;
 mod vocabulary;
 
 use super::Engine;
+use crate::Error;
 use crate::survey::Survey;
 use crate::survey::files::Oddities;
 use mitama_cp932::Census;
+use mitama_files::File;
 use mitama_game::{Origin, Role, ScriptFile};
 use mitama_l10n::{Catalog, Problem, Style, Translation};
 use mitama_script::{Code, Encoding, Script, Token};
@@ -39,7 +42,7 @@ impl Engine for Mitama {
     fn loose_files(&self) -> Vec<PathBuf> {
         let path = |file: &ScriptFile| match &file.origin {
             Origin::Loose(path) => Some(path.clone()),
-            Origin::Archived { .. } => None,
+            Origin::Archived { .. } | Origin::Added(_) => None,
         };
         self.scripts.iter().filter_map(path).collect()
     }
@@ -48,7 +51,7 @@ impl Engine for Mitama {
         let others = self.scripts.iter().filter(|file| file.role != Role::Own);
         let loose = others.filter_map(|file| match &file.origin {
             Origin::Loose(path) => Some((path.as_path(), &file.role)),
-            Origin::Archived { .. } => None,
+            Origin::Archived { .. } | Origin::Added(_) => None,
         });
         loose.collect()
     }
@@ -79,6 +82,16 @@ impl Engine for Mitama {
         let (files, found): (Vec<_>, Vec<_>) = self.scripts.par_iter().map(patch).unzip();
         problems.extend(found.into_iter().flatten());
         files.into_iter().flatten().collect()
+    }
+
+    fn modded(
+        &self,
+        game: &mitama_game::Game,
+        files: &[File],
+        encoding: Encoding,
+    ) -> Result<Option<mitama_game::Game>, Error> {
+        let scripts = modding::changed_scripts(&self.scripts, files, encoding, game.characters())?;
+        Ok((!scripts.is_empty()).then(|| game.with_scripts(scripts)).transpose()?)
     }
 
     fn round_trips(&self) -> Vec<(&str, bool)> {

@@ -1,14 +1,18 @@
 //! TSSystem: one compiled `Scenario.dat`, whose scenes count as scripts.
 
 mod assumptions;
+mod modding;
 mod vocabulary;
 
 use super::Engine;
+use crate::Error;
 use crate::survey::Survey;
 use crate::survey::files::Oddities;
 use mitama_cp932::Census;
+use mitama_files::File;
 use mitama_game::Origin;
 use mitama_l10n::{Catalog, Entry, Problem, Style, Translation};
+use mitama_script::Encoding;
 use mitama_stage::{HEIGHT, Picture, WIDTH};
 use mitama_vm::{Op, Place, Program, TextOp};
 use std::path::PathBuf;
@@ -68,6 +72,16 @@ impl Engine for TropicalKiss {
         let patched = translation.patch_scenario(scenario, style);
         problems.extend(patched.problems);
         Vec::from_iter(patched.result.map(|new| (Origin::Loose(self.path.clone()), new.to_bytes())))
+    }
+
+    fn modded(
+        &self,
+        game: &mitama_game::Game,
+        files: &[File],
+        _: Encoding,
+    ) -> Result<Option<mitama_game::Game>, Error> {
+        let scenario = modding::changed_scenario(&self.scenario, files)?;
+        Ok(scenario.map(|scenario| game.with_scenario(scenario)).transpose()?)
     }
 
     fn round_trips(&self) -> Vec<(&str, bool)> {

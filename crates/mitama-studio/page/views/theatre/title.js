@@ -35,6 +35,8 @@ export function titleView(play, name) {
     "div",
     { key: "title", class: "stage-centre title-screen" },
     h("h2", {}, name ?? contents.title),
+    contents.name && h("p", "credits", contents.name),
+    contents.authors.length > 0 && h("p", "credits", `by ${contents.authors.join(", ")}`),
     choices([...resume, ...contents.openings.map(newGame), ...others]),
   );
 }

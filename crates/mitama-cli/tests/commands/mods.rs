@@ -1,0 +1,213 @@
+//! A team's folder with `scripts/` in it.
+
+use crate::Desk;
+use crate::teams::{pages, translate};
+use serde_json::{Value, json};
+use std::io::{Cursor, Read};
+
+/// A game in `game/text.arc`. In these scripts, `;` stands for a line end.
+fn game(scripts: &[(&str, &str)]) -> Desk {
+    let desk = Desk::new();
+    for (name, text) in scripts {
+        desk.write_script(&format!("source/{name}.txt"), &(text.replace(';', "\r\n") + "\r\n"));
+    }
+    desk.run("arc-pack source game/text.arc");
+    desk
+}
+
+fn edit(desk: &Desk, name: &str, text: &str) {
+    desk.write(&format!("mod/scripts/{name}.txt"), text.replace(';', "\n"));
+}
+
+fn checked(desk: &Desk, status: i32) -> (Vec<String>, Vec<String>) {
+    let report: Value =
+        serde_json::from_str(&desk.exits(status, "mitama check game --mod mod --json").out)
+            .unwrap();
+    let list = |key: &str, what: &str| {
+        let spelt = |one: &Value| {
+            format!("{} {}:{}", one[what], one["script"], one["line"]).replace('"', "")
+        };
+        report[key].as_array().unwrap().iter().map(spelt).collect()
+    };
+    (list("findings", "code"), list("lost", "kind"))
+}
+
+fn member(zip: &[u8], name: &str) -> Vec<u8> {
+    let (mut zip, mut bytes) = (zip::ZipArchive::new(Cursor::new(zip)).unwrap(), Vec::new());
+    zip.by_name(name).unwrap().read_to_end(&mut bytes).unwrap();
+    bytes
+}
+
+#[test]
+fn the_samples_mod_installs_and_undoes_with_its_picture_converted() {
+    let desk = Desk::new();
+    let original = desk.read("docs/sample/game/text.arc");
+    desk.run("mitama patch @/game @/mod -o patched");
+    desk.run("mitama release @/game @/mod -o mod.zip");
+    assert!(desk.run("mitama-apply mod.zip @/game").contains("The Cat at Dawn 1.0"));
+    assert_eq!(desk.read("docs/sample/game/text.arc"), desk.read("patched/text.arc"));
+    assert!(pages(&desk, "@/game --route 2,r0,2").last().unwrap().contains("猫の鳴き声"));
+    desk.run("mitama check @/game");
+    desk.run("arc-extract @/game/mitama.arc out");
+    let png =
+        mitama_stage::Picture::from_png(&desk.read("docs/sample/mod/assets/mitama.arc/CG02.png"));
+    assert_eq!(mitama_stage::Picture::from_bmp(&desk.read("out/CG02.bmp")), png);
+    desk.run("mitama-apply @/game --undo");
+    assert_eq!(desk.read("docs/sample/game/text.arc"), original);
+}
+
+#[test]
+fn a_new_sound_is_converted_too() {
+    let desk = Desk::new();
+    desk.run("arc-extract @/game/se.arc out --convert");
+    desk.write("mod/assets/se.arc/NEW.wav", desk.read("out/SE001.wav"));
+    assert!(!desk.exits(0, "mitama patch @/game mod -o patched").err.contains("warning"));
+    desk.run("arc-extract patched/se.arc again");
+    assert!(desk.read("again/NEW.xa").starts_with(b"KWD1"));
+}
+
+#[test]
+fn untouched_lines_keep_their_bytes_however_the_script_is_saved() {
+    // CP932 has this kanji in two places, and an encoder picks the other.
+    let (first, last) = (b"\xED\x40\x81\x60\r\n", b"\x82\xA4\r\n");
+    let text = "纊〜\nい改\nう";
+    let utf_16 =
+        Vec::from_iter(format!("\u{FEFF}{text}\r\n").encode_utf16().flat_map(u16::to_le_bytes));
+    let cp932 = tssystem::encode_text(&text.replace('〜', "～")).unwrap();
+    for saved in
+        [text.into(), format!("\u{FEFF}{}", text.replace('\n', "\r\n")).into(), utf_16, cp932]
+    {
+        let desk = Desk::new();
+        desk.write("game/yr1_00.txt", [&first[..], b"\x82\xA2\r\n", last].concat());
+        desk.write("mod/Scripts/YR1_00.TXT", saved);
+        desk.run("mitama patch game mod -o patched");
+        assert_eq!(
+            desk.read("patched/yr1_00.txt"),
+            [&first[..], b"\x82\xA2\x89\xFC\r\n", last].concat()
+        );
+    }
+}
+
+#[test]
+fn what_the_game_cannot_read_is_a_located_error() {
+    let desk = game(&[("yr1_00", "あ")]);
+    edit(&desk, "yr1_00", "あ;café;い;😀");
+    desk.refuses("mitama check game --mod mod", &["yr1_00.txt:2", "`é`", "yr1_00.txt:4"]);
+    desk.write("mod/scripts/yr1_00.txt", b"ok\n\x82\xA0\xFF\xFF");
+    desk.refuses("mitama release game mod -o mod.zip", &["yr1_00.txt:2", "neither UTF-8"]);
+    edit(&desk, "yr1_00", "い");
+    desk.write("mod/scripts/yr1_00 - Copy.txt", "う");
+    desk.write("mod/scripts/art.png", "");
+    let said = desk.exits(0, "mitama check game --mod mod").err;
+    assert!(said.contains("Copy.txt: this is not read") && said.contains("art.png"), "{said}");
+}
+
+#[test]
+fn the_zip_has_only_what_the_modder_wrote() {
+    let secret = "これは出版社が書いた長い文章です";
+    let desk = game(&[("yr1_00", "はじまり;□LOD a"), ("a", secret), ("b", "ほかの場面")]);
+    desk.run("arc-extract game/text.arc mod/scripts");
+    edit(&desk, "b", "ほかの場面");
+    edit(&desk, "yr1_00", "はじまり;□LOD new");
+    edit(&desk, "new", &format!("自作の行;{secret};□LOD a"));
+    desk.run("mitama release game mod -o mod.zip");
+    let patch = member(&desk.read("mod.zip"), "translation.mitama-patch");
+    let manifest: Value = serde_json::from_slice(&member(&patch, "manifest.json")).unwrap();
+    let entries = &manifest["files"][0]["change"]["entries"];
+    assert_eq!(
+        (entries["replaced"].as_object().unwrap().len(), &entries["added"][0][0]),
+        (1, &json!("new.txt"))
+    );
+    let has = |text: &str| {
+        let wanted = tssystem::encode_text(text).unwrap();
+        member(&patch, "data.bin").windows(wanted.len()).any(|bytes| bytes == wanted)
+    };
+    assert!(has("自作の行") && !has("出版社"));
+}
+
+#[test]
+fn a_translation_lies_over_the_mod() {
+    let desk = game(&[("yr1_00", "あ")]);
+    edit(&desk, "yr1_00", "あ;い");
+    desk.run("mitama export game mod --format json");
+    translate(&desk, "mod/yr1_00.json", &["A", "B"]);
+    assert_eq!(pages(&desk, "game --mod mod"), ["A", "B"]);
+    assert!(desk.run("mitama find game --mod mod い").starts_with("yr1_00:2"));
+    desk.run("mitama patch game mod -o patched");
+    assert_eq!(pages(&desk, "patched"), ["A", "B"]);
+    assert!(
+        desk.exits(0, "mitama export game po --format po --from mod").err.contains("no scripts")
+    );
+    assert!(
+        desk.text("po/yr1_00.po").contains("msgstr \"B\"") && !desk.path("po/_aside.po").exists()
+    );
+}
+
+#[test]
+fn only_what_is_new_is_reported() {
+    let start = "あ;□SLT;「左」 l;「右」 r;「迷」 nowhere;□SEND;□l;□LOD a;□r;い;□END;死";
+    let desk = game(&[("yr1_00", start), ("a", "う;え;□END")]);
+    let none = Vec::<String>::new;
+    edit(&desk, "yr1_00", &format!("新;新;{}", start.replace(";い;", ";いいえ;")));
+    assert_eq!(checked(&desk, 0), (none(), none()));
+    desk.run("mitama release game mod -o mod.zip");
+
+    edit(&desk, "yr1_00", &format!("新;{}", start.replace("□LOD a", "□END").replace(";い;", ";")));
+    edit(&desk, "orphan", "お");
+    let (findings, lost) = checked(&desk, 0);
+    assert_eq!(findings, ["unreachable a:1", "unreachable orphan:1"]);
+    assert_eq!(lost, ["message a:1", "message a:2", "ending a:3", "message yr1_00:10"]);
+    let said = desk.run("mitama check game --mod mod");
+    assert!(
+        said.contains("lost: 2 messages at a:1-2") && said.contains("why: the mod removes it"),
+        "{said}"
+    );
+    desk.run("mitama graph game --mod mod -o story.dot");
+    assert!(
+        ["changed, 1 lost", "3 lost", "new"]
+            .iter()
+            .all(|words| desk.text("story.dot").contains(words))
+    );
+
+    edit(&desk, "yr1_00", start);
+    edit(&desk, "a", "う;え;□LOD missing");
+    std::fs::remove_file(desk.path("mod/scripts/orphan.txt")).unwrap();
+    assert_eq!(checked(&desk, 1), (vec!["missing-script a:3".into()], vec!["ending a:3".into()]));
+    desk.refuses(
+        "mitama release game mod -o broken.zip",
+        &["a:3", "`missing`", "nothing was written"],
+    );
+    assert!(!desk.path("broken.zip").exists());
+}
+
+#[test]
+fn a_message_that_moves_to_a_new_script_is_not_lost() {
+    let desk = game(&[("yr1_00", "あ;い;う")]);
+    edit(&desk, "yr1_00", "あ;□LOD b");
+    edit(&desk, "b", "い;う");
+    assert_eq!(checked(&desk, 0).1, ["ending yr1_00:3"]);
+}
+
+#[test]
+fn tropical_kiss_is_modded_through_its_listing() {
+    let desk = Desk::new();
+    desk.run("scrdump @/tropical/Scenario.dat -o mod/scripts/Scenario.tsa");
+    assert!(
+        desk.exits(0, "mitama check @/tropical --mod mod")
+            .err
+            .contains("no script of this folder differs")
+    );
+    let listing = desk.text("mod/scripts/Scenario.tsa");
+    desk.write(
+        "mod/scripts/Scenario.tsa",
+        listing.replace("\"g_lemon = 1\"", "\"g_lemon = 2\"").replace("いらっしゃい。", "まいど。"),
+    );
+    assert!(desk.run("mitama check @/tropical --mod mod").contains("lost: 1 ending at secret:"));
+    desk.run("mitama release @/tropical mod -o mod.zip");
+    desk.run("mitama-apply mod.zip @/tropical");
+    assert!(pages(&desk, "@/tropical --route 1")[0].starts_with("まいど。"));
+    desk.run("mitama-apply @/tropical --undo");
+
+    desk.write("mod/scripts/Scenario.tsa", listing + "jump \"nowhere\"\n");
+    desk.refuses("mitama play @/tropical --mod mod", &["Scenario.tsa:", "`nowhere`"]);
+}

@@ -1,0 +1,146 @@
+//! Takes a modder's scripts, as today's editors save them, into the form that the game reads.
+
+use crate::Error;
+use mitama_cp932::names::{NameMap, key, respell};
+use mitama_cp932::{CharacterTable, twin};
+use mitama_files::{File, extension};
+use mitama_game::ScriptFile;
+use mitama_l10n::{Code, Problem, pair_lines};
+use mitama_script::{Encoding, Script};
+use rayon::prelude::*;
+use std::collections::HashMap;
+
+/// Each script that differs from the game's, by name.
+pub(super) fn changed_scripts(
+    own: &[ScriptFile],
+    files: &[File],
+    encoding: Encoding,
+    characters: &CharacterTable,
+) -> Result<Vec<(String, Script)>, Error> {
+    let own: NameMap<&Script> = own.iter().map(|file| (&file.name, &file.script)).collect();
+    let stem =
+        |file: &File| respell(&file.path().file_stem().unwrap_or_default().to_string_lossy());
+    let mut problems = Vec::new();
+    let mut met = HashMap::new();
+    for file in files {
+        let message = match met.insert(key(&stem(file)), file.name()) {
+            _ if extension(file.path()) != "txt" => "a script of this game must end in .txt".into(),
+            Some(other) => format!("this and `{other}` are the same script to the game: keep one"),
+            None if own.get(&stem(file)).is_some() => continue,
+            None => match mitama_arc::Name::new(&format!("{}.txt", stem(file))) {
+                Ok(_) => continue,
+                Err(error) => error.to_string(),
+            },
+        };
+        problems.push(Problem::error(Code::Mod, file.path().display().to_string(), message));
+    }
+    let read = |file: &File| {
+        let (original, bytes) = (own.get(&stem(file)).copied(), file.read()?);
+        let encoder =
+            Encoder { original, encoding: original.map_or(encoding, Script::encoding), characters };
+        let encoded = match original {
+            Some(original) if original.as_bytes() == bytes => return Ok(None),
+            _ => encoder.encode(&bytes, &file.path().display().to_string()),
+        };
+        let is_changed =
+            |bytes: &Vec<u8>| original.is_none_or(|original| original.as_bytes() != bytes);
+        let script = |bytes| (stem(file), Script::parse_as(bytes, encoder.encoding));
+        Ok(encoded.map(|bytes| Some(bytes).filter(is_changed).map(script)).transpose())
+    };
+    let mut scripts = Vec::new();
+    for outcome in
+        files.par_iter().map(read).collect::<Result<Vec<_>, Error>>()?.into_iter().flatten()
+    {
+        match outcome {
+            Ok(script) => scripts.push(script),
+            Err(found) => problems.extend(found),
+        }
+    }
+    if problems.is_empty() { Ok(scripts) } else { Err(Error::Translation(problems)) }
+}
+
+struct Encoder<'a> {
+    original: Option<&'a Script>,
+    encoding: Encoding,
+    characters: &'a CharacterTable,
+}
+
+impl Encoder<'_> {
+    /// A line that the original has keeps its bytes, since CP932 spells some characters in two ways.
+    fn encode(&self, saved: &[u8], label: &str) -> Result<Vec<u8>, Vec<Problem>> {
+        let text = self.decoded(saved);
+        let old_bytes = self.original.map_or(&[][..], Script::as_bytes);
+        let (bom, old_lines) = match encoding_rs::Encoding::for_bom(old_bytes) {
+            // Unicode loses nothing, and UTF-16 cannot be split at a byte.
+            Some((_, length)) => (&old_bytes[..length], Vec::new()),
+            None => (&[][..], Vec::from_iter(old_bytes.split_inclusive(|&byte| byte == b'\n'))),
+        };
+        let old_text = self.original.map_or("", Script::text);
+        let [old, new] = [old_text, &text].map(|text| Vec::from_iter(text.lines().map(plain)));
+        if self.original.is_some() && old == new {
+            return Ok(old_bytes.into());
+        }
+        let mut kept = vec![None; new.len()];
+        for (bytes, place) in old_lines.into_iter().zip(pair_lines(&old, &new)) {
+            place.inspect(|&place| kept[place] = Some(bytes));
+        }
+
+        let newline =
+            if old_text.contains('\n') && !old_text.contains('\r') { "\n" } else { "\r\n" };
+        let (mut out, mut problems) = (bom.to_vec(), Vec::new());
+        for (index, (line, kept)) in text.lines().zip(kept).enumerate() {
+            let is_last = index + 1 == new.len();
+            let encoded = match kept {
+                Some(bytes) if bytes.ends_with(b"\n") || is_last => Ok(bytes.into()),
+                Some(bytes) => Ok([bytes, newline.as_bytes()].concat()),
+                None => self.line(&format!("{line}{newline}")),
+            };
+            match encoded {
+                Ok(bytes) => out.extend(bytes),
+                Err(message) => problems.push(Problem::error(
+                    Code::Mod,
+                    format!("{label}:{}", index + 1),
+                    message,
+                )),
+            }
+        }
+        if problems.is_empty() { Ok(out) } else { Err(problems) }
+    }
+
+    /// Japanese in the game's own encoding is as good as never valid UTF-8.
+    fn decoded(&self, saved: &[u8]) -> String {
+        match str::from_utf8(saved) {
+            Ok(text) => text.trim_start_matches('\u{FEFF}').into(),
+            Err(_) => {
+                let mut script = Script::parse_as(saved, self.encoding);
+                script.set_characters(self.characters);
+                script.text().into()
+            }
+        }
+    }
+
+    fn line(&self, line: &str) -> Result<Vec<u8>, String> {
+        let encoded = match self.encoding == Encoding::CP932 {
+            _ if line.contains(char::REPLACEMENT_CHARACTER) => {
+                return Err(format!(
+                    "this line is neither UTF-8 nor {}: type it again, and save the file as UTF-8",
+                    self.encoding
+                ));
+            }
+            true => self.characters.encode(&plain(line)).map_err(|error| error.0),
+            false => self.encoding.encode(line),
+        };
+        encoded.map_err(|character| {
+            format!(
+                "the game's scripts cannot hold `{character}` (U+{:04X}), since {} lacks it",
+                u32::from(character),
+                self.encoding
+            )
+        })
+    }
+}
+
+/// Other systems convert `～` and `－` to look-alikes that CP932 lacks.
+fn plain(line: &str) -> String {
+    line.chars().map(twin).collect()
+}

@@ -1,0 +1,54 @@
+//! `scripts/`, in a team's folder.
+
+use crate::file_times::FileTimes;
+use mitama_files::{File, Listing, Source, extension};
+use std::path::{Path, PathBuf};
+
+const NAME: &str = "scripts";
+
+/// What it held at one moment. A team's folder without one has no scripts.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct ScriptFolder {
+    pub scripts: Vec<File>,
+    /// Each with the rule that it breaks.
+    pub passed_over: Vec<(PathBuf, &'static str)>,
+    pub times: FileTimes,
+}
+
+impl ScriptFolder {
+    pub fn path_in(team: &Listing) -> Option<&Path> {
+        let mut folders = team.folders().iter().map(PathBuf::as_path);
+        folders.find(|path| path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(NAME)))
+    }
+
+    pub fn within(team: &Listing) -> Result<Self, mitama_files::Error> {
+        let Some(path) = Self::path_in(team) else { return Ok(Self::default()) };
+        let (listing, mut folder) = (Source::folder(path).list()?, Self::default());
+        for inner in listing.folders() {
+            folder.passed_over.push((inner.clone(), "only the files directly in `scripts` are"));
+        }
+        for file in listing.iter() {
+            let is_copy = file.name().contains([' ', '\u{3000}', '(', '（']);
+            match &*extension(file.path()) {
+                "md" => {}
+                "txt" if is_copy => folder.passed_over.push((
+                    file.path().into(),
+                    "it is named as a copy is, and no script could load it",
+                )),
+                "txt" | "tsa" => folder.scripts.push(file.clone()),
+                _ => folder.passed_over.push((
+                    file.path().into(),
+                    "only .txt scripts and a .tsa listing are; other files go in `assets`",
+                )),
+            }
+        }
+        folder.times =
+            FileTimes::default().with(folder.scripts.iter().map(|file| file.path().into()));
+        Ok(folder)
+    }
+
+    pub fn of(team: &Source) -> Result<Self, mitama_files::Error> {
+        // Reading the translation names what is wrong with the folder itself.
+        Self::within(&team.list().unwrap_or_default())
+    }
+}

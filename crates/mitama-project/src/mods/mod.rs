@@ -1,0 +1,9 @@
+//! A team's own scripts, and what they change in a game.
+
+mod differences;
+mod folder;
+mod report;
+
+pub(crate) use differences::Differences;
+pub(crate) use folder::ScriptFolder;
+pub use report::{Lost, ModReport};
