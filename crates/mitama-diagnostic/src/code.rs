@@ -208,6 +208,8 @@ codes! {
         Unproved = "unproved",
         /// A file in `scripts/` cannot go into the game.
         Mod = "mod",
+        /// A line of a mod looks like a command without its `□`, and is shown as text.
+        MissingMark = "missing-mark",
         /// A file in `assets/` cannot be packed, or is changed in packing.
         Asset = "asset",
         /// The output folder has a file from an earlier patch, which the game would read too.

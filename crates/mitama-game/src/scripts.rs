@@ -152,7 +152,9 @@ impl Candidates<'_> {
                     Some(entry) if entry.script.as_bytes() == file.script.as_bytes() => {
                         Role::Extracted(entry.origin.clone())
                     }
-                    None if !is_loaded && (archive.is_some() || is_copy(&file.name)) => Role::Stray,
+                    None if !is_loaded && (archive.is_some() || is_named_as_copy(&file.name)) => {
+                        Role::Stray
+                    }
                     _ => Role::Own,
                 };
                 file.name = overridden.cloned().unwrap_or(file.name);
@@ -185,8 +187,9 @@ impl Candidates<'_> {
 }
 
 /// Every system names a copy with a space or a bracket, as in `yr1_00 - Copy`, and no script has one.
-fn is_copy(name: &str) -> bool {
-    name.contains([' ', '\u{3000}', '(', '（'])
+/// Whether a file's name is like those that a file manager gives to a copy, such as `a - Copy.txt`.
+pub fn is_named_as_copy(path: &str) -> bool {
+    path.rsplit('/').next().unwrap_or(path).contains([' ', '\u{3000}', '(', '（'])
 }
 
 fn keep<T>(outcome: Result<T, Error>, damage: &mut Vec<Error>) -> Option<T> {

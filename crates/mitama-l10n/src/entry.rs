@@ -120,7 +120,7 @@ impl Entry {
     }
 
     /// The pages of the game's own text.
-    pub(crate) fn pages(&self) -> impl Iterator<Item = &str> {
+    pub fn pages(&self) -> impl Iterator<Item = &str> {
         let has_marks = matches!(self.medium, Medium::Script(_));
         self.source.splitn(if has_marks { usize::MAX } else { 1 }, "￥\n")
     }

@@ -1,9 +1,9 @@
 // Times the studio as a user meets it: `npm run bench -- GAME [TRANSLATION]`.
 
-import { cpSync } from "node:fs";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { test } from "node:test";
-import { field, mitama, serve, typeOver, visit, workspace } from "./harness.js";
+import { field, mitama, open, serve, tool, typeOver, visit, workspace } from "./harness.js";
 
 const SAMPLES = 40;
 const [game, translation] = process.argv
@@ -152,4 +152,25 @@ test(game, async (t) => {
   await page.waitForTimeout(1000);
   report("the same in the whole game's list", await repeat(SAMPLES, move), baseline);
   report("a frame of the whole game's list", await page.evaluate(scroll, 200), baseline);
+});
+
+test("a mod", async (t) => {
+  const work = join(workspace("tropical").folder, "mod");
+  tool("arc-extract", join(game, "text.arc"), join(work, "scripts"));
+  const script = join(work, "scripts/yr1_00.txt");
+  const text = new TextDecoder("shift_jis").decode(readFileSync(script));
+  const baseline = Math.min(...(await repeat(5, () => timed(() => mitama("check", game)))));
+  const page = await open(t, { game, work }, "#/checks");
+  await page.waitForTimeout(3000);
+  const save = async (index) => {
+    await page.waitForTimeout(1000 + 37 * index);
+    writeFileSync(script, `□JMP nowhere${index}x\n${text}`);
+    const isShown = (label) => document.body.textContent.toLowerCase().includes(label);
+    return timed(() => page.waitForFunction(isShown, `nowhere${index}x`));
+  };
+  report(
+    "from a modder's save to Checks, against `mitama check`",
+    await repeat(10, save),
+    baseline,
+  );
 });

@@ -40,6 +40,9 @@ test("Checks, Graph and Script follow the modder's editor", async (t) => {
 
   writeFileSync(script, `${text}é`);
   await sees(page, ".notice", "yr1_04.txt:13");
+  await click(page, "Build game");
+  await sees(page, ".report", "yr1_04.txt:13");
+  await click(page, "Close");
   writeFileSync(script, text);
   await page.locator(".notice").waitFor({ state: "detached" });
   await follow(page, "Script");

@@ -39,6 +39,6 @@ impl Patch {
             count(patch.names().count(), "file"),
             self.output.display()
         ));
-        self.outcome.tell_progress(&patch.progress)
+        self.outcome.tell_progress(project, &patch.progress)
     }
 }

@@ -57,6 +57,6 @@ impl Release {
         console.say(format_args!(
             "wrote {zip}, which patches the game exactly as `mitama patch` does"
         ));
-        self.outcome.tell_progress(&patch.progress)
+        self.outcome.tell_progress(project, &patch.progress)
     }
 }

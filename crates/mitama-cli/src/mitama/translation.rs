@@ -178,8 +178,12 @@ impl Outcome {
         Ok(())
     }
 
-    /// JSON stands alone in the output.
-    pub fn tell_progress(&self, scripts: &[Progress]) -> Result<()> {
-        if self.json { Ok(()) } else { print_progress(scripts) }
+    /// JSON stands alone in the output, and a mod need not be translated.
+    pub fn tell_progress(&self, project: &Project, scripts: &[Progress]) -> Result<()> {
+        if self.json || project.is_mod() && scripts.iter().all(|script| script.translated == 0) {
+            Ok(())
+        } else {
+            print_progress(scripts)
+        }
     }
 }

@@ -91,8 +91,10 @@ fn untouched_lines_keep_their_bytes_however_the_script_is_saved() {
 #[test]
 fn what_the_game_cannot_read_is_a_located_error() {
     let desk = game(&[("yr1_00", "あ")]);
-    edit(&desk, "yr1_00", "あ;café;い;😀");
-    desk.refuses("mitama check game --mod mod", &["yr1_00.txt:2", "`é`", "yr1_00.txt:4"]);
+    edit(&desk, "yr1_00", "あ;café ñ;い;😀");
+    desk.refuses("mitama check game --mod mod", &["yr1_00.txt:2", "`é`", "`ñ`", "yr1_00.txt:4"]);
+    edit(&desk, "yr1_00", "// mine;?BMP BG001;??????");
+    desk.refuses("mitama check game --mod mod", &["yr1_00.txt:2", "question marks"]);
     desk.write("mod/scripts/yr1_00.txt", b"ok\n\x82\xA0\xFF\xFF");
     desk.refuses("mitama release game mod -o mod.zip", &["yr1_00.txt:2", "neither UTF-8"]);
     edit(&desk, "yr1_00", "い");
@@ -123,6 +125,33 @@ fn the_zip_has_only_what_the_modder_wrote() {
         member(&patch, "data.bin").windows(wanted.len()).any(|bytes| bytes == wanted)
     };
     assert!(has("自作の行") && !has("出版社"));
+}
+
+#[test]
+fn the_games_own_picture_is_not_given_away_under_another_name() {
+    let desk = Desk::new();
+    desk.run("arc-extract @/game/mitama.arc out --convert");
+    desk.write("docs/sample/mod/assets/mitama.arc/CG01 - Copy.png", desk.read("out/CG01.png"));
+    assert!(desk.exits(0, "mitama release @/game @/mod -o mod.zip").err.contains("left out"));
+    let patch = member(&desk.read("mod.zip"), "translation.mitama-patch");
+    assert!(!String::from_utf8(member(&patch, "manifest.json")).unwrap().contains("Copy"));
+
+    desk.write("docs/sample/mod/assets/mitama.arc/CG02.png", desk.read("out/CG01.png"));
+    desk.refuses("mitama release @/game @/mod -o other.zip", &["CG02", "game's own `CG01"]);
+}
+
+#[test]
+fn slips_in_new_lines_are_named_by_check_and_by_a_build() {
+    let desk = game(&[("yr1_00", "あ")]);
+    edit(
+        &desk,
+        "yr1_00",
+        &format!("あ;ＢＭＰ　ＢＧ００２;End of the road;{};□JMP nowhere", "長".repeat(31)),
+    );
+    let findings = checked(&desk, 1).0;
+    assert_eq!(findings[findings.len() - 2..], ["missing-mark yr1_00:2", "overflow yr1_00:4"]);
+    let said = desk.exits(0, "mitama patch game mod -o patched").err;
+    assert!(said.contains("62 cells") && said.contains("`nowhere`"), "{said}");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 use super::plan::Plan;
 use crate::Code;
 use crate::Error;
+use crate::edition::Edition;
 use crate::workspace::Workspace;
 use mitama_cp932::Scheme;
 use mitama_files::{File, Keep, Listing, Output, Source, extension, resolve, same_content};
@@ -25,6 +26,8 @@ pub struct Patch {
     /// What the defaults chose.
     pub notes: Vec<String>,
     pub(super) plan: Plan,
+    /// They stop a release.
+    pub(super) mod_errors: Vec<Problem>,
 }
 
 impl Patch {
@@ -42,7 +45,7 @@ impl Workspace {
     pub fn patch(&self) -> Result<Patch, Error> {
         let workspace = self;
         let (progress, styled) = rayon::join(|| self.progress(), || workspace.exact_style());
-        let (plan, problems) = Plan::new(&self.game, workspace, &styled);
+        let (plan, mut problems) = Plan::new(&self.game, workspace, &styled);
         if problems.iter().any(|problem| problem.is_error()) {
             return Err(Error::Translation(problems));
         }
@@ -57,7 +60,14 @@ impl Workspace {
         files.extend(plan.table_file(|name| beside.get(name))?);
         let notes =
             styled.notes.into_iter().chain(self.drafts_note(&progress.iter().sum())).collect();
-        Ok(Patch { files, progress, problems, notes, plan })
+        let mut mod_errors = Vec::new();
+        if self.game.original.is_some() {
+            let checked =
+                Edition { game: &self.game, workspace: Some(self), patched: None }.check_mod()?;
+            problems.extend(checked.warnings());
+            mod_errors.extend(checked.problems().filter(Problem::is_error));
+        }
+        Ok(Patch { files, progress, problems, notes, plan, mod_errors })
     }
 
     pub fn write_patch(

@@ -1,13 +1,15 @@
 //! A patch as the zip that players get.
 
-use crate::edition::Edition;
 use crate::workspace::{Workspace, decode};
-use crate::{Error, Lost, ModReport, Patch, Progress};
+use crate::{Code, Error, Patch, Problem, Progress};
 use mitama_cp932::{CharacterTable, Scheme};
 use mitama_files::{File, Keep, Output};
 use mitama_game::Role;
-use mitama_pack::Archive;
+use mitama_game::assets::sort_of;
+use mitama_pack::{Archive, Edits, Listed};
 use mitama_patch::{APPLIER, About, Change, Injector, Package, READER};
+use rayon::prelude::*;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 impl Workspace {
@@ -19,7 +21,10 @@ impl Workspace {
     ) -> Result<Vec<String>, Error> {
         self.protect_inputs_of(patch, output);
         output.check(path)?;
-        let mut notes = Vec::from_iter(self.vet_mod()?);
+        if !patch.mod_errors.is_empty() {
+            return Err(Error::Translation(patch.mod_errors.clone()));
+        }
+        let mut notes = Vec::new();
         let changes = self.changes(patch, &mut notes)?;
         let mut package = Package::default();
         changes.iter().try_for_each(|(original, change)| package.add(original, change))?;
@@ -50,26 +55,6 @@ impl Workspace {
             .then(|| "no line in this release is translated".into());
         notes.extend([blank, no_applier, self.settings_left_out(patch)].into_iter().flatten());
         Ok(notes)
-    }
-
-    /// Refuses a mod's new errors, and gives a note on what it cuts off.
-    fn vet_mod(&self) -> Result<Option<String>, Error> {
-        if self.game.original.is_none() {
-            return Ok(None);
-        }
-        let ModReport { report, lost } =
-            Edition { game: &self.game, workspace: Some(self), patched: None }.check_mod()?;
-        if report.errors() > 0 {
-            let errors = report.findings.iter().filter(|finding| finding.is_error());
-            return Err(Error::Translation(
-                errors
-                    .map(|error| error.placed(format!("{}:{}", error.script, error.line)))
-                    .collect(),
-            ));
-        }
-        Ok(lost.first().map(|Lost { script, line, .. }| {
-            format!("messages and endings of the original that nobody can reach with this mod: {}, from {script}:{line}", lost.len())
-        }))
     }
 
     pub fn about(&self) -> About {
@@ -120,6 +105,7 @@ impl Workspace {
         for (file, edits) in patch.plan.archives.values() {
             let (archive, mut edits) = (Archive::open(file.clone())?, edits.clone());
             edits.replaced.retain(|&index, new| !archive.read(index).is_ok_and(|old| old == *new));
+            refuse_renamed(&archive, &edits)?;
             changes.push((file.clone(), Change::Edits(edits)));
         }
         Ok(changes)
@@ -134,6 +120,23 @@ impl Workspace {
             )
         })
     }
+}
+
+/// The zip would hold the whole of a picture or a sound that is the game's own under a new name.
+fn refuse_renamed(archive: &Archive, edits: &Edits) -> Result<(), Error> {
+    let added = Vec::from_iter(edits.added.iter().filter(|(path, _)| sort_of(path).is_some()));
+    let sizes = HashSet::<_>::from_iter(added.iter().map(|(_, data)| data.len() as u64));
+    let renamed = |(index, own): (usize, &Listed)| {
+        let data = sizes.contains(&own.size).then(|| archive.read(index).ok())??;
+        let (path, _) = added.iter().find(|(_, new)| *new == data)?;
+        let message = format!(
+            "this is the game's own `{}`, which a release must not give away: use that name in the script",
+            own.name
+        );
+        Some(Problem::error(Code::Asset, path.as_str(), message))
+    };
+    let problem = archive.select(&[]).list().entries.par_iter().enumerate().find_map_first(renamed);
+    problem.map_or(Ok(()), |problem| Err(Error::Translation(vec![problem])))
 }
 
 /// That the zip has more of the publisher's art than the team changed.

@@ -222,7 +222,7 @@ fn whereabouts(chapter: Option<&str>, place: &str) -> String {
     chapter.map_or(Name(place).to_string(), |title| format!("{} ({})", Text(title), Name(place)))
 }
 
-fn count(number: usize, noun: &str) -> String {
+pub(crate) fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 

@@ -2,6 +2,8 @@
 
 mod markdown;
 
+pub(crate) use markdown::count;
+
 use crate::edition::Edition;
 use crate::saves::GlobalSave;
 use crate::solve::NOT_REPLAYED;

@@ -2,6 +2,7 @@
 
 use crate::file_times::FileTimes;
 use mitama_files::{File, Listing, Source, extension};
+use mitama_game::is_named_as_copy;
 use std::path::{Path, PathBuf};
 
 const NAME: &str = "scripts";
@@ -28,13 +29,13 @@ impl ScriptFolder {
             folder.passed_over.push((inner.clone(), "only the files directly in `scripts` are"));
         }
         for file in listing.iter() {
-            let is_copy = file.name().contains([' ', '\u{3000}', '(', '（']);
+            let is_copy = is_named_as_copy(&file.name());
             match &*extension(file.path()) {
                 "md" => {}
-                "txt" if is_copy => folder.passed_over.push((
-                    file.path().into(),
-                    "it is named as a copy is, and no script could load it",
-                )),
+                "tsa" if listing.iter().count() == 1 => folder.scripts.push(file.clone()),
+                "txt" | "tsa" if is_copy => {
+                    folder.passed_over.push((file.path().into(), "it is named as a copy is"))
+                }
                 "txt" | "tsa" => folder.scripts.push(file.clone()),
                 _ => folder.passed_over.push((
                     file.path().into(),

@@ -3,6 +3,7 @@
 mod differences;
 mod folder;
 mod report;
+mod slips;
 
 pub(crate) use differences::Differences;
 pub(crate) use folder::ScriptFolder;

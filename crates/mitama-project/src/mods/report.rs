@@ -2,8 +2,9 @@
 
 use crate::edition::Edition;
 use crate::game::Game;
+use crate::guide::count;
 use crate::story::address_of;
-use crate::{Code, Error, Finding, Report, Verdict};
+use crate::{Code, Error, Finding, Problem, Report, Verdict};
 use mitama_l10n::{Entry, EntryKind, pair_lines};
 use mitama_vm::SourceKind;
 use serde::Serialize;
@@ -41,6 +42,31 @@ pub struct Lost {
     pub because: String,
 }
 
+impl ModReport {
+    /// The findings, placed as a translation's problems are.
+    pub(crate) fn problems(&self) -> impl Iterator<Item = Problem> {
+        let placed =
+            |finding: &Finding| finding.placed(format!("{}:{}", finding.script, finding.line));
+        self.report.findings.iter().map(placed)
+    }
+
+    /// What a build should say. A broken mod may be tried in the game, so none of it is an error.
+    pub(crate) fn warnings(&self) -> Vec<Problem> {
+        let endings = self.lost.iter().filter(|one| one.kind == "ending").count();
+        let lost = self.lost.first().map(|Lost { script, line, .. }| {
+            let message = format!(
+                "with this mod, nobody can reach these of the original: {} and {}",
+                count(endings, "ending"),
+                count(self.lost.len() - endings, "message")
+            );
+            Problem::warning(Code::Unreachable, format!("{script}:{line}"), message)
+        });
+        let warning =
+            |problem: Problem| Problem::warning(problem.code, problem.at, problem.message);
+        lost.into_iter().chain(self.problems().map(warning)).collect()
+    }
+}
+
 impl Edition<'_> {
     pub fn check(self) -> Result<Report, Error> {
         self.game.check(self.assets()?)
@@ -51,6 +77,7 @@ impl Edition<'_> {
         let (mut report, before) = (self.check()?, original.report()?);
         let lost = game.lost(&report.findings)?;
         keep_new(&mut report.findings, &before.findings, game);
+        report.findings.extend(game.slips(original));
         Ok(ModReport { report, lost })
     }
 }
@@ -156,7 +183,7 @@ impl Game {
         })
     }
 
-    fn messages(&self, script: &str) -> Vec<&Entry> {
+    pub(super) fn messages(&self, script: &str) -> Vec<&Entry> {
         self.catalog()
             .entries_of(script)
             .iter()

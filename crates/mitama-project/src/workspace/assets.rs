@@ -4,11 +4,12 @@ use crate::Code;
 use crate::error::Error;
 use crate::game::Game;
 use mitama_files::{File, Listing, children, extension};
-use mitama_game::Assets;
 use mitama_game::assets::key;
+use mitama_game::{Assets, is_named_as_copy};
 use mitama_l10n::Problem;
 use mitama_pack::{Archive, Edits};
 use mitama_routes::nearest;
+use mitama_vm::Op;
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
@@ -40,7 +41,7 @@ impl EditedAssets {
         let is_note = |path: &Path| path.is_file() && extension(path) == "md";
         for path in children(folder)?.content.iter().filter(|path| !is_note(path)) {
             match self.archive_for(path, &files) {
-                Ok(archive) => self.add(archive, path, &files),
+                Ok(archive) => self.add(archive, path, &files, game),
                 Err(cause) => {
                     self.problems.push(Problem::error(
                         Code::Asset,
@@ -81,9 +82,10 @@ impl EditedAssets {
         }
     }
 
-    fn add(&mut self, file: &File, subfolder: &Path, game: &Listing) {
+    fn add(&mut self, file: &File, subfolder: &Path, files: &Listing, game: &Game) {
         let name = subfolder.file_name().unwrap_or_default().to_string_lossy();
-        match Archive::open(file.clone()).and_then(|archive| edits_from(&archive, subfolder, game))
+        match Archive::open(file.clone())
+            .and_then(|archive| edits_from(&archive, subfolder, files, game))
         {
             Ok((edits, warnings)) => {
                 let warning = |message| Problem::warning(Code::Asset, &*name, message);
@@ -101,13 +103,22 @@ impl EditedAssets {
 fn edits_from(
     archive: &Archive,
     folder: &Path,
-    game: &Listing,
+    files: &Listing,
+    game: &Game,
 ) -> Result<(Edits, Vec<String>), mitama_pack::Error> {
-    let (edits, packed) = archive.edits_from(folder)?;
+    let (mut edits, packed) = archive.edits_from(folder)?;
     let paths = Vec::from_iter(archive.paths());
     let mut warnings = Vec::from_iter(packed.warnings.iter().map(ToString::to_string));
+    let is_used = |path: &str| {
+        let file = key(path.rsplit('/').next().unwrap_or(path));
+        game.program().ops().iter().filter_map(Op::asset).any(|(_, name)| key(name) == file)
+    };
+    let copies = edits.added.extract_if(.., |(path, _)| is_named_as_copy(path) && !is_used(path));
+    warnings.extend(copies.map(|(path, _)| {
+        format!("`{path}` is left out, since it is named as a copy is and no script uses it")
+    }));
     warnings.extend(odd_additions(&edits, &paths));
-    let hiding = edits.replaced.keys().filter_map(|&index| game.get(&paths[index]));
+    let hiding = edits.replaced.keys().filter_map(|&index| files.get(&paths[index]));
     warnings.extend(hiding.map(|loose| {
         format!("the game reads the loose file `{}` in place of your edit; move it out of the game's folder", loose.name())
     }));

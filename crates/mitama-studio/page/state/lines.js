@@ -125,7 +125,8 @@ export function columnFor(state, line) {
  */
 export function select(state, line) {
   const { scope, filter } = state.translate;
-  const isInScope = scope === null ? line.sheet !== NAMES : scope === line.sheet;
+  const isInScope =
+    scope === null ? line.sheet !== NAMES || filter === "disputed" : scope === line.sheet;
   let next = saveNow(isInScope ? state : listAnew(state, line.sheet, filter));
   let { list } = next.translate;
   if (rowOf(list, line) < 0) list = listed(next, [...list, line]);

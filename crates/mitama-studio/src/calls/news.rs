@@ -66,6 +66,10 @@ pub(super) fn news(session: &Session, known: u64) -> Result<News> {
 fn overview(Session { places, .. }: &Session, desk: &Desk, draft: Option<Run>) -> Overview {
     let (project, has_translation) = (&desk.project, desk.folder == Folder::Translation);
     let errors = project.reading_errors().chain(project.asset_errors()).filter(|_| has_translation);
+    let trouble = desk
+        .trouble
+        .as_ref()
+        .map(|cause| format!("{cause}. You see the files as they were before."));
     Overview {
         game: places.game.display().to_string(),
         translation: places.translation.display().to_string(),
@@ -76,7 +80,7 @@ fn overview(Session { places, .. }: &Session, desk: &Desk, draft: Option<Run>) -
         // If they cannot be read, that is among the troubles.
         settings: project.stored_settings().unwrap_or_default(),
         plain_languages: Settings::PLAIN_LANGUAGES.into(),
-        troubles: desk.trouble.clone().into_iter().chain(errors.map(ToString::to_string)).collect(),
+        troubles: trouble.into_iter().chain(errors.map(ToString::to_string)).collect(),
         damaged_archives: project.damaged_archives().unwrap_or_default(),
         missing: project.missing().len(),
         loads: desk.loads,

@@ -2,7 +2,7 @@
 
 use super::Result;
 use crate::session::Session;
-use mitama_project::{Error, Output, Patch, Problem, Project};
+use mitama_project::{Code, Error, Output, Patch, Problem, Project};
 use serde::Serialize;
 
 #[derive(Default, Serialize)]
@@ -41,7 +41,13 @@ fn build(
     write: impl FnOnce(&Project, &Patch, &Output) -> std::result::Result<Outcome, Error>,
 ) -> Result<Outcome> {
     session.refresh();
-    let (project, output) = (&session.read().project, Output::new());
+    let (desk, output) = (session.read(), Output::new());
+    // The project still has the files as they were before.
+    if let Some(trouble) = &desk.trouble {
+        let problems = vec![Problem::error(Code::Unreadable, "the latest save", trouble)];
+        return Ok(Outcome { problems, ..Outcome::default() });
+    }
+    let project = &desk.project;
     let built = project.patch().and_then(|patch| Ok((write(project, &patch, &output)?, patch)));
     let (Outcome { written, problems, notes }, patch) = match built {
         Err(Error::Translation(problems)) => {

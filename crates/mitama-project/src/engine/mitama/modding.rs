@@ -8,7 +8,7 @@ use mitama_game::ScriptFile;
 use mitama_l10n::{Code, Problem, pair_lines};
 use mitama_script::{Encoding, Script};
 use rayon::prelude::*;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 /// Each script that differs from the game's, by name.
 pub(super) fn changed_scripts(
@@ -80,6 +80,13 @@ impl Encoder<'_> {
         if self.original.is_some() && old == new {
             return Ok(old_bytes.into());
         }
+        if let Some((line, cause)) = damage(&new, &old, self.encoding) {
+            let message = format!(
+                "{cause}. If an editor has spoilt the file, extract it again, open it as Shift JIS, \
+                 and save it as that or as UTF-8"
+            );
+            return Err(vec![Problem::error(Code::Mod, format!("{label}:{}", line + 1), message)]);
+        }
         let mut kept = vec![None; new.len()];
         for (bytes, place) in old_lines.into_iter().zip(pair_lines(&old, &new)) {
             place.inspect(|&place| kept[place] = Some(bytes));
@@ -120,24 +127,36 @@ impl Encoder<'_> {
     }
 
     fn line(&self, line: &str) -> Result<Vec<u8>, String> {
-        let encoded = match self.encoding == Encoding::CP932 {
-            _ if line.contains(char::REPLACEMENT_CHARACTER) => {
-                return Err(format!(
-                    "this line is neither UTF-8 nor {}: type it again, and save the file as UTF-8",
-                    self.encoding
-                ));
-            }
-            true => self.characters.encode(&plain(line)).map_err(|error| error.0),
-            false => self.encoding.encode(line),
+        let encode = |text: &str| match self.encoding == Encoding::CP932 {
+            true => self.characters.encode(&plain(text)).ok(),
+            false => self.encoding.encode(text).ok(),
         };
-        encoded.map_err(|character| {
+        encode(line).ok_or_else(|| {
+            let lacked = line.chars().filter(|character| encode(&character.to_string()).is_none());
+            let named = BTreeSet::from_iter(lacked)
+                .into_iter()
+                .map(|character| format!("`{character}` (U+{:04X})", u32::from(character)));
             format!(
-                "the game's scripts cannot hold `{character}` (U+{:04X}), since {} lacks it",
-                u32::from(character),
+                "a script cannot hold {}, which {} lacks; a translation of this line can",
+                Vec::from_iter(named).join(", "),
                 self.encoding
             )
         })
     }
+}
+
+/// The first line that shows a file to have gone through a wrong encoding, and how it does.
+fn damage(new: &[String], old: &[String], encoding: Encoding) -> Option<(usize, String)> {
+    let old = HashSet::<_>::from_iter(old);
+    let first =
+        |test: fn(&str) -> bool| new.iter().position(|line| test(line) && !old.contains(line));
+    if let Some(line) = first(|line| line.contains([char::REPLACEMENT_CHARACTER, '\0'])) {
+        return Some((line, format!("this line is neither UTF-8 nor {encoding}, or is garbled")));
+    }
+    let written = Vec::from_iter(new.iter().filter(|line| !line.trim().is_empty()));
+    let is_spoilt = 2 * written.iter().filter(|line| line.starts_with('?')).count() > written.len();
+    let line = first(|line| line.starts_with('?')).filter(|_| is_spoilt)?;
+    Some((line, "the Japanese has turned into question marks".into()))
 }
 
 /// Other systems convert `～` and `－` to look-alikes that CP932 lacks.
