@@ -8,7 +8,7 @@ use crate::{About, Captions, Error, Injector, delta};
 use mitama_cp932::names::identity;
 use mitama_cp932::{CharacterTable, Scheme};
 use mitama_files::{File, Listing};
-use mitama_pack::{Archive, Edits};
+use mitama_pack::{Archive, Edits, Listed};
 use rayon::prelude::*;
 use tssystem::scenario::Scenario;
 
@@ -201,12 +201,16 @@ impl Package {
             Recipe::Entries { replaced, added } => {
                 let archive = Archive::open(original.clone())?;
                 let mut edits = Edits::default();
+                let load = |name: &str, old: &[u8], delta: &Delta| match delta.same_as {
+                    Some(twin) => fitted(name, Some(archive.read(twin)?), delta),
+                    None => self.load(name, old, delta),
+                };
                 for (&index, delta) in replaced {
-                    edits.replaced.insert(index, self.load(name, &archive.read(index)?, delta)?);
+                    edits.replaced.insert(index, load(name, &archive.read(index)?, delta)?);
                 }
                 let text = Text::for_added(&archive, added)?;
                 for (path, delta) in added {
-                    edits.added.push((path.clone(), self.load(path, text.base_of(path), delta)?));
+                    edits.added.push((path.clone(), load(path, text.base_of(path), delta)?));
                 }
                 Ok(Change::Edits(edits))
             }
@@ -215,33 +219,49 @@ impl Package {
 
     fn add_entries(&mut self, original: &File, edits: &Edits) -> Result<Recipe, Error> {
         let archive = Archive::open(original.clone())?;
-        let encode =
-            |(&index, new): (&usize, &Vec<u8>)| Ok(delta::encode(&archive.read(index)?, new));
-        let steps: Vec<_> = edits.replaced.par_iter().map(encode).collect::<Result<_, Error>>()?;
+        let (entries, text) =
+            (archive.select(&[]).list().entries, Text::for_added(&archive, &edits.added)?);
+        // A picture or a sound that the game has under another name must not be given away.
+        let encode = |old: &[u8], new: &[u8]| {
+            let is_twin = |&index: &usize| {
+                let Listed { name, size, .. } = &entries[index];
+                !is_text(name)
+                    && *size == new.len() as u64
+                    && archive.read(index).is_ok_and(|own| own == new)
+            };
+            match (0..entries.len()).find(is_twin) {
+                Some(twin) => (Vec::new(), Some(twin)),
+                None => (delta::encode(old, new), None),
+            }
+        };
+        let replace = |(&index, new): (&usize, &Vec<u8>)| Ok(encode(&archive.read(index)?, new));
+        let steps: Vec<_> = edits.replaced.par_iter().map(replace).collect::<Result<_, Error>>()?;
+        let mut store = |new: &[u8], (steps, same_as)| Delta { same_as, ..self.store(new, steps) };
         let replaced = edits.replaced.iter().zip(steps);
-        let replaced =
-            replaced.map(|((&index, new), steps)| (index, self.store(new, steps))).collect();
-        let text = Text::for_added(&archive, &edits.added)?;
-        let added = edits.added.iter().map(|(path, new)| {
-            (path.clone(), self.store(new, delta::encode(text.base_of(path), new)))
-        });
+        let replaced = replaced.map(|((&index, new), steps)| (index, store(new, steps))).collect();
+        let added = edits.added.iter();
+        let added =
+            added.map(|(path, new)| (path.clone(), store(new, encode(text.base_of(path), new))));
         Ok(Recipe::Entries { replaced, added: added.collect() })
     }
 
     fn store(&mut self, new: &[u8], steps: Vec<u8>) -> Delta {
         let start = self.data.len();
         self.data.extend(steps);
-        Delta { size: new.len() as u64, steps: start..self.data.len() }
+        Delta { size: new.len() as u64, steps: start..self.data.len(), same_as: None }
     }
 
     fn load(&self, name: &str, old: &[u8], delta: &Delta) -> Result<Vec<u8>, Error> {
         let steps = self.data.get(delta.steps.clone());
-        let new = steps.and_then(|steps| delta::decode(old, steps, delta.size as usize));
-        let new =
-            new.ok_or_else(|| Error::damaged(format_args!("a change does not fit {name:?}")))?;
-        check_content(name, &new)?;
-        Ok(new)
+        fitted(name, steps.and_then(|steps| delta::decode(old, steps, delta.size as usize)), delta)
     }
+}
+
+fn fitted(name: &str, new: Option<Vec<u8>>, delta: &Delta) -> Result<Vec<u8>, Error> {
+    let new = new.filter(|new| new.len() as u64 == delta.size);
+    let new = new.ok_or_else(|| Error::damaged(format_args!("a change does not fit {name:?}")))?;
+    check_content(name, &new)?;
+    Ok(new)
 }
 
 /// The hash of all that the changes to an archive start from.
@@ -252,7 +272,8 @@ fn bases_of(original: &File, change: &Recipe) -> Result<Option<Hash>, Error> {
         Hash::of_bytes(Vec::from_iter(archive.paths()).join("\n").as_bytes()),
         Hash::of_bytes(&Text::for_added(&archive, added)?.0),
     ];
-    for &index in replaced.keys() {
+    let deltas = replaced.values().chain(added.iter().map(|(_, delta)| delta));
+    for index in replaced.keys().copied().chain(deltas.filter_map(|delta| delta.same_as)) {
         hashes.push(Hash::of_bytes(&archive.read(index)?));
     }
     Ok(Some(Hash::of_all(&hashes)))

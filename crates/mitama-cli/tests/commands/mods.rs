@@ -137,7 +137,17 @@ fn the_games_own_picture_is_not_given_away_under_another_name() {
     assert!(!String::from_utf8(member(&patch, "manifest.json")).unwrap().contains("Copy"));
 
     desk.write("docs/sample/mod/assets/mitama.arc/CG02.png", desk.read("out/CG01.png"));
-    desk.refuses("mitama release @/game @/mod -o other.zip", &["CG02", "game's own `CG01"]);
+    desk.write("docs/sample/mod/assets/mitama.arc/bg001.png", desk.read("out/CG01.png"));
+    desk.run("mitama release @/game @/mod -o other.zip");
+    let patch = member(&desk.read("other.zip"), "translation.mitama-patch");
+    assert!(member(&patch, "data.bin").len() < 1000);
+    desk.run("mitama-apply other.zip @/game");
+    desk.run("arc-extract @/game/mitama.arc after");
+    assert!(
+        ["CG02", "bg001"]
+            .iter()
+            .all(|name| desk.read(&format!("after/{name}.bmp")) == desk.read("after/CG01.bmp"))
+    );
 }
 
 #[test]
@@ -146,7 +156,7 @@ fn slips_in_new_lines_are_named_by_check_and_by_a_build() {
     edit(
         &desk,
         "yr1_00",
-        &format!("あ;ＢＭＰ　ＢＧ００２;End of the road;{};□JMP nowhere", "長".repeat(31)),
+        &format!("あ;ＢＭＰ　ＢＧ００２;説「END」;{};□JMP nowhere", "長".repeat(31)),
     );
     let findings = checked(&desk, 1).0;
     assert_eq!(findings[findings.len() - 2..], ["missing-mark yr1_00:2", "overflow yr1_00:4"]);

@@ -1,15 +1,12 @@
 //! A patch as the zip that players get.
 
 use crate::workspace::{Workspace, decode};
-use crate::{Code, Error, Patch, Problem, Progress};
+use crate::{Error, Patch, Progress};
 use mitama_cp932::{CharacterTable, Scheme};
 use mitama_files::{File, Keep, Output};
 use mitama_game::Role;
-use mitama_game::assets::sort_of;
-use mitama_pack::{Archive, Edits, Listed};
+use mitama_pack::Archive;
 use mitama_patch::{APPLIER, About, Change, Injector, Package, READER};
-use rayon::prelude::*;
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 impl Workspace {
@@ -105,7 +102,6 @@ impl Workspace {
         for (file, edits) in patch.plan.archives.values() {
             let (archive, mut edits) = (Archive::open(file.clone())?, edits.clone());
             edits.replaced.retain(|&index, new| !archive.read(index).is_ok_and(|old| old == *new));
-            refuse_renamed(&archive, &edits)?;
             changes.push((file.clone(), Change::Edits(edits)));
         }
         Ok(changes)
@@ -120,23 +116,6 @@ impl Workspace {
             )
         })
     }
-}
-
-/// The zip would hold the whole of a picture or a sound that is the game's own under a new name.
-fn refuse_renamed(archive: &Archive, edits: &Edits) -> Result<(), Error> {
-    let added = Vec::from_iter(edits.added.iter().filter(|(path, _)| sort_of(path).is_some()));
-    let sizes = HashSet::<_>::from_iter(added.iter().map(|(_, data)| data.len() as u64));
-    let renamed = |(index, own): (usize, &Listed)| {
-        let data = sizes.contains(&own.size).then(|| archive.read(index).ok())??;
-        let (path, _) = added.iter().find(|(_, new)| *new == data)?;
-        let message = format!(
-            "this is the game's own `{}`, which a release must not give away: use that name in the script",
-            own.name
-        );
-        Some(Problem::error(Code::Asset, path.as_str(), message))
-    };
-    let problem = archive.select(&[]).list().entries.par_iter().enumerate().find_map_first(renamed);
-    problem.map_or(Ok(()), |problem| Err(Error::Translation(vec![problem])))
 }
 
 /// That the zip has more of the publisher's art than the team changed.

@@ -61,8 +61,10 @@ impl ModReport {
             );
             Problem::warning(Code::Unreachable, format!("{script}:{line}"), message)
         });
-        let warning =
-            |problem: Problem| Problem::warning(problem.code, problem.at, problem.message);
+        let warning = |problem: Problem| {
+            let effect = if problem.is_error() { " (this stops a release)" } else { "" };
+            Problem::warning(problem.code, problem.at, problem.message + effect)
+        };
         lost.into_iter().chain(self.problems().map(warning)).collect()
     }
 }

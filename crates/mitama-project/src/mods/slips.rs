@@ -29,11 +29,14 @@ impl Game {
     }
 
     fn lost_mark(&self, entry: &Entry) -> Option<(Code, String)> {
-        self.syntax_of(entry).filter(|_| entry.speaker.is_none())?;
         let source = narrow(&entry.source);
         let mut words = source.lines().filter_map(|line| line.split_whitespace().next());
         let word =
             words.find(|word| Keyword::find(word).is_some_and(|known| known.name() == *word))?;
+        let first_line = self.syntax_of(entry)?.text().lines().nth(entry.line as usize - 1)?;
+        if first_line.contains('「') {
+            return None;
+        }
         let message = format!("`{word}` is shown as text; if it is a command, put `□` before it");
         Some((Code::MissingMark, message))
     }
