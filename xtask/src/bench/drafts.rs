@@ -85,7 +85,8 @@ fn compare_contexts(ours: &[Batch], entries: &[Entry], pairs: &HashSet<[String; 
         }
     }
     let is_true = |pair: &[String]| pairs.contains(&[pair[0].clone(), pair[1].clone()]);
-    let tests: [(&str, &dyn Fn(&Batch) -> bool); 2] = [
+    type Test<'t> = &'t dyn Fn(&Batch) -> bool;
+    let tests: [(&str, Test<'_>); 2] = [
         ("whose first line follows its true predecessor", &|(lines, first)| {
             *first > 0 && is_true(&lines[first - 1..])
         }),

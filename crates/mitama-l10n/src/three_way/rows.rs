@@ -242,7 +242,7 @@ fn unseen_change([base, ours, theirs]: [&Work; 3]) -> Option<Column> {
 }
 
 /// The row whose value of a field counts, unless both have changed it.
-fn pick<'a>(rows: [&'a Row; 3], field: fn(&Row) -> &Option<String>) -> Option<&'a Row> {
+fn pick(rows: [&Row; 3], field: fn(&Row) -> &Option<String>) -> Option<&Row> {
     let [base, own, other] = rows.map(field);
     Some(if joined(base, own, other)? == own { rows[1] } else { rows[2] })
 }
