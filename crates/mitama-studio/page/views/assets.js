@@ -60,7 +60,7 @@ function translating({ overview }, { path, is_marked, edit }) {
   const disabled = !overview.has_translation;
   return h(
     "div",
-    "toolbar",
+    "toolbar wraps",
     button(
       is_marked ? "It has no text to translate" : "Mark as needing translation",
       ["run", { call: "mark_picture", request: [path, !is_marked] }],
