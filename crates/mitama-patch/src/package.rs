@@ -10,6 +10,7 @@ use mitama_cp932::{CharacterTable, Scheme};
 use mitama_files::{File, Listing};
 use mitama_pack::{Archive, Edits, Listed};
 use rayon::prelude::*;
+use std::collections::{HashMap, HashSet};
 use tssystem::scenario::Scenario;
 
 /// To hash a larger archive would keep a reader waiting.
@@ -219,20 +220,10 @@ impl Package {
 
     fn add_entries(&mut self, original: &File, edits: &Edits) -> Result<Recipe, Error> {
         let archive = Archive::open(original.clone())?;
-        let (entries, text) =
-            (archive.select(&[]).list().entries, Text::for_added(&archive, &edits.added)?);
-        // A picture or a sound that the game has under another name must not be given away.
-        let encode = |old: &[u8], new: &[u8]| {
-            let is_twin = |&index: &usize| {
-                let Listed { name, size, .. } = &entries[index];
-                !is_text(name)
-                    && *size == new.len() as u64
-                    && archive.read(index).is_ok_and(|own| own == new)
-            };
-            match (0..entries.len()).find(is_twin) {
-                Some(twin) => (Vec::new(), Some(twin)),
-                None => (delta::encode(old, new), None),
-            }
+        let (twins, text) = (twins(&archive, edits), Text::for_added(&archive, &edits.added)?);
+        let encode = |old: &[u8], new: &[u8]| match twins.get(new) {
+            Some(&twin) => (Vec::new(), Some(twin)),
+            None => (delta::encode(old, new), None),
         };
         let replace = |(&index, new): (&usize, &Vec<u8>)| Ok(encode(&archive.read(index)?, new));
         let steps: Vec<_> = edits.replaced.par_iter().map(replace).collect::<Result<_, Error>>()?;
@@ -255,6 +246,20 @@ impl Package {
         let steps = self.data.get(delta.steps.clone());
         fitted(name, steps.and_then(|steps| delta::decode(old, steps, delta.size as usize)), delta)
     }
+}
+
+/// The first entry that has each new picture or sound already. A patch must not give those away.
+fn twins<'e>(archive: &Archive, edits: &'e Edits) -> HashMap<&'e [u8], usize> {
+    let new = edits.replaced.values().chain(edits.added.iter().map(|(_, new)| new));
+    let new = HashSet::<_>::from_iter(new.map(Vec::as_slice));
+    let sizes = HashSet::<_>::from_iter(new.iter().map(|new| new.len() as u64));
+    let twin = |(index, Listed { name, size, .. }): (usize, &Listed)| {
+        let own = (!is_text(name) && sizes.contains(size)).then(|| archive.read(index).ok())??;
+        Some((*new.get(&*own)?, index))
+    };
+    let entries = archive.select(&[]).list().entries;
+    let found: Vec<_> = entries.par_iter().enumerate().filter_map(twin).collect();
+    found.into_iter().rev().collect()
 }
 
 fn fitted(name: &str, new: Option<Vec<u8>>, delta: &Delta) -> Result<Vec<u8>, Error> {
