@@ -13,14 +13,14 @@ pub(crate) struct TextChange {
     pub column: Column,
     pub old: Option<String>,
     pub new: Option<String>,
-    /// Whether each of the two is a machine's draft.
-    pub is_by_machine: [bool; 2],
+    /// The mark of each of the two that is a machine's draft.
+    pub marks: [Option<String>; 2],
 }
 
 impl TextChange {
     /// Whether no person's text is in it. The history has no need of a draft, which can be made again.
     pub fn is_only_of_drafts(&self) -> bool {
-        let [old, new] = self.is_by_machine;
+        let [old, new] = self.marks.each_ref().map(Option::is_some);
         (old || self.old.is_none()) && (new || self.new.is_none())
     }
 }
@@ -45,8 +45,7 @@ impl Translation {
                     column,
                     old: old[column].clone(),
                     new: new[column].clone(),
-                    is_by_machine: [&old, &new]
-                        .map(|work| column == Column::Tl && work.is_machine()),
+                    marks: [&old, &new].map(|work| work.mark_on(column)),
                 });
             }
         }
@@ -68,7 +67,7 @@ impl Translation {
                         column,
                         old: Some(text.into()),
                         new: None,
-                        is_by_machine: [column == Column::Tl && stray.work.is_machine(), false],
+                        marks: [stray.work.mark_on(column), None],
                     });
                 }
             }

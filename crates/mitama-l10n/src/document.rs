@@ -103,6 +103,7 @@ pub(crate) struct Row {
     pub is_aside: bool,
     /// It has the mark of a machine's draft, which no longer counts.
     pub has_spent_mark: bool,
+    pub coloured_cells: usize,
     pub remarks: Vec<Remark>,
 }
 

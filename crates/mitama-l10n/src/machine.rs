@@ -31,6 +31,11 @@ impl Work {
             && self.machine.as_ref().is_some_and(is_its_text)
     }
 
+    /// The mark, if this column holds a draft.
+    pub(crate) fn mark_on(&self, column: Column) -> Option<String> {
+        self.machine.clone().filter(|_| column == Column::Tl && self.is_machine())
+    }
+
     /// Puts a machine's draft in TL.
     pub fn draft(&mut self, text: String) {
         self.tl = Some(text);

@@ -42,6 +42,15 @@ impl Work {
         work
     }
 
+    /// Whether its notes hold a text of some column, as they do after a merge of two versions.
+    pub(crate) fn keeps_as_note(&self, column: Column, text: &str) -> bool {
+        let Some(notes) = &self.notes else { return false };
+        let is_a_note = |line: &str| notes.lines().any(|own| own == line);
+        column == Column::Notes && text.lines().all(is_a_note)
+            || notes.contains(&format!(": {text}"))
+            || self.rivals().contains(&(column, Some(text.into())))
+    }
+
     /// Keeps the glossary from holding this line to the term with this source.
     pub fn waive(&mut self, source: &str) {
         self.note(&format!("{WAIVED}{source}"));

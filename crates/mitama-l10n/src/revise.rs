@@ -164,7 +164,7 @@ impl Translation {
                 column,
                 old: Some(text.into()),
                 new: None,
-                is_by_machine: [false; 2],
+                marks: [None, None],
             });
         }
 

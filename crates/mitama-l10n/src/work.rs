@@ -187,7 +187,6 @@ impl Work {
         if mine.machine != base.machine {
             merged.machine.clone_from(&mine.machine);
         }
-        merged.drop_spent_mark();
         let before = Vec::from_iter(self.approvals());
         for (stage, approved) in Vec::from_iter(merged.approvals()) {
             if base[stage] != mine[stage] {
@@ -197,6 +196,7 @@ impl Work {
                 merged[stage] = None;
             }
         }
+        merged.drop_spent_mark();
         Some(merged)
     }
 

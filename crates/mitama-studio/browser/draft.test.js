@@ -11,6 +11,7 @@ import {
   holds,
   isAt,
   isSaved,
+  mitama,
   open,
   pick,
   press,
@@ -82,6 +83,23 @@ test("a line is drafted, drafted again, and made a person's by typing", async (t
   await isAt(page, "yr1_00:2");
   await isSaved(page);
   assert.deepEqual([marks(), places.entries()[0].tlc], [[false, false], undefined]);
+});
+
+test("a draft that is restored from the history is a draft again", async (t) => {
+  const [places, server] = [team("あ"), await model(t)];
+  const page = await open(t, places);
+  await click(page, "Draft this line");
+  await send(page, server.url);
+  await holds(field(page), "<b>Draft 1");
+  await typeOver(field(page), "Mine");
+  await isSaved(page);
+  await page.reload();
+  await click(page, "History");
+  await click(page.locator(".event", { hasText: "machine draft" }), "Restore");
+  await sees(page, ".editor-heading", "machine draft");
+  await isSaved(page);
+  assert.equal(places.entries()[0].message, "<b>Draft 1");
+  assert.equal(JSON.parse(mitama("status", places.game, places.work, "--json")).total.machine, 1);
 });
 
 test("a script is drafted while somebody types, and can be stopped", async (t) => {

@@ -70,6 +70,39 @@ test("a term is added from a selection, marked, inserted, checked and dismissed"
   assert.doesNotMatch(mitama("status", places.game, places.work, "--json"), /"glossary"/);
 });
 
+test("terms are added and removed with the buttons", async (t) => {
+  const places = team("神社;川");
+  const terms = () => readFileSync(join(places.work, "glossary.csv"), "utf8");
+  const add = async (page, source, translation) => {
+    await typeOver(page.getByLabel("Japanese"), source);
+    await typeOver(page.locator("dialog").getByLabel("Translation"), translation);
+    await click(page, "Save term");
+    await isClosed(page);
+  };
+  const page = await open(t, places);
+  await click(page, "Add term");
+  await add(page, "神社", "shrine");
+  await follow(page, "Team");
+  await click(page, "Glossary");
+  await click(page, "Add a term");
+  await add(page, "川", "river");
+  assert.match(terms(), /神社,shrine.*\r\n川,river/);
+  await page.locator(".term-row", { hasText: "shrine" }).click();
+  await click(page, "Remove term");
+  await isClosed(page);
+  assert.doesNotMatch(terms(), /shrine/);
+  assert.match(terms(), /river/);
+});
+
+test("a line comes back although its review and its change were made elsewhere", async (t) => {
+  const places = team("あ", (all) => Object.assign(all[0], { message: "Old", tlc: "." }));
+  const page = await open(t, places);
+  await sees(page, ".line .badge", "checked");
+  writeFileSync(places.file, readFileSync(places.file, "utf8").replace("Old", "New"));
+  await sees(page, ".stages", "review again");
+  assert.equal(totals(places).checked, 0);
+});
+
 test("similar lines are taken with a key, and repeats and corrections go to the copies", async (t) => {
   const places = team(
     "明日は山へ行こう;明日は川へ行こう;あ;明日は川へ行こう;い;明日は川へ行こう",
@@ -119,6 +152,16 @@ test("a replacement is previewed, limited to a speaker, and is one step of undo"
   assert.deepEqual(messages(places), ["Cat, cathedral!", "A CAT", "cat"]);
   await click(page, "Redo");
   await holds(field(page), "Dog, cathedral!");
+
+  await follow(page, "Team");
+  await click(page, "Replace everywhere");
+  await typeOver(page.locator("dialog input").first(), "cat");
+  await press(page, "Tab");
+  await page.keyboard.type("cow");
+  await sees(page, ".change ins", "cow");
+  await click(page, "Change 1 line");
+  await isClosed(page);
+  assert.equal(messages(places)[2], "cow");
 });
 
 test("one key approves, and a line comes back when its translation changes", async (t) => {
@@ -229,7 +272,8 @@ test("a line that the proofreader marks as needing work is not approved", async 
   await follow(page, "Play");
   await click(page, "Proofread");
   await sees(page, ".proofread", "2 lines left");
-  await press(page, "F8", "Enter", "Enter");
+  await press(page, "F8", "Enter");
+  await click(page, "Turn the page");
   await isSaved(page);
   assert.deepEqual([totals(places).fuzzy, totals(places).checked], [1, 1]);
 });

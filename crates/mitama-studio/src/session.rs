@@ -153,6 +153,7 @@ fn read_translation(project: &mut Project, places: &Places) -> Result<Folder, Er
         return Ok(Folder::Absent);
     }
     project.read_translation(&Source::folder(&places.translation), Settings::default())?;
+    project.note_reviews();
     what_was_read(project, places)
 }
 

@@ -19,10 +19,12 @@ use crate::outline::Outlines;
 use crate::problem::Problem;
 use crate::revise::Revision;
 use crate::translation::Translation;
+use crate::work::{Column, Work};
 use mitama_diagnostic::Code;
-use record::{Record, VERSION};
-use rustc_hash::FxHashMap;
+use record::{Record, VERSION, hash_of};
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
+use timeline::{Line, Timelines, timelines};
 use trace::Tracer;
 
 /// What has happened to a team's texts.
@@ -122,9 +124,11 @@ impl History {
             .with_latest(replaced.collect())
             .filter(|(change, latest)| latest.is_none_or(|event| event.text != change.old));
         let replaced = replaced.map(|(change, _)| change);
-        let events = replaced.map(|change| {
-            by.event(Act::Replaced, &change.entry, change.column, change.old.as_deref())
-        });
+        let events =
+            replaced.map(|TextChange { entry, column, old, marks: [mark, _], .. }| HistoryEvent {
+                machine: mark.clone(),
+                ..by.event(Act::Replaced, entry, *column, old.as_deref())
+            });
         let is_rewritten = |label: &str| revision.files().any(|file| file.label == label);
         let rewritten = translation
             .files
@@ -133,16 +137,18 @@ impl History {
         self.lines(
             translation,
             rewritten.flat_map(|file| file.outlines.clone()).collect(),
-            events.chain(self.about_to_be_overtaken(translation, revision, by)).collect(),
+            events.collect(),
         )
     }
 
     /// The texts that a revision has saved. Write this after its files.
     pub fn note_saved(&self, revision: &Revision, by: Signature<'_>) -> String {
-        let saved = |TextChange { entry, column, new, .. }: &TextChange| {
+        let saved = |TextChange { entry, column, new, marks: [_, mark], .. }: &TextChange| {
             let work = revision.after.work(&entry.id).unwrap_or_default();
             let review = by.review(Act::Saved, entry, &work, *column);
-            review.unwrap_or_else(|| by.event(Act::Saved, entry, *column, new.as_deref()))
+            let event =
+                review.unwrap_or_else(|| by.event(Act::Saved, entry, *column, new.as_deref()));
+            HistoryEvent { machine: mark.clone(), ..event }
         };
         let remarked = |&index: &usize| {
             let (entry, work) = (&revision.after.catalog[index], revision.after.work_at(index));
@@ -152,7 +158,55 @@ impl History {
         };
         let changes = revision.changes.iter().filter(|change| !change.is_only_of_drafts());
         let events = changes.map(saved).chain(revision.remarked.iter().filter_map(remarked));
+        let events = events.chain(self.settled_by(revision, by));
         self.lines(&revision.after, Outlines::new(), events.collect())
+    }
+
+    /// Whoever deletes the note that a merge has made of a text has chosen the other text.
+    fn settled_by(&self, revision: &Revision, by: Signature<'_>) -> Vec<HistoryEvent> {
+        let (after, mut events) = (&revision.after, Vec::new());
+        let notes = revision.changes.iter().filter(|change| change.column == Column::Notes);
+        for TextChange { entry, old, new, .. } in notes.filter(|change| change.old.is_some()) {
+            let Some(line) = after.catalog.index_of(&entry.id) else { continue };
+            let [old, new] =
+                [old, new].map(|notes| Work { notes: notes.clone(), ..Work::default() });
+            let speaker = after.catalog.speaker_of(line);
+            let entries = || [line].into_iter().chain(speaker);
+            let timelines =
+                self.timelines_of(after, entries().map(|index| &*after.catalog[index].source));
+            for (index, column) in
+                entries().flat_map(|index| Column::ALL.map(|column| (index, column)))
+            {
+                let noted_as = if index == line { column } else { Column::Name };
+                let is_dropped = |text: &&str| {
+                    old.keeps_as_note(noted_as, text) && !new.keeps_as_note(noted_as, text)
+                };
+                let timeline = timelines
+                    .get(&(Line::Known(index), column))
+                    .filter(|_| column != Column::Notes);
+                if timeline.is_some_and(|timeline| timeline.latest().iter().any(is_dropped)) {
+                    let text = &after.work_at(index)[column];
+                    events.push(by.event(
+                        Act::Accepted,
+                        &after.catalog[index],
+                        column,
+                        text.as_deref(),
+                    ));
+                }
+            }
+        }
+        events
+    }
+
+    /// The timelines of the entries with these sources.
+    fn timelines_of<'s>(
+        &self,
+        translation: &Translation,
+        sources: impl Iterator<Item = &'s str>,
+    ) -> Timelines<'_> {
+        let sources = FxHashSet::from_iter(sources);
+        let events = self.events.iter().take_while(|_| !sources.is_empty());
+        timelines(events.filter(|event| sources.contains(&*event.source)), translation)
     }
 
     /// The texts that one reading of the files had, and a later one with the same catalog lacks.
@@ -164,7 +218,7 @@ impl History {
     ) -> String {
         let changes = earlier.stored().changes_to(&later.stored());
         let mut events = Vec::new();
-        let was_typed = |change: &&TextChange| change.old.is_some() && !change.is_by_machine[0];
+        let was_typed = |change: &&TextChange| change.old.is_some() && change.marks[0].is_none();
         for (change, latest) in self.with_latest(changes.iter().filter(was_typed).collect()) {
             // A save elsewhere has noted its own change.
             let is_noted =
@@ -204,7 +258,8 @@ impl History {
         let key = |change: &'a TextChange| (&change.entry.id, change.entry.stamp, change.column);
         let mut latest: FxHashMap<_, _> =
             changes.iter().map(|change| (key(change), None)).collect();
-        for event in self.events.iter().take_while(|_| !changes.is_empty()) {
+        let events = self.events.iter().take_while(|_| !changes.is_empty());
+        for event in events.filter(|event| event.what != Act::Seen) {
             latest
                 .entry((&event.id, event.stamp, event.column))
                 .and_modify(|latest| *latest = Some(event));
@@ -212,13 +267,29 @@ impl History {
         changes.into_iter().map(move |change| (change, latest[&key(change)]))
     }
 
+    /// Has each decision name the texts that it replaces. Those of a colleague that this history has
+    /// not met yet then stay [open](timeline::Timeline::open) when the two are joined.
+    fn name_replaced(&self, translation: &Translation, events: &mut [HistoryEvent]) {
+        let decisions = events.iter().filter(|event| event.what.is_a_decision());
+        let timelines = self.timelines_of(translation, decisions.map(|event| &*event.source));
+        let mut tracer = Tracer::new(translation);
+        for event in events.iter_mut().filter(|event| event.what.is_a_decision()) {
+            let open =
+                timelines.get(&(Line::of(event, &mut tracer), event.column)).map(|own| &own.open);
+            let others =
+                open.into_iter().flatten().filter(|&&text| Some(text) != event.text.as_deref());
+            event.replaces = others.map(|text| hash_of(text)).collect();
+        }
+    }
+
     /// Numbers the events, and puts the outlines that they need before them.
     fn lines(
         &self,
         translation: &Translation,
         mut outlines: Outlines,
-        events: Vec<HistoryEvent>,
+        mut events: Vec<HistoryEvent>,
     ) -> String {
+        self.name_replaced(translation, &mut events);
         for event in &events {
             let entry = translation.catalog.entry(&event.id).filter(|entry| entry.stamp.is_some());
             if let Some(script) = entry.and_then(|entry| translation.catalog.script(&entry.script))

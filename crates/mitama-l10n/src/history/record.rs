@@ -31,6 +31,14 @@ pub struct HistoryEvent {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "_typescript", ts(skip))]
     pub saw: Option<String>,
+    /// The mark of the text, if that is a [machine's draft](crate::Work::is_machine).
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "_typescript", ts(optional))]
+    pub machine: Option<String>,
+    /// Hashes of the texts that the writer knew, and that this one takes the place of.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "_typescript", ts(skip))]
+    pub replaces: Vec<String>,
     /// The entry's id at that time.
     pub id: Id,
     /// The version of the script that the id holds for.
@@ -59,8 +67,19 @@ pub enum Act {
     Unmarked,
     /// An earlier column had changed, and a reviewer let this text stand.
     Approved,
-    /// It was typed in another program, and a save was about to change an earlier column.
-    Overtaken,
+    /// Another program had put it into a reviewer's column.
+    Seen,
+}
+
+impl Act {
+    /// Whether somebody chose the text over what the column had.
+    pub(super) fn is_a_decision(self) -> bool {
+        matches!(self, Self::Saved | Self::Accepted)
+    }
+}
+
+pub(super) fn hash_of(text: &str) -> String {
+    format!("{:012x}", crate::id::hash("", "", text))
 }
 
 /// Who writes to a history, and when.
@@ -88,7 +107,8 @@ impl<'a> Signature<'a> {
         text: Option<String>,
     ) -> HistoryEvent {
         let (when, who) = (self.time(), self.who.into());
-        HistoryEvent { when, who, what, text, saw: None, ..earlier.clone() }
+        let (saw, machine, replaces) = Default::default();
+        HistoryEvent { when, who, what, text, saw, machine, replaces, ..earlier.clone() }
     }
 
     pub(super) fn event(
@@ -107,6 +127,8 @@ impl<'a> Signature<'a> {
             column,
             text: text.map(Into::into),
             saw: None,
+            machine: None,
+            replaces: Vec::new(),
             id: entry.id.clone(),
             stamp: entry.stamp,
             order: 0,

@@ -125,7 +125,7 @@ impl<'a> Branch<'a> {
     /// The event by which a cell came to have this text.
     fn birth(&self, (index, column): Cell, text: Option<&str>) -> Option<&'a HistoryEvent> {
         let timeline = self.timelines.get(&(Line::Known(index), column))?;
-        Some(&self.events[*timeline.get(&text)?])
+        Some(timeline.birth(text)?.1)
     }
 
     /// Whether this copy had the other one's text, and somebody has knowingly changed it since.
@@ -136,9 +136,8 @@ impl<'a> Branch<'a> {
             return None;
         }
         let seen = self.birth(cell, old)?;
-        let is_saved_again = |birth: &HistoryEvent| {
-            matches!(birth.what, Act::Saved | Act::Accepted) && !self.knows(birth)
-        };
+        let is_saved_again =
+            |birth: &HistoryEvent| birth.what.is_a_decision() && !self.knows(birth);
         if other.birth(cell, old).is_some_and(is_saved_again) {
             return None;
         }

@@ -1,22 +1,23 @@
 //! Tells which reviews still stand, and whose work each text is.
 //!
-//! The event of a checker's or an editor's save has a hash of the columns before it. If those hold
+//! The event of a checker's or an editor's text has a hash of the columns before it. If those hold
 //! other texts now, whatever program changed them, the line needs another review.
 
 use super::History;
-use super::record::{Act, HistoryEvent, Signature};
+use super::record::{Act, HistoryEvent, Signature, hash_of};
 use super::trace::Tracer;
 use crate::entry::Entry;
 use crate::id::Id;
 use crate::outline::Outlines;
 use crate::problem::Problem;
-use crate::revise::Revision;
 use crate::translation::Translation;
 use crate::work::{Column, Standing, Work};
 use mitama_diagnostic::Code;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use std::collections::BTreeMap;
+
+const REVIEWS: [Column; 2] = [Column::Tlc, Column::Edit];
 
 /// The checks and edits that an earlier column has changed under.
 #[derive(Clone, Debug, Default)]
@@ -91,12 +92,12 @@ impl Work {
     /// A hash of the texts before a column.
     pub(super) fn hash_before(&self, stage: Column) -> String {
         let earlier = self.stages().filter(|&(own, _)| own < stage).map(|(_, text)| text.trim());
-        format!("{:012x}", crate::id::hash("", "", &Vec::from_iter(earlier).join("\0")))
+        hash_of(&Vec::from_iter(earlier).join("\0"))
     }
 
     /// The same if the column is a reviewer's, and is filled.
     fn seen_from(&self, stage: Column) -> Option<String> {
-        let is_review = matches!(stage, Column::Tlc | Column::Edit) && self[stage].is_some();
+        let is_review = REVIEWS.contains(&stage) && self[stage].is_some();
         is_review.then(|| self.hash_before(stage))
     }
 }
@@ -104,11 +105,11 @@ impl Work {
 impl History {
     /// The reviews that no longer stand.
     pub fn overtaken(&self, translation: &Translation) -> Overtaken {
-        let latest = self.latest_by_cell(translation, |event| event.saw.is_some());
         let is_overtaken = |&((index, stage), event): &((usize, Column), &HistoryEvent)| {
-            event.saw != translation.slot_work(index).seen_from(stage)
+            let work = translation.slot_work(index);
+            event.text == work[stage] && event.saw != work.seen_from(stage)
         };
-        let cells = latest.into_iter().filter(is_overtaken);
+        let cells = self.reviews(translation).into_iter().filter(is_overtaken);
         Overtaken(
             cells
                 .map(|((index, stage), _)| (translation.catalog[index].id.clone(), stage))
@@ -118,8 +119,7 @@ impl History {
 
     /// Each person's part in the lines that are done, in order of name.
     pub fn shares(&self, translation: &Translation, overtaken: &Overtaken) -> Vec<Share> {
-        let is_by_hand = |event: &HistoryEvent| matches!(event.what, Act::Saved | Act::Approved);
-        let latest = self.latest_by_cell(translation, is_by_hand);
+        let latest = self.authors(translation);
         let mut counts = BTreeMap::<Option<&str>, [usize; 3]>::new();
         for line in
             translation.catalog.lines().filter(|&line| translation.firm_text(line).is_some())
@@ -163,44 +163,57 @@ impl History {
         self.lines(translation, Outlines::new(), Vec::from_iter(event))
     }
 
-    /// What each review that was typed in another program had seen, before a revision changes that.
-    pub(super) fn about_to_be_overtaken(
-        &self,
-        before: &Translation,
-        revision: &Revision,
-        by: Signature<'_>,
-    ) -> Vec<HistoryEvent> {
-        let changed = revision.changes.iter().filter(|change| change.column < Column::Edit);
-        let changed = changed.filter_map(|change| before.catalog.index_of(&change.entry.id));
-        let mut cells =
-            Vec::from_iter(changed.flat_map(|index| [(index, Column::Tlc), (index, Column::Edit)]));
-        cells.dedup();
-        cells.retain(|&(index, stage)| {
-            let [old, new] = [before, &revision.after].map(|one| one.slot_work(index));
-            old[stage] == new[stage] && old.seen_from(stage) != new.seen_from(stage)
-        });
-        let known = self.latest_by_cell(before, |event| !cells.is_empty() && event.saw.is_some());
-        let unknown = cells.iter().filter(|cell| !known.contains_key(cell));
-        let event = |&(index, stage): &(usize, Column)| {
-            by.review(Act::Overtaken, &before.catalog[index], before.slot_work(index), stage)
-        };
-        unknown.filter_map(event).collect()
+    /// The reviews that another program has added or taken away, with the texts that they are of.
+    pub fn note_reviews(&self, translation: &Translation, by: Signature<'_>) -> String {
+        let (known, mut events) = (self.reviews(translation), Vec::new());
+        for (index, entry) in translation.catalog.entries().iter().enumerate() {
+            let work = translation.slot_work(index);
+            // A row without any text has been lost, which takes no review back.
+            for stage in REVIEWS.into_iter().filter(|_| work.has_text() && !work.is_guess) {
+                if known.get(&(index, stage)).and_then(|event| event.text.as_ref())
+                    != work[stage].as_ref()
+                {
+                    let review = by.review(Act::Seen, entry, work, stage);
+                    events.push(review.unwrap_or_else(|| by.event(Act::Seen, entry, stage, None)));
+                }
+            }
+        }
+        self.lines(translation, Outlines::new(), events)
     }
 
-    /// For each column of each entry, the latest of some events that has its present text.
-    fn latest_by_cell(
-        &self,
-        translation: &Translation,
-        is_wanted: impl Fn(&HistoryEvent) -> bool,
-    ) -> FxHashMap<(usize, Column), &HistoryEvent> {
-        let mut tracer = Tracer::new(translation);
-        let events = self.events.iter().filter(|event| is_wanted(event));
-        let cells = events.filter_map(|event| {
-            Some(((tracer.index_of(&event.id, event.stamp)?, event.column), event))
-        });
-        cells
-            .filter(|&((index, column), event)| translation.slot_work(index)[column] == event.text)
-            .collect()
+    /// For each reviewer's column, the event by which it was last filled or emptied.
+    fn reviews(&self, translation: &Translation) -> FxHashMap<(usize, Column), &HistoryEvent> {
+        let (mut tracer, mut reviews) = (Tracer::new(translation), FxHashMap::default());
+        let is_review = |event: &&HistoryEvent| {
+            REVIEWS.contains(&event.column) && (event.saw.is_some() || event.text.is_none())
+        };
+        for event in self.events.iter().filter(is_review) {
+            let Some(index) = tracer.index_of(&event.id, event.stamp) else { continue };
+            let review: &mut &HistoryEvent = reviews.entry((index, event.column)).or_insert(event);
+            // A colleague may have met the same review later, after the text had changed.
+            if event.what != Act::Seen || event.text != review.text {
+                *review = event;
+            }
+        }
+        reviews
+    }
+
+    /// For each column of each entry, the event by which a person made its present text their own.
+    fn authors(&self, translation: &Translation) -> FxHashMap<(usize, Column), &HistoryEvent> {
+        let (mut tracer, mut authors) = (Tracer::new(translation), FxHashMap::default());
+        for event in self.events.iter().filter(|event| event.machine.is_none()) {
+            let index = tracer.index_of(&event.id, event.stamp);
+            let has_its_text =
+                |&index: &usize| translation.slot_work(index)[event.column] == event.text;
+            let Some(index) = index.filter(has_its_text) else { continue };
+            match event.what {
+                Act::Saved | Act::Approved => _ = authors.insert((index, event.column), event),
+                // That is all that happens to a draft which somebody accepts.
+                Act::Unmarked => _ = authors.entry((index, event.column)).or_insert(event),
+                _ => {}
+            }
+        }
+        authors
     }
 }
 

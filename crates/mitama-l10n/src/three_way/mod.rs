@@ -27,8 +27,8 @@ pub struct Version<'a> {
 pub struct Merged {
     /// Our file, with their changes. It is valid even if there are conflicts.
     pub bytes: Vec<u8>,
-    /// A warning with the code `disputed` for each conflict, and `review-again` for a text that an
-    /// edit hides.
+    /// A warning with the code `disputed` for each conflict, `review-again` for a text that an edit
+    /// hides, and `not-read` for colours that they have added.
     pub conflicts: Vec<Problem>,
 }
 

@@ -18,6 +18,37 @@ const CHATTER: [&str; 18] = [
 /// What stands where a model has left a line out.
 const PLACEHOLDERS: [&str; 3] = ["(empty)", "null", "undefined"];
 
+/// The marks that open and close a quotation.
+const QUOTES: [(char, char); 8] = [
+    ('"', '"'),
+    ('“', '”'),
+    ('„', '“'),
+    ('«', '»'),
+    ('\'', '\''),
+    ('‘', '’'),
+    ('「', '」'),
+    ('『', '』'),
+];
+
+/// What a model has put before or around a text, where the source has nothing of the kind.
+fn dressing(source: &str, text: &str) -> Option<String> {
+    let is_one_quotation = |&(open, close): &(char, char)| {
+        let inside = text.strip_prefix(open).and_then(|rest| rest.strip_suffix(close));
+        // A closing mark within a word is an apostrophe.
+        inside.is_some_and(|inside| !inside.contains(&format!("{close} ")))
+    };
+    if QUOTES.iter().any(is_one_quotation) && !source.contains(['「', '『', '“', '〝', '"', '（'])
+    {
+        return Some("it had quotation marks around it".into());
+    }
+    let (label, _) = text.split_once(": ")?;
+    let is_a_label = label
+        .split(' ')
+        .all(|word| word.trim_start_matches(['*', '[', '(']).starts_with(char::is_uppercase));
+    (is_a_label && !source.contains([':', '：', '「']))
+        .then(|| format!("it began with a label: `{label}:`"))
+}
+
 /// Why the texts of an answer seem to have slipped onto their neighbours' keys, if they do.
 pub(super) fn slippage(entries: &[&Entry], texts: &[String]) -> Option<String> {
     let ([.., one, other], [.., before, last]) = (entries, texts) else {
@@ -56,6 +87,9 @@ impl Briefing {
                 words.trim()
             ));
         }
+        if let Some(fault) = dressing(&entry.source, text) {
+            return Some(fault);
+        }
         if let Some(letter) = text.chars().find(|&letter| is_new(letter)) {
             return Some(format!(
                 "it had `{letter}`, which is no letter of {}",
@@ -90,5 +124,36 @@ impl Briefing {
             let terms = self.binding_terms.check(&self.translation, entry, text);
             terms.into_iter().find_map(|(_, fault)| fault)
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::dressing;
+
+    #[test]
+    fn a_label_or_quotation_marks_that_the_source_lacks_are_found() {
+        for text in [
+            "X: It rained.",
+            "Mio Asagiri: Hm.",
+            "**Narrator**: So.",
+            "\"It rained.\"",
+            "«Llovió.»",
+            "'It's wet.'",
+        ] {
+            assert!(dressing("雨が降った", text).is_some(), "{text}");
+        }
+        for text in [
+            "One thing was sure: it rained.",
+            "It was 3:00.",
+            "\"Rain,\" I said, \"again.\"",
+            "'Tis rain",
+        ] {
+            assert_eq!(dressing("雨が降った", text), None);
+        }
+        assert_eq!(
+            (dressing("『雨』", "\"Rain\""), dressing("天気：雨", "Weather: rain")),
+            (None, None)
+        );
     }
 }

@@ -86,6 +86,12 @@ impl Project {
         self.workspace_mut().approve(id, seen, stage)
     }
 
+    /// Writes into the history which texts the reviews from other programs are of, so that a line comes
+    /// back for review if those change. Saving and [refreshing](Self::refresh) do that too.
+    pub fn note_reviews(&mut self) {
+        self.workspace_mut().note_reviews();
+    }
+
     /// Whose work the finished lines are, as far as the history tells.
     pub fn progress_by_person(&self) -> Vec<Share> {
         self.workspace().shares()

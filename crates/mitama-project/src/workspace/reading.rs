@@ -44,6 +44,7 @@ pub(super) struct Reading {
     pub mapping: Style,
     pub history: History,
     pub translation: Translation,
+    pub are_reviews_noted: bool,
     /// It is read when a job first needs it.
     pub dictionary: OnceLock<Result<Dictionary, String>>,
 }
@@ -73,6 +74,7 @@ impl Reading {
             mapping,
             history,
             dictionary,
+            are_reviews_noted: false,
             translation: Translation::new(game.catalog()),
         }
     }
@@ -94,8 +96,7 @@ impl Reading {
             .map(|home| journal::read(home, &mut contents.problems))
             .unwrap_or_default();
         let translation = history.translation(game.catalog(), contents.load(), earlier);
-        let (mapping, dictionary) = Default::default();
-        Ok(Self { times, asset_times, contents, mapping, history, translation, dictionary })
+        Ok(Self { times, asset_times, contents, history, translation, ..Self::empty(game) })
     }
 
     pub fn with_map(mut self) -> Result<Self, Error> {

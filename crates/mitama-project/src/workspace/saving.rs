@@ -140,6 +140,7 @@ impl Workspace {
         if self.has_changed() {
             self.read_again()?;
         }
+        self.note_reviews();
         let label_for = |stem: &str, format: Format| label(&home.join(file_name(stem, format)));
         for _ in 0..TRIES {
             let saves = saves_for(self.translation());
@@ -156,7 +157,10 @@ impl Workspace {
         let save = |Missing { id, event, .. }: &Missing| {
             let base = self.translation().work(id.as_ref()?)?.into_owned();
             let mut mine = base.clone();
-            mine[event.column].clone_from(&event.text);
+            match &event.text {
+                Some(text) if event.machine.is_some() => mine.draft(text.clone()),
+                text => mine[event.column].clone_from(text),
+            }
             Some(Save { id: id.clone()?, base, mine })
         };
         self.save(&Vec::from_iter(missing.iter().filter_map(save)))
@@ -190,7 +194,15 @@ impl Workspace {
             self.signature(),
         );
         self.record_or_hold(&vanished);
+        self.note_reviews();
         Ok(())
+    }
+
+    /// Once is enough for a reading, since our own saves note their reviews.
+    pub fn note_reviews(&mut self) {
+        if !std::mem::replace(&mut self.reading.are_reviews_noted, true) {
+            self.record_or_hold(&self.history().note_reviews(self.translation(), self.signature()));
+        }
     }
 
     fn settled_reading(&self) -> Result<Option<Reading>, Error> {

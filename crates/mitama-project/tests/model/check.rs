@@ -23,6 +23,9 @@ impl Team {
         if let Some(error) = problems.iter().find(|problem| problem.is_error()) {
             return Err(error.to_string());
         }
+        if let Some(alarm) = self.project.missing().first().filter(|_| self.is_intact) {
+            return Err(format!("no file has lost anything, but {alarm:?}"));
+        }
         problems.extend(self.warnings.clone());
         lines.iter().try_for_each(|(line, owner)| self.check_line(line, owner, &problems))?;
         self.check_texts(&lines, &problems)

@@ -14,6 +14,7 @@ use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
 use rayon::prelude::*;
 use std::collections::BTreeMap;
+use std::panic::catch_unwind;
 use team::Team;
 
 const ACTS: usize = 30;
@@ -44,10 +45,13 @@ fn no_text_is_lost_or_lands_on_the_wrong_line() {
         }
         team.tally
     };
+    let (tallies, failed): (Vec<_>, Vec<_>) = (first..first + count)
+        .into_par_iter()
+        .map(|seed| catch_unwind(|| play(seed)).map_err(|_| seed))
+        .partition(Result::is_ok);
+    assert!(failed.is_empty(), "these seeds fail: {failed:?}");
     let mut tally = BTreeMap::<&str, usize>::new();
-    for (what, times) in
-        (first..first + count).into_par_iter().flat_map_iter(play).collect::<Vec<_>>()
-    {
+    for (what, times) in tallies.into_iter().flatten().flatten() {
         *tally.entry(what).or_default() += times;
     }
     println!("{count} sequences: {tally:#?}");

@@ -53,6 +53,10 @@ pub struct Team {
     copies: Vec<outside::Files>,
     /// Those from this one on are of the present folder.
     first_own_copy: usize,
+    /// The files may be for an earlier version of a script.
+    is_behind: bool,
+    /// No other program has saved over a file.
+    pub is_intact: bool,
     pub typed: Vec<Typed>,
     /// The warnings of the latest act.
     pub warnings: Vec<Problem>,
@@ -84,6 +88,8 @@ impl Team {
             keeps_history,
             copies,
             first_own_copy: 0,
+            is_behind: false,
+            is_intact: true,
             typed,
             warnings,
             diary,
@@ -226,6 +232,7 @@ impl Team {
                 Owner::Speaker(speaker) => before.iter().any(|line| line.speaker == Some(speaker)),
             };
         }
+        self.is_behind = true;
         write_game(&self.game, self.desk.path());
         assert!(self.project.refresh().unwrap());
         act
@@ -244,6 +251,8 @@ impl Team {
         }
         outside::write(&self.folder, &name, &bytes);
         self.diary.push(format!("{act}: {name}"));
+        self.is_intact = false;
+        self.is_behind |= act == "save an older copy";
         for typed in &mut self.typed {
             typed.is_disturbed = true;
             typed.is_wanted &= self.keeps_history && !typed.has_rival;
@@ -275,6 +284,7 @@ impl Team {
         let export = self.project.untranslated().export(format, &from);
         let export = export.unwrap_or_else(|error| panic!("{error}\n{}", self.diary.join("\n")));
         export.write(&merged).unwrap();
+        self.is_behind = false;
         (self.folder, self.warnings, self.first_own_copy) =
             (merged, export.problems, self.copies.len());
         self.project = self.open();
@@ -309,8 +319,17 @@ impl Team {
         for typed in self.typed[known..].iter_mut().chain(&mut apart) {
             let is_shared =
                 |other: &String| self.diary.iter().filter(|line| line.contains(other)).count() > 1;
-            typed.is_disturbed |=
-                edits_script || typed.column == Column::Name || is_shared(&typed.position);
+            // Without the game, a merge cannot always tell which equal line an older row was for.
+            let has_equals = |line: &Line| {
+                let mut lines = (0..SCRIPTS.len()).flat_map(|at| self.game.lines(at));
+                lines.any(|other| other.equals(line) && other != line)
+            };
+            let is_ambiguous =
+                self.is_behind && matches!(&typed.owners[0], Owner::Line(line) if has_equals(line));
+            typed.is_disturbed |= edits_script
+                || is_ambiguous
+                || typed.column == Column::Name
+                || is_shared(&typed.position);
         }
         self.typed.append(&mut apart);
 

@@ -147,3 +147,30 @@ fn a_name_that_a_person_types_on_one_line_takes_the_place_of_a_draft() {
     team.restart();
     assert_eq!(team.patched(), "Myo「あ」;Myo「い」");
 }
+
+#[test]
+fn the_history_knows_a_draft_from_a_persons_text() {
+    let mut team = drafted(Format::Po);
+    team.translate(0, "Mine");
+    let mine = team.read("a.po");
+    draft(&mut team, 0, "A");
+    let history = team.project.history(&team.id(0));
+    let events = history.iter().filter(|event| event.what != mitama_project::Act::Unmarked);
+    let events = events.map(|event| (event.text.as_deref().unwrap(), event.machine.is_some()));
+    assert_eq!(Vec::from_iter(events), [("A", true), ("Mine", false), ("A", true)]);
+
+    team.edit("a.po", |_| String::from_utf8(mine).unwrap());
+    let missing = team.project.missing().to_vec();
+    team.project.restore(&missing).unwrap();
+    assert_eq!((team.work(0).tl.as_deref(), marks(&team)[0]), (Some("A"), true));
+}
+
+#[test]
+fn a_draft_is_the_work_of_whoever_accepts_it() {
+    let mut team = drafted(Format::Json);
+    let (base, mut mine) = (team.work(0), team.work(0));
+    mine.fuzzy = false;
+    team.project.save_line(&team.id(0), &base, &mine).unwrap();
+    let people = team.project.progress_by_person();
+    assert_eq!((people[0].who.as_deref(), people[0].translated), (Some("tester"), 1));
+}

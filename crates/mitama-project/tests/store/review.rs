@@ -51,6 +51,25 @@ fn a_change_is_noticed_whichever_side_was_typed_in_another_program() {
 }
 
 #[test]
+fn a_review_and_a_change_may_both_be_typed_in_another_program() {
+    let mut team = Team::new("あ", Format::Xlsx);
+    let mut save_elsewhere = |tl: &str, tlc: &str| {
+        let mut other = Team::new("あ", Format::Xlsx);
+        other.translate(0, tl);
+        other.type_in(0, Column::Tlc, tlc);
+        team.write("translation.xlsx", other.read("translation.xlsx"));
+        team.restart();
+        team.project.note_reviews();
+        assert_eq!(team.project.missing(), []);
+        (stages(&team)[1], team.found("review-again").len())
+    };
+    assert_eq!(save_elsewhere("Old", "."), (1, 0));
+    assert_eq!(save_elsewhere("New", "."), (0, 1));
+    assert_eq!(save_elsewhere("New", ""), (0, 0));
+    assert_eq!(save_elsewhere("New", "."), (1, 0));
+}
+
+#[test]
 fn nobody_approves_a_text_that_they_have_not_seen() {
     let mut team = Team::new("あ", Format::Json);
     team.translate(0, "Seen");

@@ -98,7 +98,70 @@ fn a_conflict_keeps_both_texts_until_somebody_settles_it() {
         );
         team.project.save_line(&team.id(0), &first, &first.without(&first.rivals()[0])).unwrap();
         assert_eq!((team.patched(), team.work(0).notes), ("Ours;い".into(), None));
+        assert_eq!(team.project.missing(), []);
     }
+}
+
+#[test]
+fn both_sides_texts_are_offered_back_if_the_merged_file_loses_them() {
+    let mut team = Team::new("あ;い", Format::Po);
+    let blank = team.read("a.po");
+    let theirs = |team: &mut Team| {
+        team.type_in(0, Column::Notes, "Theirs");
+        ["Typed", "Typed again", ""].into_iter().for_each(|text| team.translate(1, text));
+    };
+    let ours = |team: &mut Team| {
+        team.translate(1, "Kept");
+        team.type_in(0, Column::Notes, "Ours");
+    };
+    assert_eq!(apart(&mut team, theirs, ours), []);
+    team.write("a.po", blank);
+    team.restart();
+    let missing = team.project.missing().to_vec();
+    team.project.restore(&missing).unwrap();
+    assert_eq!(
+        (team.patched(), team.work(0).notes),
+        ("あ;Kept".into(), Some("Theirs\nOurs".into()))
+    );
+    assert_eq!(team.project.missing(), []);
+}
+
+#[test]
+fn a_change_that_was_taken_back_is_not_missed_after_a_merge() {
+    let mut team = Team::new("あ", Format::Json);
+    team.translate(0, "Old");
+    let history = team.folder.join("mitama-history");
+    let with_history = |team: &mut Team| {
+        fs::rename(copy(&history, "copy"), team.folder.join("mitama-history")).unwrap();
+        team.restart();
+    };
+    let theirs = |team: &mut Team| {
+        with_history(team);
+        ["Tried", "Old"].into_iter().for_each(|text| team.translate(0, text));
+    };
+    let ours = |team: &mut Team| {
+        with_history(team);
+        team.translate(0, "New");
+    };
+    assert_eq!(apart(&mut team, theirs, ours), []);
+    assert_eq!((team.patched(), team.project.missing()), ("New".into(), &[][..]));
+}
+
+#[test]
+fn colours_that_they_have_added_are_named() {
+    let mut team = crate::workbooks::team(|workbook| _ = crate::workbooks::entries(workbook));
+    let coloured = crate::workbooks::team(|workbook| {
+        let yellow = rust_xlsxwriter::Format::new().set_background_color("#FFFF00");
+        crate::workbooks::entries(workbook).write_blank(2, 3, &yellow).unwrap();
+    });
+    let theirs =
+        |team: &mut Team| team.write("translation.xlsx", coloured.read("translation.xlsx"));
+    let warnings = apart(&mut team, theirs, |team| team.translate(0, "A"));
+    let warnings = Vec::from_iter(warnings.iter().map(ToString::to_string));
+    assert!(
+        matches!(&warnings[..], [one] if one.contains("row 3") && one.contains("colours")),
+        "{warnings:?}"
+    );
 }
 
 #[test]

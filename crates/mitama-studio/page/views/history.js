@@ -20,7 +20,7 @@ const ACTS = {
   marked: "marked as needing work by",
   unmarked: "marked as done by",
   approved: "approved again by",
-  overtaken: "sent back for review by",
+  seen: "typed elsewhere, and first seen by",
 };
 
 /**
@@ -29,11 +29,21 @@ const ACTS = {
  * @param {Child} about
  * @param {Child[]} buttons
  */
-function eventRow(key, { what, who, when, column, text }, about, ...buttons) {
+function eventRow(key, { what, who, when, column, text, machine }, about, ...buttons) {
   const how = `${COLUMN_NAMES[column]}, ${ACTS[what]} ${who}, ${new Date(when).toLocaleString()}`;
-  const quote = h("blockquote", {}, text ?? "(emptied)", h("small", {}, how));
+  const badge = machine && h("span", "badge warning", "machine draft");
+  const quote = h("blockquote", {}, text ?? "(emptied)", h("small", {}, badge, badge && " ", how));
   return h("li", { key, class: "event" }, about, quote, h("div", "toolbar", buttons));
 }
+
+/**
+ * A machine's draft comes back as one.
+ * @param {HistoryEvent} event
+ */
+const restored = ({ column, text, machine }) => ({
+  [column]: text,
+  ...(machine && { machine, fuzzy: true }),
+});
 
 /**
  * @param {State} state
@@ -61,7 +71,7 @@ export function lineHistory(state, line) {
         String(at),
         event,
         event.source !== line.source && japanese(event.source),
-        event.text !== null && button("Restore", ["set", { [event.column]: event.text }]),
+        event.text !== null && button("Restore", ["set", restored(event)]),
       ),
     );
   return h("ul", { class: "plain", "aria-label": "History" }, rows.toReversed());

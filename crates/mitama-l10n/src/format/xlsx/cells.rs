@@ -53,7 +53,9 @@ pub(super) struct Grid<'a> {
     pub rows: BTreeMap<u32, Vec<Cell<'a>>>,
     pub merged: Vec<Area>,
     pub has_formulas: bool,
-    /// It has colours, links, or rules for its cells.
+    /// How many cells of each row have a colour, if any has.
+    pub coloured: BTreeMap<u32, usize>,
+    /// It has links, or rules for its cells.
     pub is_decorated: bool,
     pub size: Size,
 }
@@ -160,7 +162,10 @@ impl<'a> Grid<'a> {
                     let column = cursor.enter_cell(&element);
                     let style = shared.styles.get(element.number("s").unwrap_or(0));
                     let stored = Stored::read(&mut xml, &element)?;
-                    grid.is_decorated |= style.is_coloured;
+                    if style.is_coloured {
+                        *grid.coloured.entry(cursor.row).or_default() += 1;
+                        check_count(grid.coloured.len())?;
+                    }
                     let formula = stored.formula.clone();
                     grid.has_formulas |= formula.is_some();
                     let Some((shown, kind)) = stored.content(&element, style, shared)? else {
