@@ -14,6 +14,12 @@ pub(crate) struct Edition<'p> {
     pub patched: Option<&'p Patched>,
 }
 
+impl Workspace {
+    pub fn edition(&self) -> Edition<'_> {
+        Edition { game: &self.game, workspace: Some(self), patched: None }
+    }
+}
+
 impl Edition<'_> {
     pub fn is_translated(self) -> bool {
         self.workspace.is_some() || self.patched.is_some()

@@ -141,7 +141,11 @@ impl<'a> Merger<'_, 'a> {
         let others = others.into_iter().filter_map(|(part, differs)| differs.then_some(part));
         let parts =
             Vec::from_iter(columns.map(Part::Column).chain(extras.map(Part::Extra)).chain(others));
-        self.report(ours, conflicts);
+        if !conflicts.is_empty() {
+            // The row stays where it is in our file, but may now be for another line.
+            let row = Row { number: own.number, ..placed.clone() };
+            self.report(Listed { row: &row, ..ours }, conflicts);
+        }
         if !parts.is_empty() {
             let mut edit = edit_of(Listed { row: named, ..ours }, placed, work);
             edit.entry.to_mut().source =

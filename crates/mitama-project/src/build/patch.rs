@@ -1,7 +1,6 @@
 use super::plan::Plan;
 use crate::Code;
 use crate::Error;
-use crate::edition::Edition;
 use crate::workspace::Workspace;
 use mitama_cp932::Scheme;
 use mitama_files::{File, Keep, Listing, Output, Source, extension, resolve, same_content};
@@ -62,8 +61,7 @@ impl Workspace {
             styled.notes.into_iter().chain(self.drafts_note(&progress.iter().sum())).collect();
         let mut mod_errors = Vec::new();
         if self.game.original.is_some() {
-            let checked =
-                Edition { game: &self.game, workspace: Some(self), patched: None }.check_mod()?;
+            let checked = self.edition().check_mod()?;
             problems.extend(checked.warnings());
             mod_errors.extend(checked.problems().filter(Problem::is_error));
         }

@@ -65,8 +65,11 @@ impl Workspace {
 
     fn readme(&self) -> Result<Option<String>, Error> {
         let Some(path) = &self.settings().readme else { return Ok(None) };
-        let text = decode(&mitama_files::read(path)?);
-        text.map(Some).map_err(|message| Error::Settings { path: path.clone(), message })
+        let refused = |message| Error::Settings { path: path.clone(), message };
+        if !path.is_file() {
+            return Err(refused("the setting `readme` names this file, which is not there".into()));
+        }
+        decode(&mitama_files::read(path)?).map(Some).map_err(refused)
     }
 
     /// A player must have each file that a release names, so it names no more than it must.

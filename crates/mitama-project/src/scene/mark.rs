@@ -53,6 +53,11 @@ impl Mark {
         page.map_or(&self.0, |(statement, _)| statement)
     }
 
+    /// `None` for a picture or a track.
+    pub(crate) fn script(&self) -> Option<&str> {
+        Some(self.0.split_once('/')?.1.rsplit_once('/')?.0)
+    }
+
     /// The first op of its statement, or each op that names its picture or track.
     pub(crate) fn addresses(&self, program: &Program) -> Vec<usize> {
         let Some((script, number)) =

@@ -4,7 +4,6 @@ use super::assets::FOLDER;
 use super::folder::PICTURES;
 use super::lists::{List, with_lines, without_lines};
 use super::reading::Workspace;
-use crate::edition::Edition;
 use crate::{Code, Error, Problem};
 use mitama_files::{Replacement, make_folder, replace_all};
 use mitama_pack::Archive;
@@ -61,7 +60,7 @@ impl Workspace {
                 ));
             }
         };
-        let edition = Edition { game: &self.game, workspace: Some(self), patched: None };
+        let edition = self.edition();
         for asset in edition
             .asset_list()?
             .into_iter()

@@ -23,8 +23,11 @@ impl Team {
         if let Some(error) = problems.iter().find(|problem| problem.is_error()) {
             return Err(error.to_string());
         }
-        if let Some(alarm) = self.project.missing().first().filter(|_| self.is_intact) {
-            return Err(format!("no file has lost anything, but {alarm:?}"));
+        let is_wanted =
+            |text: &String| self.typed.iter().any(|one| one.is_wanted && text.contains(&one.text));
+        let mut offered = self.project.missing().iter().filter_map(|lost| lost.event.text.as_ref());
+        if let Some(text) = offered.find(|text| self.is_intact && !is_wanted(text)) {
+            return Err(format!("`{text}` is offered back, though somebody replaced it"));
         }
         problems.extend(self.warnings.clone());
         lines.iter().try_for_each(|(line, owner)| self.check_line(line, owner, &problems))?;

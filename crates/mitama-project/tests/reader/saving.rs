@@ -2,7 +2,10 @@
 
 use crate::games::{self, Dice};
 use crate::{after, open, pages, reader, release, scenario, scripts};
-use mitama_project::{Beat, Bookmark, Happening, LineReport, Move, Project, Start};
+use mitama_files::{File, Output};
+use mitama_project::{
+    Beat, Bookmark, Happening, LineReport, Move, Project, Settings, Source, Start,
+};
 use std::collections::BTreeMap;
 
 #[test]
@@ -143,4 +146,36 @@ fn saves_are_shared_only_between_scenarios_whose_pages_have_the_same_numbers() {
     assert_eq!(key(reader(&game, Some(&long.zip))), original);
     assert_eq!(key(reader(&short.patched, None)), original);
     assert_ne!(key(reader(&long.patched, None)), original);
+}
+
+#[test]
+fn a_save_opens_in_its_scene_after_a_mod_has_changed_that_scene() {
+    let game = scripts(&[("yr1_00", "一")]);
+    let released = |script: &str| {
+        let desk = tempfile::tempdir().unwrap();
+        let (mut project, zip) = (open(&game), desk.path().join("mod.zip"));
+        let settings = ("mitama.toml", b"name = 'Cats'".to_vec());
+        let files = [("scripts/yr1_00.txt", crate::script(script)), settings];
+        std::fs::create_dir_all(desk.path().join("mod/scripts")).unwrap();
+        files.iter().for_each(|(name, bytes)| {
+            std::fs::write(desk.path().join("mod").join(name), bytes).unwrap()
+        });
+        project
+            .read_translation(&Source::folder(desk.path().join("mod")), Settings::default())
+            .unwrap();
+        project.write_release(&project.patch().unwrap(), &zip, &Output::without_backups()).unwrap();
+        let zip = File::in_memory("mod.zip", std::fs::read(zip).unwrap());
+        Project::open_to_read(&crate::files(&game), Some(&zip)).unwrap().0
+    };
+    let first = released("一;二;三;四");
+    let saved = first.scene(&after(&first, &[Move::Next(2)])).unwrap();
+    let loaded_in = |script: &str| {
+        let later = released(script);
+        assert_eq!(later.contents().unwrap().key, first.contents().unwrap().key);
+        let bookmark = later.resume(&saved.bookmark, &saved.place, BTreeMap::new()).unwrap();
+        bookmark.map(|bookmark| pages(&later, &bookmark).concat())
+    };
+    assert_eq!(loaded_in("一;二;三;四;五").as_deref(), Some("三"));
+    assert_eq!(loaded_in("一;二;□WAIT 1;三;四").as_deref(), Some("三"));
+    assert_eq!(loaded_in("零;一;二;三;四").as_deref(), Some("二"));
 }
