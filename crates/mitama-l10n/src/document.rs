@@ -103,7 +103,8 @@ pub(crate) struct Row {
     pub is_aside: bool,
     /// It has the mark of a machine's draft, which no longer counts.
     pub has_spent_mark: bool,
-    pub coloured_cells: usize,
+    /// A hash of the colours of its cells.
+    pub colours: u64,
     pub remarks: Vec<Remark>,
 }
 

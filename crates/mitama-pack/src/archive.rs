@@ -68,6 +68,14 @@ impl Archive {
         Ok(Self { file, file_len, tables, folders, entries })
     }
 
+    /// Checks what the tables claim, which finds a file that is cut short. It reads no entry.
+    ///
+    /// # Errors
+    /// For the first entry that cannot be there.
+    pub fn check_tables(&self) -> Result<(), Error> {
+        self.entries.iter().try_for_each(|entry| self.check(entry))
+    }
+
     /// Reads an entry. An `.hse` is decoded, so it reads as the PNG that it holds.
     ///
     /// # Errors

@@ -27,7 +27,8 @@ impl Package {
     /// # Errors
     /// If it is damaged, too large or too new, or would write anything but game data.
     pub fn read(file: &File) -> Result<Self, Error> {
-        let mut zip = ZipArchive::new(file.open()?).map_err(Error::damaged)?;
+        let mut zip = ZipArchive::new(file.open()?)
+            .map_err(|_| Error::damaged("it is no zip, or is cut short"))?;
         let is_patch = |name: &Path| extension(name) == EXTENSION && !is_litter(name);
         let names = zip.file_names().filter_map(Result::ok);
         let inside = Vec::from_iter(names.map(String::from).filter(|name| is_patch(name.as_ref())));

@@ -8,6 +8,7 @@ mod error;
 mod hash;
 mod injector;
 mod install;
+mod likeness;
 mod manifest;
 mod package;
 mod rules;

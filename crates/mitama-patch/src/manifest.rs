@@ -64,9 +64,9 @@ pub(crate) struct Delta {
     pub size: u64,
     /// Within `data.bin`.
     pub steps: Range<usize>,
-    /// The number of an entry of the same archive that has these very bytes. There are then no steps.
+    /// The number of the entry of the same archive that the steps copy from, if not the usual one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub same_as: Option<usize>,
+    pub base: Option<usize>,
 }
 
 /// Only the characters travel. A whole `uif_config.json` could make its DLL load other programs.

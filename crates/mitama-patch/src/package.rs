@@ -2,15 +2,15 @@
 
 use crate::hash::Hash;
 use crate::install::check_unpatched;
+use crate::likeness::{NewEntry, likest};
 use crate::manifest::{Delta, Manifest, Recipe, Table, Target};
 use crate::rules::{Kind, MAX_ONE, check_content, check_size, is_text};
 use crate::{About, Captions, Error, Injector, delta};
 use mitama_cp932::names::identity;
 use mitama_cp932::{CharacterTable, Scheme};
 use mitama_files::{File, Listing};
-use mitama_pack::{Archive, Edits, Listed};
+use mitama_pack::{Archive, Edits};
 use rayon::prelude::*;
-use std::collections::{HashMap, HashSet};
 use tssystem::scenario::Scenario;
 
 /// To hash a larger archive would keep a reader waiting.
@@ -202,8 +202,8 @@ impl Package {
             Recipe::Entries { replaced, added } => {
                 let archive = Archive::open(original.clone())?;
                 let mut edits = Edits::default();
-                let load = |name: &str, old: &[u8], delta: &Delta| match delta.same_as {
-                    Some(twin) => fitted(name, Some(archive.read(twin)?), delta),
+                let load = |name: &str, old: &[u8], delta: &Delta| match delta.base {
+                    Some(base) => self.load(name, &archive.read(base)?, delta),
                     None => self.load(name, old, delta),
                 };
                 for (&index, delta) in replaced {
@@ -220,53 +220,37 @@ impl Package {
 
     fn add_entries(&mut self, original: &File, edits: &Edits) -> Result<Recipe, Error> {
         let archive = Archive::open(original.clone())?;
-        let (twins, text) = (twins(&archive, edits), Text::for_added(&archive, &edits.added)?);
-        let encode = |old: &[u8], new: &[u8]| match twins.get(new) {
-            Some(&twin) => (Vec::new(), Some(twin)),
-            None => (delta::encode(old, new), None),
-        };
-        let replace = |(&index, new): (&usize, &Vec<u8>)| Ok(encode(&archive.read(index)?, new));
-        let steps: Vec<_> = edits.replaced.par_iter().map(replace).collect::<Result<_, Error>>()?;
-        let mut store = |new: &[u8], (steps, same_as)| Delta { same_as, ..self.store(new, steps) };
-        let replaced = edits.replaced.iter().zip(steps);
-        let replaced = replaced.map(|((&index, new), steps)| (index, store(new, steps))).collect();
-        let added = edits.added.iter();
-        let added =
-            added.map(|(path, new)| (path.clone(), store(new, encode(text.base_of(path), new))));
-        Ok(Recipe::Entries { replaced, added: added.collect() })
+        let text = Text::for_added(&archive, &edits.added)?;
+        let all = NewEntry::all(&archive, edits);
+        let steps = all.par_iter().zip(likest(&archive, &all)).map(|(new, base)| {
+            let steps = match base.or(new.replaces) {
+                Some(index) => delta::encode(&archive.read(index)?, new.bytes),
+                None => delta::encode(text.base_of(&new.path), new.bytes),
+            };
+            Ok((new.bytes, steps, base.filter(|_| base != new.replaces)))
+        });
+        let steps: Vec<_> = steps.collect::<Result<_, Error>>()?;
+        let mut deltas =
+            steps.into_iter().map(|(new, steps, base)| Delta { base, ..self.store(new, steps) });
+        let replaced = edits.replaced.keys().copied().zip(&mut deltas).collect();
+        let added = edits.added.iter().map(|(path, _)| path.clone()).zip(deltas).collect();
+        Ok(Recipe::Entries { replaced, added })
     }
 
     fn store(&mut self, new: &[u8], steps: Vec<u8>) -> Delta {
         let start = self.data.len();
         self.data.extend(steps);
-        Delta { size: new.len() as u64, steps: start..self.data.len(), same_as: None }
+        Delta { size: new.len() as u64, steps: start..self.data.len(), base: None }
     }
 
     fn load(&self, name: &str, old: &[u8], delta: &Delta) -> Result<Vec<u8>, Error> {
         let steps = self.data.get(delta.steps.clone());
-        fitted(name, steps.and_then(|steps| delta::decode(old, steps, delta.size as usize)), delta)
+        let new = steps.and_then(|steps| delta::decode(old, steps, delta.size as usize));
+        let new =
+            new.ok_or_else(|| Error::damaged(format_args!("a change does not fit {name:?}")))?;
+        check_content(name, &new)?;
+        Ok(new)
     }
-}
-
-/// The first entry that has each new picture or sound already. A patch must not give those away.
-fn twins<'e>(archive: &Archive, edits: &'e Edits) -> HashMap<&'e [u8], usize> {
-    let new = edits.replaced.values().chain(edits.added.iter().map(|(_, new)| new));
-    let new = HashSet::<_>::from_iter(new.map(Vec::as_slice));
-    let sizes = HashSet::<_>::from_iter(new.iter().map(|new| new.len() as u64));
-    let twin = |(index, Listed { name, size, .. }): (usize, &Listed)| {
-        let own = (!is_text(name) && sizes.contains(size)).then(|| archive.read(index).ok())??;
-        Some((*new.get(&*own)?, index))
-    };
-    let entries = archive.select(&[]).list().entries;
-    let found: Vec<_> = entries.par_iter().enumerate().filter_map(twin).collect();
-    found.into_iter().rev().collect()
-}
-
-fn fitted(name: &str, new: Option<Vec<u8>>, delta: &Delta) -> Result<Vec<u8>, Error> {
-    let new = new.filter(|new| new.len() as u64 == delta.size);
-    let new = new.ok_or_else(|| Error::damaged(format_args!("a change does not fit {name:?}")))?;
-    check_content(name, &new)?;
-    Ok(new)
 }
 
 /// The hash of all that the changes to an archive start from.
@@ -278,7 +262,7 @@ fn bases_of(original: &File, change: &Recipe) -> Result<Option<Hash>, Error> {
         Hash::of_bytes(&Text::for_added(&archive, added)?.0),
     ];
     let deltas = replaced.values().chain(added.iter().map(|(_, delta)| delta));
-    for index in replaced.keys().copied().chain(deltas.filter_map(|delta| delta.same_as)) {
+    for index in replaced.keys().copied().chain(deltas.filter_map(|delta| delta.base)) {
         hashes.push(Hash::of_bytes(&archive.read(index)?));
     }
     Ok(Some(Hash::of_all(&hashes)))

@@ -44,6 +44,8 @@ pub(crate) struct Game {
     pub damage: Arc<[mitama_game::Error]>,
     /// The game that this is a mod of.
     pub original: Option<Arc<Game>>,
+    /// What [marks](crate::Mark) call its statements, if a later release may move those.
+    pub numbers_by_text: Option<HashMap<usize, u32>>,
     location: Location,
     times: FileTimes,
     derived: Derived,
@@ -88,6 +90,7 @@ impl Game {
             options,
             damage: damage.into(),
             original: None,
+            numbers_by_text: None,
             location,
             derived: Derived::default(),
         })
@@ -106,6 +109,7 @@ impl Game {
             options: original.options.clone(),
             damage: original.damage.clone(),
             original: Some(original.clone()),
+            numbers_by_text: None,
             location: original.location.clone(),
             times: original.times.clone(),
             derived: Derived::default(),

@@ -1,5 +1,5 @@
 // Made from the Rust types by `WRITE_TYPES=1 cargo test`.
-export type Act = "saved" | "replaced" | "vanished" | "accepted" | "marked" | "unmarked" | "approved" | "overtaken";
+export type Act = "saved" | "replaced" | "vanished" | "accepted" | "marked" | "unmarked" | "approved" | "seen";
 export type Advice = { suggestions: Array<Suggestion>, uncorrected: number, rivals: Array<Rival>, };
 export type Applied = { undo: Array<Change>, passed_over: number, };
 export type Approval = { line: Known, seen: Work, stage: Column, who: string | null, };
@@ -35,7 +35,7 @@ export type Globals = { values: { [key in string]: number }, file: Array<number>
 export type Glossary = { terms: Array<Term>, problems: Array<Diagnostic<InTranslation>>, };
 export type Goal = "opening" | { "place": { target: string, line: Known | null, along: Bookmark | null, } } | { "finding": number } | { "report": string } | { "proof": Proof } | Destination;
 export type Hint = { bookmark: Bookmark, lead: Wording | null, title: Wording | null, decisions: Array<Beat>, };
-export type HistoryEvent = { when: string, who: string, what: Act, position: string, source: string, column: Column, text: string | null, id: Id, stamp: Stamp | null, order: number, };
+export type HistoryEvent = { when: string, who: string, what: Act, position: string, source: string, column: Column, text: string | null, machine?: string, id: Id, stamp: Stamp | null, order: number, };
 export type Hit = { script: string | null, line: number | null, kind: string, text: string, source: string | null, fuzzy: boolean, machine: boolean, speaker: string | null, id: Id | null, variable: string | null, file: string | null, };
 export type Id = string;
 export type InStory = { script: string, line: number, end_line: number | null, suggestion: string | null, because: string | null, };

@@ -151,6 +151,33 @@ fn the_games_own_picture_is_not_given_away_under_another_name() {
 }
 
 #[test]
+fn a_picture_that_is_painted_over_under_a_new_name_travels_as_its_changes() {
+    let desk = Desk::new();
+    desk.run("arc-extract @/game/mitama.arc out");
+    let mut painted = desk.read("out/CG01.bmp");
+    painted[200_000..200_300].iter_mut().for_each(|byte| *byte ^= 0x55);
+    desk.write("docs/sample/mod/assets/mitama.arc/CG03.bmp", &painted);
+    std::fs::remove_file(desk.path("docs/sample/mod/assets/mitama.arc/CG02.png")).unwrap();
+    desk.write("docs/sample/mod/assets/mitama.arc/CG02.bmp", &painted);
+    desk.run("mitama release @/game @/mod -o mod.zip");
+    let patch = member(&desk.read("mod.zip"), "translation.mitama-patch");
+    assert!(member(&patch, "data.bin").len() < 2000);
+    desk.run("mitama-apply mod.zip @/game");
+    desk.run("arc-extract @/game/mitama.arc after");
+    assert!(desk.read("after/CG02.bmp") == painted);
+}
+
+#[test]
+fn a_picture_that_is_too_large_and_an_archive_that_is_cut_short_are_named() {
+    let desk = Desk::new();
+    let wide = mitama_project::Picture::from_fn(641, 2, |_, _| [9; 3]).unwrap();
+    desk.write("docs/sample/mod/assets/mitama.arc/CG02.png", wide.to_png());
+    assert!(desk.exits(0, "mitama release @/game @/mod -o mod.zip").err.contains("641 × 2 pixels"));
+    desk.write("docs/sample/game/mitama.arc", &desk.read("docs/sample/game/mitama.arc")[..150_000]);
+    assert!(desk.exits(0, "mitama check @/game").err.contains("past the end of the file"));
+}
+
+#[test]
 fn slips_in_new_lines_are_named_by_check_and_by_a_build() {
     let desk = game(&[("yr1_00", "あ")]);
     edit(

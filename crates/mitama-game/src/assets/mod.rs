@@ -68,6 +68,7 @@ impl Assets {
             Ok(opened) => opened,
             Err(error) => return self.damaged.push(error.into()),
         };
+        self.damaged.extend(opened.check_tables().err().map(Error::from));
         let archive = self.archives.len();
         let edit = |name: &str, bytes: &[u8]| Data::File(File::in_memory(name, bytes));
         for (entry, name) in opened.paths().enumerate() {
@@ -87,7 +88,7 @@ impl Assets {
         }
     }
 
-    /// Why archives that are there could not be opened. They count as absent.
+    /// What is wrong with archives that are there. One that cannot be opened counts as absent.
     pub fn damaged(&self) -> &[Error] {
         &self.damaged
     }

@@ -166,8 +166,8 @@ impl History {
     /// The reviews that another program has added or taken away, with the texts that they are of.
     pub fn note_reviews(&self, translation: &Translation, by: Signature<'_>) -> String {
         let (known, mut events) = (self.reviews(translation), Vec::new());
-        for (index, entry) in translation.catalog.entries().iter().enumerate() {
-            let work = translation.slot_work(index);
+        for index in translation.catalog.lines() {
+            let (entry, work) = (&translation.catalog[index], translation.slot_work(index));
             // A row without any text has been lost, which takes no review back.
             for stage in REVIEWS.into_iter().filter(|_| work.has_text() && !work.is_guess) {
                 if known.get(&(index, stage)).and_then(|event| event.text.as_ref())

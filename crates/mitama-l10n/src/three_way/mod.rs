@@ -28,7 +28,7 @@ pub struct Merged {
     /// Our file, with their changes. It is valid even if there are conflicts.
     pub bytes: Vec<u8>,
     /// A warning with the code `disputed` for each conflict, `review-again` for a text that an edit
-    /// hides, and `not-read` for colours that they have added.
+    /// hides, and `not-read` for colours that they have changed.
     pub conflicts: Vec<Problem>,
 }
 

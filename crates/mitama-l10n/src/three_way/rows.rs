@@ -59,9 +59,8 @@ pub(super) fn edits<'a>(
         match own {
             Some(Partner { index, .. }) => {
                 is_paired[index] = true;
-                let known =
-                    old.map_or(0, |old| old.coloured_cells).max(ours[index].row.coloured_cells);
-                coloured.extend((other.row.coloured_cells > known).then_some(*other));
+                let known = [old.map_or(0, |old| old.colours), ours[index].row.colours];
+                coloured.extend((!known.contains(&other.row.colours)).then_some(*other));
                 merger.change(old.unwrap_or(&NO_ROW), ours[index], other.row, is_in_doubt);
             }
             None => merger.add(removed, *other),
@@ -204,7 +203,7 @@ impl<'a> Merger<'_, 'a> {
         for rows in rows.chunk_by(|one, next| one.tab == next.tab) {
             let message = format!(
                 "their colours are not merged, so look at their workbook; rows of this sheet that \
-                 they have coloured: {}",
+                 have other colours there: {}",
                 rows.len()
             );
             self.warn(rows[0], Code::NotRead, message);

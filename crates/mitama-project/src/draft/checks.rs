@@ -18,35 +18,31 @@ const CHATTER: [&str; 18] = [
 /// What stands where a model has left a line out.
 const PLACEHOLDERS: [&str; 3] = ["(empty)", "null", "undefined"];
 
-/// The marks that open and close a quotation.
-const QUOTES: [(char, char); 8] = [
-    ('"', '"'),
-    ('“', '”'),
-    ('„', '“'),
-    ('«', '»'),
-    ('\'', '\''),
-    ('‘', '’'),
-    ('「', '」'),
-    ('『', '』'),
-];
+/// The marks that open and close a quotation. A plain `'` is as likely to be an apostrophe.
+const QUOTES: [(char, char); 7] =
+    [('"', '"'), ('“', '”'), ('„', '“'), ('«', '»'), ('`', '`'), ('「', '」'), ('『', '』')];
+
+/// What models call a line, in lower case.
+const LABELS: [&str; 6] = ["narrator", "narration", "speaker", "line", "text", "option"];
 
 /// What a model has put before or around a text, where the source has nothing of the kind.
-fn dressing(source: &str, text: &str) -> Option<String> {
-    let is_one_quotation = |&(open, close): &(char, char)| {
-        let inside = text.strip_prefix(open).and_then(|rest| rest.strip_suffix(close));
-        // A closing mark within a word is an apostrophe.
-        inside.is_some_and(|inside| !inside.contains(&format!("{close} ")))
+fn dressing(source: &str, text: &str, is_a_name: impl Fn(&str) -> bool) -> Option<String> {
+    let is_quoted = |&(open, close): &(char, char)| {
+        text.strip_prefix(open).is_some_and(|rest| rest.trim_end_matches('.').ends_with(close))
     };
-    if QUOTES.iter().any(is_one_quotation) && !source.contains(['「', '『', '“', '〝', '"', '（'])
-    {
+    if QUOTES.iter().any(is_quoted) && !source.contains(['「', '『', '“', '〝', '"', '（']) {
         return Some("it had quotation marks around it".into());
     }
-    let (label, _) = text.split_once(": ")?;
-    let is_a_label = label
-        .split(' ')
-        .all(|word| word.trim_start_matches(['*', '[', '(']).starts_with(char::is_uppercase));
-    (is_a_label && !source.contains([':', '：', '「']))
-        .then(|| format!("it began with a label: `{label}:`"))
+    let label_before = |end: &str| {
+        let label = text.split_once(end)?.0.split(" (").next()?;
+        Some(label.trim_matches(|c: char| !c.is_alphabetic()))
+    };
+    let is_a_models_own = |label: &&str| LABELS.contains(&&*label.to_lowercase());
+    let speaker = label_before(":").filter(|label| label.len() == 1 || is_a_name(label));
+    let label = speaker
+        .or([":", "]", ")", " - "].into_iter().filter_map(label_before).find(is_a_models_own))?;
+    (!source.contains([':', '：', '「', '（']))
+        .then(|| format!("it began with the label `{label}`"))
 }
 
 /// Why the texts of an answer seem to have slipped onto their neighbours' keys, if they do.
@@ -87,7 +83,13 @@ impl Briefing {
                 words.trim()
             ));
         }
-        if let Some(fault) = dressing(&entry.source, text) {
+        let is_a_name = |label: &str| {
+            let mut names = self.game.catalog().names().iter();
+            names.any(|name| self.translation.get(&name.id) == Some(label))
+        };
+        if let Some(fault) =
+            dressing(&entry.source, text, is_a_name).filter(|_| entry.kind == EntryKind::Message)
+        {
             return Some(fault);
         }
         if let Some(letter) = text.chars().find(|&letter| is_new(letter)) {
@@ -133,27 +135,34 @@ mod tests {
 
     #[test]
     fn a_label_or_quotation_marks_that_the_source_lacks_are_found() {
+        let is_dressed = |source, text| dressing(source, text, |name| name == "Mio").is_some();
         for text in [
             "X: It rained.",
-            "Mio Asagiri: Hm.",
-            "**Narrator**: So.",
-            "\"It rained.\"",
+            "Mio (worried): Hm.",
+            "**Narrator:** So.",
+            "[Narrator] So.",
+            "(Narration) So.",
+            "narrator - So.",
+            "Line 2: So.",
+            "\"It rained\".",
             "«Llovió.»",
-            "'It's wet.'",
+            "`So.`",
         ] {
-            assert!(dressing("雨が降った", text).is_some(), "{text}");
+            assert!(is_dressed("雨が降った", text), "{text}");
         }
         for text in [
-            "One thing was sure: it rained.",
+            "Look: it rains.",
+            "Mio said: go.",
             "It was 3:00.",
-            "\"Rain,\" I said, \"again.\"",
-            "'Tis rain",
+            "\"Rain,\" I said.",
+            "'Twas rainin'",
+            "(Rain again)",
+            "I - I ran.",
+            "Mio - wait!",
+            "Mio (my sister) ran.",
         ] {
-            assert_eq!(dressing("雨が降った", text), None);
+            assert!(!is_dressed("雨が降った", text), "{text}");
         }
-        assert_eq!(
-            (dressing("『雨』", "\"Rain\""), dressing("天気：雨", "Weather: rain")),
-            (None, None)
-        );
+        assert!(!is_dressed("『雨』", "\"Rain\"") && !is_dressed("澪：雨", "Mio: rain"));
     }
 }

@@ -150,7 +150,7 @@ impl Project {
         self.game.files.litter()
     }
 
-    /// Why archives of pictures or sounds could not be opened. Jobs take them for absent.
+    /// What is wrong with archives of pictures or sounds. Jobs take one that cannot be opened for absent.
     ///
     /// # Errors
     /// If the game's folder cannot be read.

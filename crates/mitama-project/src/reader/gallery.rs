@@ -105,7 +105,9 @@ impl Edition<'_> {
             program.messages().iter().filter(|message| addresses.contains(&message.start));
         let shared = messages.rev().filter_map(|message| copies.get(self.first_page(message)));
         let unlocked_by = match shared.min_by_key(|starts| starts.len()) {
-            Some(starts) => starts.iter().map(|&start| Mark::of_message(program, start)).collect(),
+            Some(starts) => {
+                starts.iter().map(|&start| Mark::of_message(self.game, start)).collect()
+            }
             None => {
                 let is_exhibit = |&(kind, name): &(AssetKind, &str)| {
                     kind == AssetKind::Image && self.game.engine.gallery_name(name).is_some()

@@ -67,10 +67,10 @@ impl Game {
                 in_order(analysis.endings()).filter(|&end| !replays.contains(&script_of(end)));
             Reach {
                 lines: in_order(with(Verdict::Reached))
-                    .map(|start| Mark::of_message(program, start))
+                    .map(|start| Mark::of_message(self, start))
                     .collect(),
                 undecided: with(Verdict::Undecided).len(),
-                endings: endings.map(|end| Mark::of_stop(program, end)).collect(),
+                endings: endings.map(|end| Mark::of_stop(self, end)).collect(),
             }
         })
     }
@@ -80,9 +80,7 @@ impl Game {
         let (program, replays) = (self.program(), self.replays());
         let is_ending = |mark: &Mark| mark.0.starts_with("ending/");
         let places = |mark| {
-            Mark::addresses(mark, program)
-                .into_iter()
-                .map(move |address| (address, is_ending(mark)))
+            Mark::addresses(mark, self).into_iter().map(move |address| (address, is_ending(mark)))
         };
         let mut places = Vec::from_iter(marks.iter().flat_map(places));
         places.sort_by_key(|&(address, _)| replays.contains(&program.sources()[address].script));

@@ -29,7 +29,7 @@ pub(crate) struct Patched {
     text_box: TextBox,
     /// The patch's fingerprint, unless all that is left of it is a patched folder.
     release: Option<String>,
-    pub about: mitama_patch::About,
+    about: mitama_patch::About,
 }
 
 /// What a patched game says in place of the original's words.

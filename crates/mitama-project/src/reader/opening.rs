@@ -3,6 +3,7 @@
 use super::patching::{Translated, apply, find_package};
 use super::{Patched, pairing};
 use crate::game::{Game, Location};
+use crate::scene::numbers_by_text;
 use crate::{Error, Options};
 use mitama_cp932::Scheme;
 use mitama_files::{File, Source, extension, is_litter};
@@ -41,14 +42,14 @@ pub(crate) fn open(files: &[File], patch: Option<&File>) -> Result<Opened, Error
                 translated.package.as_ref().map_or(about, |package| package.about().clone());
             lay_over(original, translated, about, notes)?
         }
-        None => Opened { game: open_game(original)?, patched: None, notes },
+        None => Opened { game: open_game(original)?.into(), patched: None, notes },
     };
     opened.note_what_is_lacking()?;
     Ok(opened)
 }
 
 pub(crate) fn open_original(files: &[File]) -> Result<Arc<Game>, Error> {
-    open_game(Folder::among(files, &mut Vec::new())?.original)
+    open_game(Folder::among(files, &mut Vec::new())?.original).map(Arc::new)
 }
 
 /// A game's folder, and the same before any patch was applied to it.
@@ -135,6 +136,7 @@ fn lay_over(
     drop(edits);
     let captions = package.as_ref().map(Package::captions).cloned().unwrap_or_default();
     let paired = (!about.is_mod).then(|| open_game(original).ok()).flatten().and_then(|game| {
+        let game = Arc::new(game);
         let words = pairing::words(&game, &program, &captions)?;
         Some((game, words))
     });
@@ -151,7 +153,9 @@ fn lay_over(
                      match one by one. It has saves of its own.{remedy}"
                 ),
             });
-            let game = open_game(source)?;
+            let mut game = open_game(source)?;
+            game.numbers_by_text = about.is_mod.then(|| numbers_by_text(game.program()));
+            let game = Arc::new(game);
             let names = pairing::names(&game, &captions);
             (game, names)
         }
@@ -171,7 +175,7 @@ fn lay_over(
     Ok(Opened { game, patched: Some(patched), notes })
 }
 
-fn open_game(source: Source) -> Result<Arc<Game>, Error> {
+fn open_game(source: Source) -> Result<Game, Error> {
     let options = Options { salvage: true, ..Options::default() };
     let game = Game::open(Location::Source(source), options).map_err(|error| match error {
         Error::Game(mitama_game::Error::NoGame { .. }) => {
@@ -184,7 +188,7 @@ fn open_game(source: Source) -> Result<Arc<Game>, Error> {
             "The game's text is damaged, so copy it from the disc again. {damage}."
         )));
     }
-    Ok(game.into())
+    Ok(game)
 }
 
 impl Opened {
@@ -200,7 +204,7 @@ impl Opened {
         let seen_or_heard = used.filter(|&kind| kind != mitama_vm::AssetKind::Party);
         for kind in BTreeSet::from_iter(seen_or_heard) {
             notes.extend(assets.absent_archives(kind).map(|archives| {
-                format!("There is no usable `{}`, so no {kind} plays or shows.", archives[0])
+                format!("There is no usable `{}`, so play goes on without any {kind}.", archives[0])
             }));
         }
         Ok(())

@@ -28,11 +28,16 @@ pub struct LineReport {
 
 impl Edition<'_> {
     pub fn report(self, bookmark: &Bookmark) -> Result<LineReport, Error> {
-        let scene = self.scene(bookmark)?;
+        let mut scene = self.scene(bookmark)?;
+        scene
+            .bookmark
+            .loads
+            .iter_mut()
+            .for_each(|load| load.place = load.place.by_position(self.game));
         let is_played = bookmark.state.is_none() && bookmark.sketch.is_none();
         Ok(LineReport {
             release: self.patched.and_then(|patched| patched.release.clone()),
-            place: scene.place,
+            place: scene.place.by_position(self.game),
             bookmark: is_played.then_some(scene.bookmark),
         })
     }

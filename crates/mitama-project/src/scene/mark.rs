@@ -1,36 +1,41 @@
 //! Names for what a reader has come across, which no translation changes.
 
+use crate::game::Game;
 use mitama_game::assets::key;
-use mitama_vm::{AssetKind, Op, Program};
+use mitama_vm::{AssetKind, Op, Program, TextOp};
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use std::collections::HashMap;
 
 /// A page, a question, an ending, a picture or a track, such as `line/yr1_00/12` or `picture/cg01`.
 ///
-/// A statement goes by its number in its script. A message's second page is `line/yr1_00/12.1`.
+/// A statement goes by its number in its script or, in a mod that is being read, by a hash of its words.
+/// A message's second page is `line/yr1_00/12.1`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "_typescript", derive(ts_rs::TS))]
 pub struct Mark(pub(crate) String);
 
 impl Mark {
     /// The page that the op at an address is part of.
-    pub(crate) fn of_page(program: &Program, address: usize) -> Option<Self> {
+    pub(crate) fn of_page(game: &Game, address: usize) -> Option<Self> {
+        let program = game.program();
         let message = &program.messages()[program.message_at(program.place(address))?];
         let before = program.ops().get(message.start..address).unwrap_or_default();
-        let Self(first) = Self::of_message(program, message.start);
+        let Self(first) = Self::of_message(game, message.start);
         Some(match before.iter().filter(|op| matches!(op, Op::Say { .. })).count() {
             0 => Self(first),
             page => Self(format!("{first}.{page}")),
         })
     }
 
-    pub(crate) fn of_message(program: &Program, start: usize) -> Self {
-        Self::of_statement("line", program, start)
+    pub(crate) fn of_message(game: &Game, start: usize) -> Self {
+        Self::of_statement("line", game, start)
     }
 
     /// A question, an ending, or the statement at which play fails.
-    pub(crate) fn of_stop(program: &Program, address: usize) -> Self {
-        let is_ending = matches!(program.ops()[address], Op::End | Op::Return);
-        Self::of_statement(if is_ending { "ending" } else { "question" }, program, address)
+    pub(crate) fn of_stop(game: &Game, address: usize) -> Self {
+        let is_ending = matches!(game.program().ops()[address], Op::End | Op::Return);
+        Self::of_statement(if is_ending { "ending" } else { "question" }, game, address)
     }
 
     /// `None` for what no gallery has.
@@ -42,9 +47,20 @@ impl Mark {
         }
     }
 
-    fn of_statement(sort: &str, program: &Program, address: usize) -> Self {
-        let statement = program.sources()[address].statement;
-        Self(format!("{sort}/{}/{statement}", program.place(address).script))
+    fn of_statement(sort: &str, game: &Game, address: usize) -> Self {
+        let script = game.program().place(address).script;
+        Self(format!("{sort}/{script}/{}", number_of(game, address)))
+    }
+
+    /// The same statement by its place in its script, which is how the team's own game knows it.
+    pub(crate) fn by_position(&self, game: &Game) -> Self {
+        let (Some((head, _)), Some(&address)) =
+            (self.0.rsplit_once('/'), self.addresses(game).first())
+        else {
+            return self.clone();
+        };
+        let page = &self.0[self.statement().len()..];
+        Self(format!("{head}/{}{page}", game.program().sources()[address].statement))
     }
 
     /// It is the same for all the pages of a message.
@@ -53,13 +69,9 @@ impl Mark {
         page.map_or(&self.0, |(statement, _)| statement)
     }
 
-    /// `None` for a picture or a track.
-    pub(crate) fn script(&self) -> Option<&str> {
-        Some(self.0.split_once('/')?.1.rsplit_once('/')?.0)
-    }
-
     /// The first op of its statement, or each op that names its picture or track.
-    pub(crate) fn addresses(&self, program: &Program) -> Vec<usize> {
+    pub(crate) fn addresses(&self, game: &Game) -> Vec<usize> {
+        let program = game.program();
         let Some((script, number)) =
             self.statement().split_once('/').and_then(|(_, at)| at.rsplit_once('/'))
         else {
@@ -70,6 +82,36 @@ impl Mark {
         let statement = number.parse().ok();
         let mut ops =
             program.script(script).map_or(0..0, |script| program.scripts()[script].ops.clone());
-        Vec::from_iter(ops.find(|&address| Some(program.sources()[address].statement) == statement))
+        Vec::from_iter(ops.find(|&address| Some(number_of(game, address)) == statement))
     }
+}
+
+fn number_of(game: &Game, address: usize) -> u32 {
+    let by_text = game.numbers_by_text.as_ref().and_then(|numbers| numbers.get(&address));
+    by_text.copied().unwrap_or(game.program().sources()[address].statement)
+}
+
+/// A number for each message, question and ending, by address, that holds when statements are added
+/// before it. It is a hash of its words, and of how many above it in its script have the same.
+pub(crate) fn numbers_by_text(program: &Program) -> HashMap<usize, u32> {
+    let words_of = |op: &Op| match op {
+        Op::Say { text, .. } | Op::Text(TextOp::Append(text)) => text.clone(),
+        Op::Menu(choices) => choices.iter().map(|choice| &*choice.text).collect(),
+        _ => String::new(),
+    };
+    let is_a_stop = |op: &Op| {
+        matches!(op, Op::Menu(_) | Op::Roll { .. } | Op::Battle { .. } | Op::End | Op::Return)
+    };
+    let stops = program.ops().iter().enumerate().filter(|(_, op)| is_a_stop(op));
+    let statements = program.messages().iter().cloned().chain(stops.map(|(at, _)| at..at + 1));
+    let (mut numbers, mut counts) = (HashMap::new(), HashMap::<_, u32>::new());
+    for ops in statements {
+        let words =
+            Sha256::digest(String::from_iter(program.ops()[ops.clone()].iter().map(words_of)));
+        let hash = u32::from_be_bytes([words[0], words[1], words[2], words[3]]);
+        let count = counts.entry((program.sources()[ops.start].script, hash)).or_default();
+        numbers.insert(ops.start, hash.wrapping_add(*count));
+        *count += 1;
+    }
+    numbers
 }

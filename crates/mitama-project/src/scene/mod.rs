@@ -9,6 +9,7 @@ mod walk;
 
 pub use bookmark::{Bookmark, Load, Move};
 pub use mark::Mark;
+pub(crate) use mark::numbers_by_text;
 pub use moments::Moment;
 
 use crate::edition::Edition;
@@ -167,10 +168,10 @@ impl Edition<'_> {
     }
 
     fn marks(self, walk: &Walk<'_>, halt: &Halt<'_>) -> Vec<Mark> {
-        let (program, machine) = (self.game.program(), &walk.player.machine);
+        let machine = &walk.player.machine;
         let mut marks = match halt {
             Halt::Page(page) => {
-                page.pieces.iter().filter_map(|&piece| Mark::of_page(program, piece)).collect()
+                page.pieces.iter().filter_map(|&piece| Mark::of_page(self.game, piece)).collect()
             }
             Halt::Question { .. } if machine.is_at_end() => vec![walk.place_of(halt)],
             _ => Vec::new(),

@@ -15,19 +15,12 @@ impl Edition<'_> {
         globals: BTreeMap<String, i32>,
     ) -> Result<Option<Bookmark>, Error> {
         let mut walk = Walk::from_last_decision(self, saved)?;
-        // A mod's next release may have moved the line, or have made a command of its number.
-        let is_mod = self.patched.is_some_and(|patched| patched.about.is_mod);
         let mut candidates = Vec::new();
         walk.until(|walk, halt| {
             let ((taken, page), here) = (walk.position, walk.place_of(halt));
-            let is_its_statement = here.statement() == place.statement();
-            let is_near = taken == saved.route.0.len()
-                && (is_its_statement || is_mod && here.script() == place.script());
+            let is_near = taken == saved.route.0.len() && here.statement() == place.statement();
             // A scene that is called twice shows the same place twice.
-            candidates.extend(
-                is_near
-                    .then(|| (!is_its_statement, here != *place, page.abs_diff(saved.page), page)),
-            );
+            candidates.extend(is_near.then(|| (here != *place, page.abs_diff(saved.page), page)));
             is_near && here == *place && page >= saved.page
         });
         let Some((.., page)) = candidates.into_iter().min() else {

@@ -147,12 +147,12 @@ impl<'p> Walk<'p> {
     }
 
     pub fn place_of(&self, halt: &Halt<'_>) -> Mark {
-        let (program, address) = (self.edition.game.program(), self.player.machine.address());
+        let (game, address) = (self.edition.game, self.player.machine.address());
         let page = match halt {
-            Halt::Page(page) => page.pieces.iter().find_map(|&piece| Mark::of_page(program, piece)),
+            Halt::Page(page) => page.pieces.iter().find_map(|&piece| Mark::of_page(game, piece)),
             _ => None,
         };
-        page.unwrap_or_else(|| Mark::of_stop(program, address))
+        page.unwrap_or_else(|| Mark::of_stop(game, address))
     }
 
     /// Says whether the route goes on past a beat.

@@ -9,6 +9,7 @@ use mitama_game::{Assets, is_named_as_copy};
 use mitama_l10n::Problem;
 use mitama_pack::{Archive, Edits};
 use mitama_routes::nearest;
+use mitama_stage::{HEIGHT, Picture, WIDTH};
 use mitama_vm::Op;
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
@@ -118,6 +119,7 @@ fn edits_from(
         format!("`{path}` is left out, since it is named as a copy is and no script uses it")
     }));
     warnings.extend(odd_additions(&edits, &paths));
+    warnings.extend(edits.added.iter().filter_map(|(path, data)| too_large(path, data)));
     let hiding = edits.replaced.keys().filter_map(|&index| files.get(&paths[index]));
     warnings.extend(hiding.map(|loose| {
         format!("the game reads the loose file `{}` in place of your edit; move it out of the game's folder", loose.name())
@@ -139,4 +141,15 @@ fn odd_additions(edits: &Edits, paths: &[String]) -> Vec<String> {
     }
     };
     edits.added.iter().filter_map(oddity).collect()
+}
+
+/// A replacement is compared with its original, but a new picture has none.
+fn too_large(path: &str, bmp: &[u8]) -> Option<String> {
+    let picture = Picture::from_bmp(bmp).ok()?;
+    let (width, height) = (picture.width(), picture.height());
+    (width > WIDTH || height > HEIGHT).then(|| {
+        format!(
+            "`{path}` has {width} × {height} pixels, and the screen shows only {WIDTH} × {HEIGHT}"
+        )
+    })
 }

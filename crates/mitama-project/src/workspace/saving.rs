@@ -154,16 +154,7 @@ impl Workspace {
     }
 
     pub fn restore(&mut self, missing: &[Missing]) -> Result<(), Error> {
-        let save = |Missing { id, event, .. }: &Missing| {
-            let base = self.translation().work(id.as_ref()?)?.into_owned();
-            let mut mine = base.clone();
-            match &event.text {
-                Some(text) if event.machine.is_some() => mine.draft(text.clone()),
-                text => mine[event.column].clone_from(text),
-            }
-            Some(Save { id: id.clone()?, base, mine })
-        };
-        self.save(&Vec::from_iter(missing.iter().filter_map(save)))
+        self.save(&Missing::restoring(missing, self.translation()))
     }
 
     pub fn dismiss(&mut self, missing: &[Missing]) -> Result<(), Error> {

@@ -400,7 +400,8 @@ impl Team {
             .unwrap_or_else(|error| panic!("{error}\n{}", self.diary.join("\n")));
         for lost in missing.iter().filter(|lost| lost.id.is_some()) {
             let work = self.project.line(lost.id.as_ref().unwrap()).unwrap().work;
-            assert_eq!(work[lost.event.column], lost.event.text);
+            let is_a_rival = work.rivals().contains(&(lost.event.column, lost.event.text.clone()));
+            assert!(work[lost.event.column] == lost.event.text || is_a_rival, "{lost:?} {work:?}");
         }
         "restart and restore"
     }

@@ -149,7 +149,7 @@ fn saves_are_shared_only_between_scenarios_whose_pages_have_the_same_numbers() {
 }
 
 #[test]
-fn a_save_opens_in_its_scene_after_a_mod_has_changed_that_scene() {
+fn saves_and_what_was_read_follow_their_lines_into_a_mods_next_release() {
     let game = scripts(&[("yr1_00", "一")]);
     let released = |script: &str| {
         let desk = tempfile::tempdir().unwrap();
@@ -167,15 +167,29 @@ fn a_save_opens_in_its_scene_after_a_mod_has_changed_that_scene() {
         let zip = File::in_memory("mod.zip", std::fs::read(zip).unwrap());
         Project::open_to_read(&crate::files(&game), Some(&zip)).unwrap().0
     };
-    let first = released("一;二;三;四");
-    let saved = first.scene(&after(&first, &[Move::Next(2)])).unwrap();
+    let first = released("□SLT;「左」 l;「右」 r;□l;左;□END;□r;一;はい;はい;四");
+    let saved = first.scene(&after(&first, &[Move::Choose(1), Move::Next(2)])).unwrap();
     let loaded_in = |script: &str| {
         let later = released(script);
         assert_eq!(later.contents().unwrap().key, first.contents().unwrap().key);
         let bookmark = later.resume(&saved.bookmark, &saved.place, BTreeMap::new()).unwrap();
-        bookmark.map(|bookmark| pages(&later, &bookmark).concat())
+        let next =
+            |bookmark| pages(&later, &later.after(&bookmark, Move::Next(1)).unwrap()).concat();
+        let read = first.reach().unwrap().lines;
+        let unread = later.reach().unwrap().lines.into_iter().filter(|mark| !read.contains(mark));
+        (
+            bookmark.map(next),
+            Vec::from_iter(unread.map(|mark| later.target_of_mark(&mark).unwrap())),
+        )
     };
-    assert_eq!(loaded_in("一;二;三;四;五").as_deref(), Some("三"));
-    assert_eq!(loaded_in("一;二;□WAIT 1;三;四").as_deref(), Some("三"));
-    assert_eq!(loaded_in("零;一;二;三;四").as_deref(), Some("二"));
+    let (next, unread) =
+        loaded_in("□SLT;「左」 l;「右」 r;□l;左;□END;□r;零;一;□WAIT 1;はい;はい;四");
+    assert_eq!((next.as_deref(), unread), (Some("四"), vec!["yr1_00:8".into()]));
+    let other_branch = "□SLT;「上」 l;「左」 l;「右」 r;□l;左;左二;左三;□END;□r;一;はい;はい;四";
+    assert_eq!(loaded_in(other_branch).0, None);
+
+    let team =
+        open(&scripts(&[("yr1_00", "□SLT;「左」 l;「右」 r;□l;左;□END;□r;一;はい;はい;四")]));
+    let report = first.report(&saved.bookmark).unwrap();
+    assert_eq!(team.target_of_mark(&report.place).as_deref(), Some("yr1_00:10"));
 }

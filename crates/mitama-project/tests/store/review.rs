@@ -52,9 +52,9 @@ fn a_change_is_noticed_whichever_side_was_typed_in_another_program() {
 
 #[test]
 fn a_review_and_a_change_may_both_be_typed_in_another_program() {
-    let mut team = Team::new("あ", Format::Xlsx);
+    let mut team = Team::new("澪「あ」;楓「い」;う", Format::Xlsx);
     let mut save_elsewhere = |tl: &str, tlc: &str| {
-        let mut other = Team::new("あ", Format::Xlsx);
+        let mut other = Team::new("澪「あ」;楓「い」;う", Format::Xlsx);
         other.translate(0, tl);
         other.type_in(0, Column::Tlc, tlc);
         team.write("translation.xlsx", other.read("translation.xlsx"));

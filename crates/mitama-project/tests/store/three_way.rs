@@ -127,6 +127,33 @@ fn both_sides_texts_are_offered_back_if_the_merged_file_loses_them() {
 }
 
 #[test]
+fn a_conflict_that_is_lost_comes_back_as_one_and_one_that_is_settled_by_hand_stays_so() {
+    let mut team = Team::new("あ", Format::Json);
+    let blank = team.read("a.json");
+    apart(&mut team, |team| team.translate(0, "Theirs"), |team| team.translate(0, "Ours"));
+    let merged = team.read("a.json");
+    for pick in ["Ours", "Theirs"] {
+        let mut rows: serde_json::Value = serde_json::from_slice(&merged).unwrap();
+        rows[0].as_object_mut().unwrap().retain(|key, _| key != "notes" && key != "fuzzy");
+        rows[0]["message"] = pick.into();
+        team.write("a.json", rows.to_string());
+        team.project.refresh().unwrap();
+        assert_eq!((team.patched(), team.project.missing()), (pick.into(), &[][..]));
+    }
+    team.write("a.json", blank);
+    team.project.refresh().unwrap();
+    let missing = team.project.missing().to_vec();
+    team.project.restore(&missing).unwrap();
+    let work = team.work(0);
+    let mut texts = [work.tl.clone().unwrap(), work.rivals()[0].1.clone().unwrap()];
+    texts.sort();
+    assert_eq!(
+        (texts, work.fuzzy, team.project.missing()),
+        (["Ours".into(), "Theirs".into()], true, &[][..])
+    );
+}
+
+#[test]
 fn a_change_that_was_taken_back_is_not_missed_after_a_merge() {
     let mut team = Team::new("あ", Format::Json);
     team.translate(0, "Old");
@@ -148,11 +175,12 @@ fn a_change_that_was_taken_back_is_not_missed_after_a_merge() {
 }
 
 #[test]
-fn colours_that_they_have_added_are_named() {
-    let mut team = crate::workbooks::team(|workbook| _ = crate::workbooks::entries(workbook));
-    let coloured = crate::workbooks::team(|workbook| {
-        let yellow = rust_xlsxwriter::Format::new().set_background_color("#FFFF00");
-        crate::workbooks::entries(workbook).write_blank(2, 3, &yellow).unwrap();
+fn colours_that_they_have_changed_are_named() {
+    let [mut team, coloured] = ["#FFFF00", "#00FF00"].map(|colour| {
+        let look = rust_xlsxwriter::Format::new().set_background_color(colour);
+        crate::workbooks::team(|workbook| {
+            _ = crate::workbooks::entries(workbook).write_blank(2, 3, &look).unwrap()
+        })
     });
     let theirs =
         |team: &mut Team| team.write("translation.xlsx", coloured.read("translation.xlsx"));

@@ -97,7 +97,7 @@ export function missingTexts({ answers }) {
     const about = h("div", {}, japanese(event.source), h("small", {}, where));
     const restore = id !== null && action("Restore", "restore", choice);
     return eventRow(
-      `${event.id} ${event.column} ${event.when}`,
+      `${event.id} ${event.column} ${event.text}`,
       event,
       about,
       restore,

@@ -88,7 +88,7 @@ function foyer({ notes, play }) {
     h(
       "div",
       "toolbar",
-      (name || release) && h("span", "muted", name ?? `Translation: release ${release}`, spoken),
+      (name || release) && h("span", "muted", name ?? `Release ${release}`, spoken),
       patchPicker(release ? "Choose another translation" : "Add a translation's zip"),
       button("Open another game", ["closeGame"]),
     ),

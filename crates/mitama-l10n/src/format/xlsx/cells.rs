@@ -53,8 +53,8 @@ pub(super) struct Grid<'a> {
     pub rows: BTreeMap<u32, Vec<Cell<'a>>>,
     pub merged: Vec<Area>,
     pub has_formulas: bool,
-    /// How many cells of each row have a colour, if any has.
-    pub coloured: BTreeMap<u32, usize>,
+    /// A hash of the colours of each row that has any.
+    pub colours: BTreeMap<u32, u64>,
     /// It has links, or rules for its cells.
     pub is_decorated: bool,
     pub size: Size,
@@ -162,9 +162,10 @@ impl<'a> Grid<'a> {
                     let column = cursor.enter_cell(&element);
                     let style = shared.styles.get(element.number("s").unwrap_or(0));
                     let stored = Stored::read(&mut xml, &element)?;
-                    if style.is_coloured {
-                        *grid.coloured.entry(cursor.row).or_default() += 1;
-                        check_count(grid.coloured.len())?;
+                    if style.colours != 0 {
+                        *grid.colours.entry(cursor.row).or_default() ^=
+                            style.colours.rotate_left(column);
+                        check_count(grid.colours.len())?;
                     }
                     let formula = stored.formula.clone();
                     grid.has_formulas |= formula.is_some();

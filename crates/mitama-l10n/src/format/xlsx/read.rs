@@ -33,13 +33,9 @@ pub(super) fn sheet(grid: &Grid<'_>, layout: &Layout, comments: &Comments) -> Re
     let titles = grid.rows.range(..layout.header.unwrap_or(0));
     let mut remarks = Vec::from_iter(titles.map(|(_, cells)| remark(cells)));
     for (&index, cells) in grid.rows.range(layout.first_row..) {
-        let coloured_cells = grid.coloured.get(&index).copied().unwrap_or(0);
-        let row = Row {
-            index: index as usize,
-            number: index as usize + 1,
-            coloured_cells,
-            ..Row::default()
-        };
+        let colours = grid.colours.get(&index).copied().unwrap_or(0);
+        let row =
+            Row { index: index as usize, number: index as usize + 1, colours, ..Row::default() };
         let reader = Reader { cells, layout, faults: &mut sheet.faults, row };
         let Some((mut row, mut work)) = reader.read() else {
             remarks.push(remark(cells));
@@ -80,7 +76,7 @@ pub(super) fn sheet(grid: &Grid<'_>, layout: &Layout, comments: &Comments) -> Re
     }
     let mut remarks = sheet.rows.iter().flat_map(|row| &row.remarks);
     sheet.is_customised = grid.is_decorated
-        || !grid.coloured.is_empty()
+        || !grid.colours.is_empty()
         || layout.is_rearranged()
         || remarks.any(|remark| remark.site == Site::Beside);
     Ok(sheet)

@@ -3,6 +3,7 @@
 use super::package::MAIN;
 use super::xml::{Element, Result, Splices, Xml};
 use std::collections::HashMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 /// Excel allows 65,490 styles.
 const MAX_ELEMENTS: usize = 4_000_000;
@@ -11,8 +12,8 @@ const MAX_ELEMENTS: usize = 4_000_000;
 pub(super) struct Style {
     pub is_struck: bool,
     pub is_date: bool,
-    /// It has a fill, or letters that are not black.
-    pub is_coloured: bool,
+    /// A hash of its fill and of the colour of its letters, or 0 for black on nothing.
+    pub colours: u64,
 }
 
 #[derive(Debug, Default)]
@@ -32,9 +33,9 @@ pub(super) struct OurStyles {
 impl Styles {
     pub fn read(text: &str) -> Result<Self> {
         let (mut dates, mut fonts, mut cells) = (HashMap::new(), Vec::<Style>::new(), Vec::new());
-        let mut xml = Xml::new(text);
+        let (mut xml, mut fills) = (Xml::new(text), Vec::new());
         while let Some(list) = xml.next()? {
-            if !matches!(list.name(), "numFmts" | "fonts" | "cellXfs") {
+            if !matches!(list.name(), "numFmts" | "fonts" | "fills" | "cellXfs") {
                 continue;
             }
             while let Some(element) = xml.next_in(&list)? {
@@ -43,20 +44,30 @@ impl Styles {
                     ("numFmt", _) => _ = dates.insert(format, is_date_format(&element)),
                     ("font", _) => fonts.push(Style::default()),
                     ("strike", Some(font)) => font.is_struck = element.is_on(),
-                    ("color", Some(font)) => font.is_coloured = !is_black(&element),
+                    ("color", Some(font)) if list.name() == "fonts" && !is_black(&element) => {
+                        font.colours = hash_of(&element)
+                    }
+                    ("fill", _) => fills.push(u64::from(!fills.is_empty())),
+                    // The first fill is none, whatever it says.
+                    ("fgColor", _) => {
+                        if let [_, .., fill] = &mut fills[..] {
+                            *fill = hash_of(&element);
+                        }
+                    }
                     ("xf", _) => {
                         let font = fonts.get(element.number("fontId").unwrap_or(0) as usize);
                         let font = font.copied().unwrap_or_default();
+                        let fill = fills.get(element.number("fillId").unwrap_or(0) as usize);
                         let is_usual_date = matches!(format, 14..=22 | 27..=36 | 45..=47 | 50..=58);
                         cells.push(Style {
                             is_struck: font.is_struck,
                             is_date: dates.get(&format).copied().unwrap_or(is_usual_date),
-                            is_coloured: font.is_coloured || element.number("fillId") > Some(0),
+                            colours: font.colours.rotate_left(1) ^ fill.copied().unwrap_or(0),
                         });
                     }
                     _ => {}
                 }
-                if dates.len() + fonts.len() + cells.len() > MAX_ELEMENTS {
+                if dates.len() + fonts.len() + fills.len() + cells.len() > MAX_ELEMENTS {
                     return Err(format!("it is over the limit of {MAX_ELEMENTS} styles").into());
                 }
             }
@@ -118,6 +129,11 @@ pub(super) fn blank() -> String {
 
 fn typeface(x: &str) -> String {
     format!(r#"<{x}sz val="11"/><{x}name val="Calibri"/><{x}family val="2"/>"#)
+}
+
+fn hash_of(colour: &Element<'_>) -> u64 {
+    let parts = ["rgb", "theme", "tint", "indexed"].map(|name| colour.attribute(name));
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(parts)
 }
 
 /// Programs spell the usual colour of text in four ways.
