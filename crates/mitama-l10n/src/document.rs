@@ -60,6 +60,8 @@ pub(crate) struct Sheet {
     pub has_formulas: bool,
     /// Equal for two sheets of a workbook that list no entries, and have the same cells.
     pub digest: u64,
+    /// The same for their colours and comments. It is 0 if there are none.
+    pub looks: u64,
     /// What such a sheet shows.
     pub cells: Cells,
 }

@@ -161,14 +161,14 @@ impl Package {
         self.machine_text = (lines, all);
     }
 
-    /// The replaced pictures and sounds of an archive of which the patch holds over half the bytes.
+    /// The new pictures and sounds of an archive of which the patch holds over half the bytes.
     /// The least edit changes nearly every byte of a compressed file.
     ///
     /// # Errors
     /// If the archive cannot be read.
     pub fn carried_whole(&self, archive: &File) -> Result<Vec<String>, Error> {
         let target = self.manifest.files.iter().find(|target| target.name == archive.name());
-        let Some(Target { change: Recipe::Entries { replaced, .. }, .. }) = target else {
+        let Some(Target { change: Recipe::Entries { replaced, added }, .. }) = target else {
             return Ok(Vec::new());
         };
         let is_most = |delta: &Delta| 2 * delta.steps.len() as u64 > delta.size;
@@ -177,7 +177,8 @@ impl Package {
             .paths()
             .enumerate()
             .filter(|(index, path)| !is_text(path) && replaced.get(index).is_some_and(is_most));
-        Ok(paths.map(|(_, path)| path).collect())
+        let added = added.iter().filter(|(path, delta)| !is_text(path) && is_most(delta));
+        Ok(paths.map(|(_, path)| path).chain(added.map(|(path, _)| path.clone())).collect())
     }
 
     /// The characters that were [set](Self::set_table).

@@ -44,8 +44,8 @@ pub(crate) struct Game {
     pub damage: Arc<[mitama_game::Error]>,
     /// The game that this is a mod of.
     pub original: Option<Arc<Game>>,
-    /// What [marks](crate::Mark) call its statements, if a later release may move those.
-    pub numbers_by_text: Option<HashMap<usize, u32>>,
+    /// Its statements may move, as a mod's do, so [marks](crate::Mark) know them by their words.
+    pub is_marked_by_text: bool,
     location: Location,
     times: FileTimes,
     derived: Derived,
@@ -66,6 +66,7 @@ struct Derived {
     itineraries: [OnceLock<Vec<Itinerary>>; 2],
     /// The id of the first title with each text.
     titles: OnceLock<HashMap<String, Id>>,
+    numbers_by_text: OnceLock<HashMap<usize, u32>>,
     differences: OnceLock<Differences>,
     report: OnceLock<Report>,
 }
@@ -90,7 +91,7 @@ impl Game {
             options,
             damage: damage.into(),
             original: None,
-            numbers_by_text: None,
+            is_marked_by_text: false,
             location,
             derived: Derived::default(),
         })
@@ -109,7 +110,7 @@ impl Game {
             options: original.options.clone(),
             damage: original.damage.clone(),
             original: Some(original.clone()),
-            numbers_by_text: None,
+            is_marked_by_text: true,
             location: original.location.clone(),
             times: original.times.clone(),
             derived: Derived::default(),
@@ -318,6 +319,10 @@ impl Game {
             machine.variables_mut()[variable] = value;
         }
         machine
+    }
+
+    pub fn numbers_by_text(&self) -> &HashMap<usize, u32> {
+        self.derived.numbers_by_text.get_or_init(|| crate::scene::numbers_by_text(self.program()))
     }
 
     /// Whether one play-through can leave something to the next.

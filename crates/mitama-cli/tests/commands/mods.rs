@@ -175,6 +175,7 @@ fn a_picture_that_is_too_large_and_an_archive_that_is_cut_short_are_named() {
     assert!(desk.exits(0, "mitama release @/game @/mod -o mod.zip").err.contains("641 × 2 pixels"));
     desk.write("docs/sample/game/mitama.arc", &desk.read("docs/sample/game/mitama.arc")[..150_000]);
     assert!(desk.exits(0, "mitama check @/game").err.contains("past the end of the file"));
+    desk.refuses("mitama release @/game @/mod -o cut.zip", &["past the end of the file"]);
 }
 
 #[test]

@@ -102,10 +102,14 @@ pub(super) fn own_sheets(
     for theirs in workbooks[2].sheets().iter().filter(|sheet| !holds_entries(sheet)) {
         let tab = theirs.tab.as_deref().unwrap_or_default();
         let [base, ours] = [workbooks[0], workbooks[1]].map(|workbook| sheet_named(workbook, tab));
+        let origin = Origin::new(label, Some(tab), "row");
+        if [base, ours].iter().all(|sheet| sheet.map_or(0, |sheet| sheet.looks) != theirs.looks) {
+            let message = "their colours and comments on this sheet are not merged, so look at their workbook";
+            conflicts.push(Place::in_sheet(&origin, None).warning(Code::NotRead, message));
+        }
         if [base, ours].iter().flatten().any(|sheet| sheet.digest == theirs.digest) {
             continue;
         }
-        let origin = Origin::new(label, Some(tab), "row");
         let glossary = |sheet: Option<_>| {
             sheet
                 .filter(|_| is_its_sheet(tab))

@@ -104,6 +104,8 @@ impl Workspace {
         }
         for (file, edits) in patch.plan.archives.values() {
             let (archive, mut edits) = (Archive::open(file.clone())?, edits.clone());
+            // No player has the same damage, so none could apply the patch.
+            archive.check_tables()?;
             edits.replaced.retain(|&index, new| !archive.read(index).is_ok_and(|old| old == *new));
             changes.push((file.clone(), Change::Edits(edits)));
         }
@@ -133,8 +135,8 @@ fn pictures_note(package: &Package, changes: &[(File, Change)]) -> Result<Option
         count => format!(" and {count} more"),
     };
     Ok(Some(format!(
-        "the zip holds nearly the whole of `{first}`{others}, with whatever you left in of the \
-         publisher's work; any edit changes most bytes of a compressed picture or sound"
+        "the zip holds nearly the whole of `{first}`{others}, with anything of the publisher's \
+         that you left in; only a BMP that is painted over in place travels as its changes"
     )))
 }
 

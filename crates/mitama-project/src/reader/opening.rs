@@ -3,7 +3,6 @@
 use super::patching::{Translated, apply, find_package};
 use super::{Patched, pairing};
 use crate::game::{Game, Location};
-use crate::scene::numbers_by_text;
 use crate::{Error, Options};
 use mitama_cp932::Scheme;
 use mitama_files::{File, Source, extension, is_litter};
@@ -154,7 +153,7 @@ fn lay_over(
                 ),
             });
             let mut game = open_game(source)?;
-            game.numbers_by_text = about.is_mod.then(|| numbers_by_text(game.program()));
+            game.is_marked_by_text = about.is_mod;
             let game = Arc::new(game);
             let names = pairing::names(&game, &captions);
             (game, names)

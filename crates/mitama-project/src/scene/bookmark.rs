@@ -34,6 +34,10 @@ pub struct Bookmark {
     #[serde(serialize_with = "as_text", deserialize_with = "route_of_text")]
     #[cfg_attr(feature = "_typescript", ts(type = "string"))]
     pub route: Route,
+    /// In a mod, a hash of the questions that those answered.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "_typescript", ts(optional))]
+    pub questions: Option<u32>,
     /// How many pages have been read since the last of them.
     pub page: usize,
     /// The step budget that the route takes, if the usual one is too small.
@@ -92,6 +96,7 @@ impl Bookmark {
             globals: BTreeMap::new(),
             loads: Vec::new(),
             route: Route::default(),
+            questions: None,
             page: 0,
             max_steps: None,
         }

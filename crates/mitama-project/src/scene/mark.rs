@@ -9,7 +9,7 @@ use std::collections::HashMap;
 
 /// A page, a question, an ending, a picture or a track, such as `line/yr1_00/12` or `picture/cg01`.
 ///
-/// A statement goes by its number in its script or, in a mod that is being read, by a hash of its words.
+/// A statement goes by its number in its script or, in a mod, by a hash of its words.
 /// A message's second page is `line/yr1_00/12.1`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "_typescript", derive(ts_rs::TS))]
@@ -52,15 +52,23 @@ impl Mark {
         Self(format!("{sort}/{script}/{}", number_of(game, address)))
     }
 
-    /// The same statement by its place in its script, which is how the team's own game knows it.
+    /// The same statement by its place in its script, which holds in any language.
     pub(crate) fn by_position(&self, game: &Game) -> Self {
-        let (Some((head, _)), Some(&address)) =
-            (self.0.rsplit_once('/'), self.addresses(game).first())
-        else {
-            return self.clone();
-        };
-        let page = &self.0[self.statement().len()..];
-        Self(format!("{head}/{}{page}", game.program().sources()[address].statement))
+        self.renumbered(game, |address| game.program().sources()[address].statement)
+    }
+
+    /// The same statement as this game marks it.
+    pub(crate) fn as_in(&self, game: &Game) -> Self {
+        self.renumbered(game, |address| number_of(game, address))
+    }
+
+    fn renumbered(&self, game: &Game, number_at: impl Fn(usize) -> u32) -> Self {
+        match (self.0.rsplit_once('/'), self.addresses(game).first()) {
+            (Some((head, _)), Some(&address)) => {
+                Self(format!("{head}/{}{}", number_at(address), &self.0[self.statement().len()..]))
+            }
+            _ => self.clone(),
+        }
     }
 
     /// It is the same for all the pages of a message.
@@ -82,12 +90,13 @@ impl Mark {
         let statement = number.parse().ok();
         let mut ops =
             program.script(script).map_or(0..0, |script| program.scripts()[script].ops.clone());
-        Vec::from_iter(ops.find(|&address| Some(number_of(game, address)) == statement))
+        let numbers = |address| [number_of(game, address), program.sources()[address].statement];
+        Vec::from_iter(ops.find(|&address| numbers(address).map(Some).contains(&statement)))
     }
 }
 
 fn number_of(game: &Game, address: usize) -> u32 {
-    let by_text = game.numbers_by_text.as_ref().and_then(|numbers| numbers.get(&address));
+    let by_text = game.is_marked_by_text.then(|| game.numbers_by_text().get(&address)).flatten();
     by_text.copied().unwrap_or(game.program().sources()[address].statement)
 }
 

@@ -142,7 +142,7 @@ impl Edition<'_> {
         let unshown = walk.effects.iter().filter_map(|effect| unshown(effect));
         let turns = walk.turns.chunk_by(|a, b| a == b);
         let mut scene = Scene {
-            bookmark: walk.bookmark_at(walk.position),
+            bookmark: Bookmark { questions: walk.questions(), ..walk.bookmark_at(walk.position) },
             script: place.script.into(),
             line: place.line,
             place: walk.place_of(&halt),

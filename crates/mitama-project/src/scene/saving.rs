@@ -14,7 +14,13 @@ impl Edition<'_> {
         place: &Mark,
         globals: BTreeMap<String, i32>,
     ) -> Result<Option<Bookmark>, Error> {
-        let mut walk = Walk::from_last_decision(self, saved)?;
+        let (mut saved, place) = (saved.clone(), &place.as_in(self.game));
+        saved.loads.iter_mut().for_each(|load| load.place = load.place.as_in(self.game));
+        let mut walk = Walk::from_last_decision(self, &saved)?;
+        // A mod's options may have changed places, and still lead to the same line.
+        if saved.questions.is_some() && saved.questions != walk.questions() {
+            return Ok(None);
+        }
         let mut candidates = Vec::new();
         walk.until(|walk, halt| {
             let ((taken, page), here) = (walk.position, walk.place_of(halt));

@@ -146,6 +146,14 @@ impl<'p> Walk<'p> {
         self.player.machine.set_budget(usual.saturating_add(self.bookmark.max_steps.unwrap_or(0)));
     }
 
+    /// What [`Bookmark::questions`] has for the decisions so far.
+    pub fn questions(&self) -> Option<u32> {
+        let game = Some(self.edition.game).filter(|game| game.is_marked_by_text)?;
+        let numbers =
+            self.turns.iter().filter_map(|(address, _)| game.numbers_by_text().get(address));
+        Some(numbers.fold(0, |hash, number| hash.rotate_left(5) ^ number))
+    }
+
     pub fn place_of(&self, halt: &Halt<'_>) -> Mark {
         let (game, address) = (self.edition.game, self.player.machine.address());
         let page = match halt {

@@ -1,8 +1,8 @@
 //! Holds the product to what the model knows.
 
 use crate::outside;
-use crate::team::{HISTORY, Owner, Team, Typed, without_number};
-use mitama_project::{Column, Format, Line, Problem};
+use crate::team::{HISTORY, Owner, Team, Typed, has_had_equals, without_number};
+use mitama_project::{Column, Format, Id, Line, Problem};
 
 impl Team {
     pub fn check(&mut self) -> Result<(), String> {
@@ -23,8 +23,14 @@ impl Team {
         if let Some(error) = problems.iter().find(|problem| problem.is_error()) {
             return Err(error.to_string());
         }
-        let is_wanted =
-            |text: &String| self.typed.iter().any(|one| one.is_wanted && text.contains(&one.text));
+        // The history may not know that a text was replaced on a line that it could not tell from its equal.
+        let may_be_offered = |one: &&Typed| {
+            one.is_wanted
+                || matches!(&one.owners[0], Owner::Line(line) if has_had_equals(&self.game, &self.earlier_lines, line))
+        };
+        let is_wanted = |text: &String| {
+            self.typed.iter().filter(may_be_offered).any(|one| text.contains(&one.text))
+        };
         let mut offered = self.project.missing().iter().filter_map(|lost| lost.event.text.as_ref());
         if let Some(text) = offered.find(|text| self.is_intact && !is_wanted(text)) {
             return Err(format!("`{text}` is offered back, though somebody replaced it"));
@@ -43,7 +49,13 @@ impl Team {
     ) -> Result<(), String> {
         let is_named = |codes: &[&str]| {
             problems.iter().any(|problem| {
-                problem.id.as_ref() == Some(&line.entry.id) && codes.contains(&problem.code.name())
+                // A merge names a row by its id in the file, which may be for an earlier script.
+                let is_its_id = |id: &Id| {
+                    *id == line.entry.id
+                        || problem.code == "disputed"
+                            && without_number(id) == without_number(&line.entry.id)
+                };
+                problem.id.as_ref().is_some_and(is_its_id) && codes.contains(&problem.code.name())
             })
         };
         let speaker = line.entry.speaker.clone().map(Owner::Speaker);

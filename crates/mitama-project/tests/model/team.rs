@@ -55,6 +55,8 @@ pub struct Team {
     first_own_copy: usize,
     /// The files may be for an earlier version of a script.
     is_behind: bool,
+    /// The lines of each version that has been edited.
+    pub earlier_lines: Vec<Line>,
     /// No other program has saved over a file.
     pub is_intact: bool,
     pub typed: Vec<Typed>,
@@ -89,6 +91,7 @@ impl Team {
             copies,
             first_own_copy: 0,
             is_behind: false,
+            earlier_lines: Vec::new(),
             is_intact: true,
             typed,
             warnings,
@@ -233,6 +236,7 @@ impl Team {
             };
         }
         self.is_behind = true;
+        self.earlier_lines.extend(before);
         write_game(&self.game, self.desk.path());
         assert!(self.project.refresh().unwrap());
         act
@@ -319,13 +323,14 @@ impl Team {
         for typed in self.typed[known..].iter_mut().chain(&mut apart) {
             let is_shared =
                 |other: &String| self.diary.iter().filter(|line| line.contains(other)).count() > 1;
-            // Without the game, a merge cannot always tell which equal line an older row was for.
-            let has_equals = |line: &Line| {
-                let mut lines = (0..SCRIPTS.len()).flat_map(|at| self.game.lines(at));
-                lines.any(|other| other.equals(line) && other != line)
+            // Without the game, a merge cannot always tell which equal line an older row was for, nor
+            // whose name the rows of a damaged file show.
+            let is_ambiguous = match &typed.owners[0] {
+                Owner::Line(line) => {
+                    self.is_behind && has_had_equals(&self.game, &self.earlier_lines, line)
+                }
+                Owner::Speaker(_) => !self.is_intact,
             };
-            let is_ambiguous =
-                self.is_behind && matches!(&typed.owners[0], Owner::Line(line) if has_equals(line));
             typed.is_disturbed |= edits_script
                 || is_ambiguous
                 || typed.column == Column::Name
@@ -400,11 +405,21 @@ impl Team {
             .unwrap_or_else(|error| panic!("{error}\n{}", self.diary.join("\n")));
         for lost in missing.iter().filter(|lost| lost.id.is_some()) {
             let work = self.project.line(lost.id.as_ref().unwrap()).unwrap().work;
-            let is_a_rival = work.rivals().contains(&(lost.event.column, lost.event.text.clone()));
-            assert!(work[lost.event.column] == lost.event.text || is_a_rival, "{lost:?} {work:?}");
+            let holds = |column| {
+                work[column]
+                    .as_ref()
+                    .zip(lost.event.text.as_ref())
+                    .is_some_and(|(own, text)| own.contains(text))
+            };
+            assert!(holds(lost.event.column) || holds(Column::Notes), "{lost:?} {work:?}");
         }
         "restart and restore"
     }
+}
+
+pub fn has_had_equals(game: &Game, earlier: &[Line], line: &Line) -> bool {
+    let mut lines = (0..SCRIPTS.len()).flat_map(|at| game.lines(at)).chain(earlier);
+    lines.any(|other| other.equals(line) && other != line)
 }
 
 pub fn without_number(id: &str) -> &str {

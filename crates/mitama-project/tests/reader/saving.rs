@@ -188,6 +188,11 @@ fn saves_and_what_was_read_follow_their_lines_into_a_mods_next_release() {
     let other_branch = "□SLT;「上」 l;「左」 l;「右」 r;□l;左;左二;左三;□END;□r;一;はい;はい;四";
     assert_eq!(loaded_in(other_branch).0, None);
 
+    let joined = released("□SLT;「左」 l;「右」 r;□l;□WAIT 1;□r;一");
+    let swapped = released("□SLT;「右」 r;「左」 l;□l;□WAIT 1;□r;一");
+    let at_one = joined.scene(&after(&joined, &[Move::Choose(1)])).unwrap();
+    assert_eq!(swapped.resume(&at_one.bookmark, &at_one.place, BTreeMap::new()).unwrap(), None);
+
     let team =
         open(&scripts(&[("yr1_00", "□SLT;「左」 l;「右」 r;□l;左;□END;□r;一;はい;はい;四")]));
     let report = first.report(&saved.bookmark).unwrap();

@@ -179,7 +179,13 @@ fn colours_that_they_have_changed_are_named() {
     let [mut team, coloured] = ["#FFFF00", "#00FF00"].map(|colour| {
         let look = rust_xlsxwriter::Format::new().set_background_color(colour);
         crate::workbooks::team(|workbook| {
-            _ = crate::workbooks::entries(workbook).write_blank(2, 3, &look).unwrap()
+            crate::workbooks::entries(workbook).write_blank(2, 3, &look).unwrap();
+            workbook
+                .add_worksheet()
+                .set_name("Todo")
+                .unwrap()
+                .write_with_format(0, 0, "a", &look)
+                .unwrap();
         })
     });
     let theirs =
@@ -187,7 +193,7 @@ fn colours_that_they_have_changed_are_named() {
     let warnings = apart(&mut team, theirs, |team| team.translate(0, "A"));
     let warnings = Vec::from_iter(warnings.iter().map(ToString::to_string));
     assert!(
-        matches!(&warnings[..], [one] if one.contains("row 3") && one.contains("colours")),
+        matches!(&warnings[..], [own, one] if own.contains("Todo") && one.contains("row 3") && one.contains("colours")),
         "{warnings:?}"
     );
 }

@@ -27,6 +27,7 @@ pub(super) fn sheet(grid: &Grid<'_>, layout: &Layout, comments: &Comments) -> Re
         has_formulas: grid.has_formulas,
         lists_entries: layout.lists_entries,
         digest: if layout.lists_entries { 0 } else { digest(grid) },
+        looks: if layout.lists_entries { 0 } else { looks(grid, comments) },
         cells: if layout.lists_entries { Cells::new() } else { shown(grid) },
         ..Sheet::default()
     };
@@ -105,6 +106,12 @@ fn digest(grid: &Grid<'_>) -> u64 {
         });
     }
     hasher.finish()
+}
+
+fn looks(grid: &Grid<'_>, comments: &Comments) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    (&grid.colours, comments).hash(&mut hasher);
+    if grid.colours.is_empty() && comments.is_empty() { 0 } else { hasher.finish() }
 }
 
 /// Reads one row.
