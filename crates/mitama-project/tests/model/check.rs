@@ -23,10 +23,16 @@ impl Team {
         if let Some(error) = problems.iter().find(|problem| problem.is_error()) {
             return Err(error.to_string());
         }
-        // The history may not know that a text was replaced on a line that it could not tell from its equal.
+        // The history may not know that a text was replaced after an edit of the script had moved it.
         let may_be_offered = |one: &&Typed| {
             one.is_wanted
-                || matches!(&one.owners[0], Owner::Line(line) if has_had_equals(&self.game, &self.earlier_lines, line))
+                || match &one.owners[0] {
+                    own @ Owner::Line(line) => {
+                        lines.iter().all(|(_, owner)| owner != own)
+                            || has_had_equals(&self.game, &self.earlier_lines, line)
+                    }
+                    Owner::Speaker(_) => !self.earlier_lines.is_empty(),
+                }
         };
         let is_wanted = |text: &String| {
             self.typed.iter().filter(may_be_offered).any(|one| text.contains(&one.text))
