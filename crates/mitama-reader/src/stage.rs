@@ -42,7 +42,7 @@ pub struct Visit {
 /// If it names a script that the game lacks, or an option leads nowhere.
 pub fn visit(host: &impl Host, destination: Destination) -> Result<Visit> {
     const MOVED: &str =
-        "The game has changed since this was saved. This is the nearest place on your route.";
+        "The game has changed since this was saved, so this may not be where you were.";
     host.with(|project| {
         let (bookmark, doubt) = match destination {
             Destination::Bookmark(bookmark) => (bookmark, None),

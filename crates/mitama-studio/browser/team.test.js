@@ -95,7 +95,9 @@ test("terms are added and removed with the buttons", async (t) => {
 });
 
 test("a line comes back although its review and its change were made elsewhere", async (t) => {
-  const places = team("あ", (all) => Object.assign(all[0], { message: "Old", tlc: "." }));
+  const places = team("あ", (all) =>
+    Object.assign(all[0], { message: "Old", drafts: { TLC: "." } }),
+  );
   const page = await open(t, places);
   await sees(page, ".line .badge", "checked");
   writeFileSync(places.file, readFileSync(places.file, "utf8").replace("Old", "New"));
@@ -155,13 +157,12 @@ test("a replacement is previewed, limited to a speaker, and is one step of undo"
 
   await follow(page, "Team");
   await click(page, "Replace everywhere");
-  await typeOver(page.locator("dialog input").first(), "cat");
-  await press(page, "Tab");
-  await page.keyboard.type("cow");
-  await sees(page, ".change ins", "cow");
+  await typeOver(page.getByLabel("Find", { exact: true }), "cathedral");
+  await typeOver(page.getByLabel("Replace with"), "tower");
+  await sees(page, ".change ins", "tower");
   await click(page, "Change 1 line");
   await isClosed(page);
-  assert.equal(messages(places)[2], "cow");
+  assert.equal(messages(places)[0], "Dog, tower!");
 });
 
 test("one key approves, and a line comes back when its translation changes", async (t) => {

@@ -6,6 +6,7 @@ use mitama_vm::{AssetKind, Op, Program, TextOp};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use std::collections::HashMap;
+use std::ops::Range;
 
 /// A page, a question, an ending, a picture or a track, such as `line/yr1_00/12` or `picture/cg01`.
 ///
@@ -108,18 +109,28 @@ pub(crate) fn numbers_by_text(program: &Program) -> HashMap<usize, u32> {
         Op::Menu(choices) => choices.iter().map(|choice| &*choice.text).collect(),
         _ => String::new(),
     };
+    let (messages, script_of) =
+        (program.messages(), |address: usize| program.sources()[address].script);
     let is_a_stop = |op: &Op| {
         matches!(op, Op::Menu(_) | Op::Roll { .. } | Op::Battle { .. } | Op::End | Op::Return)
     };
     let stops = program.ops().iter().enumerate().filter(|(_, op)| is_a_stop(op));
-    let statements = program.messages().iter().cloned().chain(stops.map(|(at, _)| at..at + 1));
+    // An ending has no words, so it goes by those of the message above it.
+    let stops = stops.map(|(at, op)| match op {
+        Op::Menu(_) => (at, at..at + 1),
+        _ => {
+            let above = &messages[..messages.partition_point(|message| message.start < at)];
+            let is_in_its_script =
+                |message: &&Range<usize>| script_of(message.start) == script_of(at);
+            (at, above.last().filter(is_in_its_script).cloned().unwrap_or_default())
+        }
+    });
     let (mut numbers, mut counts) = (HashMap::new(), HashMap::<_, u32>::new());
-    for ops in statements {
-        let words =
-            Sha256::digest(String::from_iter(program.ops()[ops.clone()].iter().map(words_of)));
+    for (address, ops) in messages.iter().map(|ops| (ops.start, ops.clone())).chain(stops) {
+        let words = Sha256::digest(String::from_iter(program.ops()[ops].iter().map(words_of)));
         let hash = u32::from_be_bytes([words[0], words[1], words[2], words[3]]);
-        let count = counts.entry((program.sources()[ops.start].script, hash)).or_default();
-        numbers.insert(ops.start, hash.wrapping_add(*count));
+        let count = counts.entry((script_of(address), hash)).or_default();
+        numbers.insert(address, hash.wrapping_add(*count));
         *count += 1;
     }
     numbers

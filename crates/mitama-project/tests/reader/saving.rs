@@ -188,6 +188,11 @@ fn saves_and_what_was_read_follow_their_lines_into_a_mods_next_release() {
     let other_branch = "□SLT;「上」 l;「左」 l;「右」 r;□l;左;左二;左三;□END;□r;一;はい;はい;四";
     assert_eq!(loaded_in(other_branch).0, None);
 
+    let longer =
+        released("□SLT;「上」 u;「左」 l;「右」 r;□u;上;□END;□l;左;□END;□r;一;はい;はい;四");
+    let left = first.scene(&after(&first, &[Move::Choose(0), Move::Next(1)])).unwrap().place;
+    assert_eq!(longer.target_of_mark(&left).as_deref(), Some("yr1_00:10"));
+
     let joined = released("□SLT;「左」 l;「右」 r;□l;□WAIT 1;□r;一");
     let swapped = released("□SLT;「右」 r;「左」 l;□l;□WAIT 1;□r;一");
     let at_one = joined.scene(&after(&joined, &[Move::Choose(1)])).unwrap();
