@@ -234,7 +234,9 @@ fn a_run_that_is_killed_goes_on_where_it_stopped() {
         asked.answer(english)
     });
     let mut run = desk.command(&server.draft()).spawn().unwrap();
-    while server.log().len() < 2 || !desk.text("work/yr1_00.json").contains("machine") {
+    // On Windows the file has another name for a moment, while it is replaced.
+    let saved = || std::fs::read_to_string(desk.path("work/yr1_00.json")).unwrap_or_default();
+    while server.log().len() < 2 || !saved().contains("machine") {
         assert!(run.try_wait().unwrap().is_none());
         std::thread::yield_now();
     }
