@@ -324,12 +324,15 @@ impl Team {
             let is_shared =
                 |other: &String| self.diary.iter().filter(|line| line.contains(other)).count() > 1;
             // Without the game, a merge cannot always tell which equal line an older row was for, nor
-            // whose name the rows of a damaged file show.
+            // whose name a row shows after damage or a change of speaker.
             let is_ambiguous = match &typed.owners[0] {
                 Owner::Line(line) => {
                     self.is_behind && has_had_equals(&self.game, &self.earlier_lines, line)
                 }
-                Owner::Speaker(_) => !self.is_intact,
+                Owner::Speaker(_) => {
+                    !self.is_intact
+                        || self.diary.iter().any(|act| act.starts_with("change a speaker"))
+                }
             };
             typed.is_disturbed |= edits_script
                 || is_ambiguous
