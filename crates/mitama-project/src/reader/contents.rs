@@ -97,7 +97,7 @@ impl Edition<'_> {
             self.game.files.script_archive().and_then(|file| Archive::open(file.clone()).ok());
         // A mod's saves outlast its releases, whatever scripts those add.
         let about = self.patched.map(|patched| &patched.about).filter(|about| about.is_mod);
-        if let Some(name) = about.map(|about| about.name.as_deref().unwrap_or_default()) {
+        if let Some(name) = about.and_then(|about| about.name.as_ref()) {
             return hex::encode(
                 &Sha256::digest(format!("{}/mod/{name}", self.game.engine.title()))[..8],
             );
