@@ -60,10 +60,18 @@ pub(crate) struct Sheet {
     pub has_formulas: bool,
     /// Equal for two sheets of a workbook that list no entries, and have the same cells.
     pub digest: u64,
-    /// The same for their colours and comments. It is 0 if there are none.
-    pub looks: u64,
     /// What such a sheet shows.
     pub cells: Cells,
+    pub markings: Vec<Marking>,
+}
+
+/// Formatting that may mean something to the team, such as a colour, a rule or a link.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Marking {
+    /// The number of its row, if it has one.
+    pub row: Option<usize>,
+    /// Of how it looks, and of what it is on.
+    pub hash: u64,
 }
 
 /// What it means if a row with an id does not have its entry's source.
@@ -105,8 +113,6 @@ pub(crate) struct Row {
     pub is_aside: bool,
     /// It has the mark of a machine's draft, which no longer counts.
     pub has_spent_mark: bool,
-    /// A hash of the colours of its cells.
-    pub colours: u64,
     pub remarks: Vec<Remark>,
 }
 

@@ -1,7 +1,7 @@
 //! The lines of a note that mean something to the toolkit. Every format and every editor keeps
 //! notes, and anybody can read or delete such a line there.
 
-use crate::work::{Column, Work};
+use crate::work::{Column, EMPTY, Work};
 
 /// Starts the text that lost a three-way merge, as in `conflict in TL: Good morning.`
 pub(crate) const CONFLICT: &str = "conflict in ";
@@ -13,7 +13,8 @@ const GOES_ON: &str = "| ";
 const WAIVED: &str = "not the glossary's ";
 
 /// The note that keeps the other text of a conflict.
-pub(crate) fn conflict(what: &str, text: &str) -> String {
+pub(crate) fn conflict(what: &str, text: Option<&str>) -> String {
+    let text = text.map_or("", |text| if text.is_empty() { EMPTY } else { text });
     format!("{CONFLICT}{what}: {}", text.replace('\n', &format!("\n{GOES_ON}"))).trim_end().into()
 }
 
@@ -43,12 +44,14 @@ impl Work {
     }
 
     /// Whether its notes hold a text of some column, as they do after a merge of two versions.
-    pub(crate) fn keeps_as_note(&self, column: Column, text: &str) -> bool {
+    pub(crate) fn keeps_as_note(&self, column: Column, text: Option<&str>) -> bool {
         let Some(notes) = &self.notes else { return false };
         let is_a_note = |line: &str| notes.lines().any(|own| own == line);
-        column == Column::Notes && text.lines().all(is_a_note)
-            || notes.contains(&format!(": {text}"))
-            || self.rivals().contains(&(column, Some(text.into())))
+        let holds = |text: &str| {
+            column == Column::Notes && text.lines().all(is_a_note)
+                || notes.contains(&format!(": {text}"))
+        };
+        text.is_some_and(holds) || self.rivals().contains(&(column, text.map(Into::into)))
     }
 
     /// Keeps the glossary from holding this line to the term with this source.
@@ -79,7 +82,7 @@ fn rival_in(paragraph: &str) -> Option<(Column, Option<String>)> {
         column,
         match &*text {
             "" => None,
-            crate::work::EMPTY => Some(String::new()),
+            EMPTY => Some(String::new()),
             _ => Some(text),
         },
     ))

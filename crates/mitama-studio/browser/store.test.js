@@ -159,6 +159,24 @@ testWithMouseAndKeys("the history gives a replaced text back after a restart", a
   assert.deepEqual(found(places, "Precious"), ["yr1_00:1"]);
 });
 
+testWithMouseAndKeys("a line that an older copy fills is emptied again", async (t, press) => {
+  const places = team("あ;い");
+  const page = await open(t, places);
+  await sees(page, ".editor-heading", "yr1_00:1");
+  await page.keyboard.type("Wrong");
+  await isSaved(page);
+  const older = readFileSync(places.file);
+  await page.keyboard.press("Control+a");
+  await page.keyboard.press("Delete");
+  await isSaved(page);
+  writeFileSync(places.file, older);
+  await press(page, "Get them back");
+  await sees(page, "dialog", "Restore takes out the older text");
+  await press(page, "Restore");
+  await sees(page, "dialog", "No text is missing");
+  assert.equal(places.entries()[0].message, "あ");
+});
+
 testWithMouseAndKeys(
   "an older copy is named, and what it lost is restored or left out",
   async (t, press) => {

@@ -14,7 +14,8 @@ use std::cell::OnceCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// A text that is gone from the files, with nothing or an older text in its place. That is what an
-/// editor leaves when it saves a copy that it opened before.
+/// editor leaves when it saves a copy that it opened before. If somebody had emptied the column, and
+/// its text is back, the event has no text.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "_typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
@@ -30,7 +31,10 @@ impl Missing {
     pub fn restoring(all: &[Self], translation: &Translation) -> Vec<Save> {
         let (mut saves, mut filled) = (BTreeMap::<&Id, Save>::new(), HashSet::new());
         let mut rivals = Vec::new();
-        for Self { id, event } in all {
+        // As in a merge, a text stays in the column, and an emptying becomes the note.
+        let (texts, emptyings): (Vec<_>, Vec<_>) =
+            all.iter().partition(|lost| lost.event.text.is_some());
+        for Self { id, event } in texts.into_iter().chain(emptyings) {
             let Some((id, work)) = id.as_ref().and_then(|id| Some((id, translation.work(id)?)))
             else {
                 continue;
@@ -39,16 +43,16 @@ impl Missing {
                 || Save { id: id.clone(), base: Work::clone(&work), mine: Work::clone(&work) };
             let mine = &mut saves.entry(id).or_insert_with(unchanged).mine;
             match &event.text {
-                Some(text) if !filled.insert((id, event.column)) => {
-                    rivals.push((id, event.column, text))
+                text if !filled.insert((id, event.column)) => {
+                    rivals.push((id, conflict(event.column.heading(), text.as_deref())))
                 }
                 Some(text) if event.machine.is_some() => mine.draft(text.clone()),
                 text => mine[event.column].clone_from(text),
             }
         }
-        for (id, column, text) in rivals {
+        for (id, note) in rivals {
             saves.entry(id).and_modify(|Save { mine, .. }| {
-                mine.note(&conflict(column.heading(), text));
+                mine.note(&note);
                 mine.fuzzy = true;
             });
         }
@@ -58,16 +62,19 @@ impl Missing {
     /// The warning that names it.
     pub fn problem(&self) -> Problem {
         let HistoryEvent { when, who, what, position, source, column, text, id, .. } = &self.event;
-        let text = text.as_deref().unwrap_or_default();
         let column = if id::line_key(id).is_some() {
             column.heading().into()
         } else {
             format!("the name of `{source}`")
         };
         let how = if *what == Act::Saved { "saved" } else { "saw" };
+        let loss = match text {
+            Some(text) => format!("has lost `{text}`, which {who} {how} at {when}"),
+            None => format!("was emptied by {who} at {when}, and that change is lost"),
+        };
         let message = format!(
-            "{column} has lost `{text}`, which {who} {how} at {when}: an older copy of the file may \
-             have been saved over it; the studio offers it back"
+            "{column} {loss}: an older copy of the file may have been saved over it; the studio \
+             offers it back"
         );
         let mut problem = Problem::warning(Code::Vanished, position, message);
         problem.id = self.id.clone();
@@ -81,7 +88,7 @@ pub(super) fn missing(events: &[HistoryEvent], translation: &Translation) -> Vec
     let (held, last_mentions) = (OnceCell::new(), OnceCell::new());
     let mut missing = Vec::new();
     for (&(line, column), timeline) in &timelines {
-        let births = timeline.latest().into_iter().filter_map(|text| timeline.birth(Some(text)));
+        let births = timeline.latest().into_iter().filter_map(|text| timeline.birth(text));
         let mut offers = Vec::from_iter(births.map(|(at, event)| (at, event.clone())));
         match line {
             Line::Known(index) => {
@@ -89,7 +96,12 @@ pub(super) fn missing(events: &[HistoryEvent], translation: &Translation) -> Vec
                     offers = Vec::from_iter(joined_notes(offers));
                 }
                 let entry = &translation.catalog[index];
-                offers.retain(|(_, event)| has_lost(translation, &timelines, index, event));
+                let cell = Cell { translation, timelines: &timelines, index, column };
+                offers.retain(|(_, event)| event.text.is_none() || cell.has_lost(event));
+                // An emptying that is at odds with a lost text comes back with it, as a conflict.
+                if offers.iter().all(|(_, event)| event.text.is_none()) && !cell.is_refilled() {
+                    continue;
+                }
                 missing.extend(offers.into_iter().map(|(at, event)| {
                     let event = HistoryEvent { position: entry.position(), ..event };
                     (at, Missing { id: Some(entry.id.clone()), event })
@@ -98,7 +110,7 @@ pub(super) fn missing(events: &[HistoryEvent], translation: &Translation) -> Vec
             // Its text may have been carried over to another line, and replaced there.
             Line::Lost(id, stamp) => {
                 offers.retain(|(_, event)| {
-                    let text = event.text.as_deref().unwrap_or_default();
+                    let Some(text) = event.text.as_deref() else { return false };
                     let last = last_mentions.get_or_init(|| last_mentions_in(events))[text];
                     (&last.id, last.stamp) == (id, stamp)
                         && !held
@@ -115,37 +127,69 @@ pub(super) fn missing(events: &[HistoryEvent], translation: &Translation) -> Vec
     missing.into_iter().map(|(_, missing)| missing).collect()
 }
 
-/// Whether an entry lacks the text of an event, and has nothing later in its place.
-fn has_lost(
-    translation: &Translation,
-    timelines: &Timelines<'_>,
+/// One column of one entry, in the files and in the history.
+struct Cell<'a> {
+    translation: &'a Translation,
+    timelines: &'a Timelines<'a>,
     index: usize,
-    HistoryEvent { column, text, saw, .. }: &HistoryEvent,
-) -> bool {
-    let (work, column, text) =
-        (translation.work_at(index), *column, text.as_deref().unwrap_or_default());
-    let is_name = column == Column::Tl && !translation.catalog.lines().contains(&index);
-    let usual_name = || is_name.then(|| translation.get(&translation.catalog[index].id)).flatten();
-    let now = work[column].as_deref().or_else(usual_name);
-    let timeline_of = |index, column| timelines.get(&(Line::Known(index), column));
-    let has_had =
-        |index, column| timeline_of(index, column).is_some_and(|own| own.birth(now).is_some());
+    column: Column,
+}
 
-    let is_there = now == Some(text) || work.keeps_as_note(column, text);
-    // A merge takes an approval away if the text before it has changed.
-    let is_withdrawn =
-        text == "." && saw.as_ref().is_some_and(|saw| *saw != work.hash_before(column));
-    // Two people changed it, and somebody has picked the other's text.
-    let is_open = |now| timeline_of(index, column).is_some_and(|own| own.open.contains(&now));
-    let is_settled = column != Column::Notes && now.is_some_and(is_open);
-    // An older copy shows the name that the speaker had then on each of their lines.
-    let speaker = translation.catalog.speaker_of(index).filter(|_| column == Column::Name);
-    let is_older =
-        has_had(index, column) || speaker.is_some_and(|speaker| has_had(speaker, Column::Tl));
-    // A text that the history never saw is somebody's later work, unless it may have come from
-    // another line.
-    let is_later_work = now.is_some() && !is_older && !work.fuzzy;
-    !(is_there || is_withdrawn || is_settled || is_later_work)
+impl Cell<'_> {
+    /// Whether it lacks the text of an event, and has nothing later in its place.
+    fn has_lost(&self, HistoryEvent { text, saw, .. }: &HistoryEvent) -> bool {
+        let (work, text) = (self.translation.work_at(self.index), text.as_deref());
+        let now = self.text(&work);
+        // A merge takes an approval away if the text before it has changed.
+        let is_withdrawn = || {
+            text == Some(".")
+                && saw.as_ref().is_some_and(|saw| *saw != work.hash_before(self.column))
+        };
+        // A text that the history never saw is somebody's later work, unless it may have come from
+        // another line.
+        let is_later_work = || now.is_some() && !self.has_had(now) && !work.fuzzy;
+        !(now == text
+            || work.keeps_as_note(self.column, text)
+            || is_withdrawn()
+            || self.is_settled_as(now)
+            || is_later_work())
+    }
+
+    /// Whether an older text is back, and would go into the game. Every approval is the same text,
+    /// so a new one cannot be told from an old one.
+    fn is_refilled(&self) -> bool {
+        let work = self.translation.work_at(self.index);
+        let now = self.text(&work);
+        now.is_some_and(|text| text.trim() != ".")
+            && !work.fuzzy
+            && self.has_had(now)
+            && !self.is_settled_as(now)
+    }
+
+    fn text<'w>(&'w self, work: &'w Work) -> Option<&'w str> {
+        let Self { translation, index, column, .. } = *self;
+        let is_name = column == Column::Tl && !translation.catalog.lines().contains(&index);
+        let usual_name = || is_name.then(|| translation.get(&translation.catalog[index].id))?;
+        work[column].as_deref().or_else(usual_name)
+    }
+
+    /// An older copy shows the name that the speaker had then on each of their lines.
+    fn has_had(&self, text: Option<&str>) -> bool {
+        let speaker = self.translation.catalog.speaker_of(self.index);
+        let speaker = speaker.filter(|_| self.column == Column::Name);
+        let cells = speaker.map(|speaker| (speaker, Column::Tl)).into_iter();
+        cells.chain([(self.index, self.column)]).any(|(index, column)| {
+            let timeline = self.timelines.get(&(Line::Known(index), column));
+            timeline.is_some_and(|timeline| timeline.birth(text).is_some())
+        })
+    }
+
+    /// Two people changed it, and somebody has picked this text. An empty column proves no choice,
+    /// since a loss looks the same.
+    fn is_settled_as(&self, text: Option<&str>) -> bool {
+        let timeline = &self.timelines[&(Line::Known(self.index), self.column)];
+        self.column != Column::Notes && text.is_some() && timeline.latest().contains(&text)
+    }
 }
 
 /// A merge keeps the notes of both sides, so they are offered back together. Its own notes about

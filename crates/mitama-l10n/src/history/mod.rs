@@ -21,10 +21,10 @@ use crate::revise::Revision;
 use crate::translation::Translation;
 use crate::work::{Column, Work};
 use mitama_diagnostic::Code;
-use record::{Record, VERSION, hash_of};
+use record::{Record, VERSION, hash_of_column};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
-use timeline::{Line, Timelines, timelines};
+use timeline::{Line, Timeline, Timelines, timelines};
 use trace::Tracer;
 
 /// What has happened to a team's texts.
@@ -178,7 +178,7 @@ impl History {
                 entries().flat_map(|index| Column::ALL.map(|column| (index, column)))
             {
                 let noted_as = if index == line { column } else { Column::Name };
-                let is_dropped = |text: &&str| {
+                let is_dropped = |&text: &Option<&str>| {
                     old.keeps_as_note(noted_as, text) && !new.keeps_as_note(noted_as, text)
                 };
                 let timeline = timelines
@@ -268,17 +268,16 @@ impl History {
     }
 
     /// Has each decision name the texts that it replaces. Those of a colleague that this history has
-    /// not met yet then stay [open](timeline::Timeline::open) when the two are joined.
+    /// not met yet then stay [tips](timeline::Timeline::tips) when the two are joined.
     fn name_replaced(&self, translation: &Translation, events: &mut [HistoryEvent]) {
         let decisions = events.iter().filter(|event| event.what.is_a_decision());
         let timelines = self.timelines_of(translation, decisions.map(|event| &*event.source));
         let mut tracer = Tracer::new(translation);
         for event in events.iter_mut().filter(|event| event.what.is_a_decision()) {
-            let open =
-                timelines.get(&(Line::of(event, &mut tracer), event.column)).map(|own| &own.open);
-            let others =
-                open.into_iter().flatten().filter(|&&text| Some(text) != event.text.as_deref());
-            event.replaces = others.map(|text| hash_of(text)).collect();
+            let timeline = timelines.get(&(Line::of(event, &mut tracer), event.column));
+            let tips = timeline.into_iter().flat_map(Timeline::tips);
+            let others = tips.filter(|&text| text != event.text.as_deref());
+            event.replaces = others.map(hash_of_column).collect();
         }
     }
 

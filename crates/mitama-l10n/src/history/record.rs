@@ -82,6 +82,11 @@ pub(super) fn hash_of(text: &str) -> String {
     format!("{:012x}", crate::id::hash("", "", text))
 }
 
+/// No text of a person is a lone NUL.
+pub(super) fn hash_of_column(text: Option<&str>) -> String {
+    hash_of(text.unwrap_or("\0"))
+}
+
 /// Who writes to a history, and when.
 #[derive(Clone, Copy, Debug)]
 pub struct Signature<'a> {

@@ -2,7 +2,7 @@
 
 use super::joined;
 use crate::notes::{conflict, dispute, paragraphs};
-use crate::work::{Column, EMPTY, Extra, Work};
+use crate::work::{Column, Extra, Work};
 use std::collections::{BTreeSet, HashSet};
 
 /// The work after both people's changes, and a sentence about each conflict.
@@ -71,8 +71,7 @@ impl Outcome {
     }
 
     pub fn clash(&mut self, what: &str, kept: Option<&str>, other: Option<&str>) {
-        let spelt = other.map_or("", |text| if text.is_empty() { EMPTY } else { text });
-        self.work.note(&conflict(what, spelt));
+        self.work.note(&conflict(what, other));
         self.doubt(dispute(what, kept, other));
     }
 

@@ -1,6 +1,7 @@
 //! Joins the changes that two people have made to one file. It needs no game.
 
 mod fields;
+mod markings;
 mod pairing;
 mod rows;
 mod tables;
@@ -28,7 +29,7 @@ pub struct Merged {
     /// Our file, with their changes. It is valid even if there are conflicts.
     pub bytes: Vec<u8>,
     /// A warning with the code `disputed` for each conflict, `review-again` for a text that an edit
-    /// hides, and `not-read` for colours that they have changed.
+    /// hides, and `not-read` for formatting that they have changed.
     pub conflicts: Vec<Problem>,
 }
 
@@ -89,7 +90,7 @@ fn translations(
         || rayon::join(|| ours.read(format), || theirs.read(format)),
     );
     let (old, mut own, other) = (old?, own?, other?);
-    let mut conflicts = Vec::new();
+    let mut conflicts = markings::left_behind(ours.label, [&*old, &*own, &*other]);
     let sheets = tables::own_sheets(ours.label, [&*old, &*own, &*other], &mut conflicts);
     let mut rewrite = |own: &mut Arc<dyn Document>| {
         let edits = rows::edits(ours.label, [&*old, &**own, &*other], &mut conflicts)?;

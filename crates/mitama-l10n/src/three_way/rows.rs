@@ -51,7 +51,7 @@ pub(super) fn edits<'a>(
     let (edits, disputed_names) = Default::default();
     let mut merger = Merger { label, unit, edits, disputed_names, conflicts };
 
-    let (mut is_paired, mut coloured) = (vec![false; ours.len()], Vec::new());
+    let mut is_paired = vec![false; ours.len()];
     for ((other, old), own) in theirs.iter().zip(their_bases).zip(their_partners) {
         let is_in_doubt = [old, own].iter().flatten().any(|partner| partner.is_in_doubt);
         let removed = old.filter(|old| our_rows[old.index].is_none());
@@ -59,8 +59,6 @@ pub(super) fn edits<'a>(
         match own {
             Some(Partner { index, .. }) => {
                 is_paired[index] = true;
-                let known = [old.map_or(0, |old| old.colours), ours[index].row.colours];
-                coloured.extend((!known.contains(&other.row.colours)).then_some(*other));
                 merger.change(old.unwrap_or(&NO_ROW), ours[index], other.row, is_in_doubt);
             }
             None => merger.add(removed, *other),
@@ -72,7 +70,6 @@ pub(super) fn edits<'a>(
         let removed = old.filter(|old| their_rows[old.index].is_none());
         removed.inspect(|old| merger.remove(base[old.index].row, *own));
     }
-    merger.name_colours(&coloured);
     Ok(with_free_ids(merger.edits, &ours))
 }
 
@@ -196,18 +193,6 @@ impl<'a> Merger<'_, 'a> {
             self.report(ours, vec![REMOVED.into()]);
         }
         self.edits.push((edit, true));
-    }
-
-    /// A colour may mean something to the team, so theirs must not go unnoticed.
-    fn name_colours(&mut self, rows: &[Listed<'_>]) {
-        for rows in rows.chunk_by(|one, next| one.tab == next.tab) {
-            let message = format!(
-                "their colours are not merged, so look at their workbook; rows of this sheet that \
-                 have other colours there: {}",
-                rows.len()
-            );
-            self.warn(rows[0], Code::NotRead, message);
-        }
     }
 
     fn report(&mut self, at: Listed<'_>, messages: Vec<String>) {

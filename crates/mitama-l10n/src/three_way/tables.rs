@@ -66,7 +66,10 @@ fn term(base: &Fields, ours: &Fields, theirs: &Fields) -> (Fields, Vec<String>) 
     if ours.is_empty() || theirs.is_empty() {
         merged = if ours.is_empty() { theirs } else { ours }.clone();
         notes.extend(
-            merged.remove(NOTE).into_iter().chain([conflict("this term", "one side removed it")]),
+            merged
+                .remove(NOTE)
+                .into_iter()
+                .chain([conflict("this term", Some("one side removed it"))]),
         );
         messages
             .push(format!("one side removed `{source}` and the other changed it, so it is kept"));
@@ -81,7 +84,7 @@ fn term(base: &Fields, ours: &Fields, theirs: &Fields) -> (Fields, Vec<String>) 
                 [base, ours, theirs].map(|fields| fields.get(heading).map(String::as_str));
             let kept = joined(&old, &own, &other).copied().unwrap_or_else(|| {
                 let (kept, lost) = if own.is_none() { (other, own) } else { (own, other) };
-                notes.push(conflict(&capitalised(heading), lost.unwrap_or_default()));
+                notes.push(conflict(&capitalised(heading), lost));
                 messages.push(dispute(&format!("the {heading} of `{source}`"), kept, lost));
                 kept
             });
@@ -103,10 +106,6 @@ pub(super) fn own_sheets(
         let tab = theirs.tab.as_deref().unwrap_or_default();
         let [base, ours] = [workbooks[0], workbooks[1]].map(|workbook| sheet_named(workbook, tab));
         let origin = Origin::new(label, Some(tab), "row");
-        if [base, ours].iter().all(|sheet| sheet.map_or(0, |sheet| sheet.looks) != theirs.looks) {
-            let message = "their colours and comments on this sheet are not merged, so look at their workbook";
-            conflicts.push(Place::in_sheet(&origin, None).warning(Code::NotRead, message));
-        }
         if [base, ours].iter().flatten().any(|sheet| sheet.digest == theirs.digest) {
             continue;
         }
@@ -138,7 +137,7 @@ pub(super) fn own_sheets(
     changes
 }
 
-fn sheet_named<'a>(workbook: &'a dyn Document, tab: &str) -> Option<&'a Sheet> {
+pub(super) fn sheet_named<'a>(workbook: &'a dyn Document, tab: &str) -> Option<&'a Sheet> {
     let is_it = |sheet: &&Sheet| {
         sheet.tab.as_ref().is_some_and(|own| own.to_lowercase() == tab.to_lowercase())
     };

@@ -2,7 +2,8 @@
 
 use crate::outside;
 use crate::team::{HISTORY, Owner, Team, Typed, has_had_equals, without_number};
-use mitama_project::{Column, Format, Id, Line, Problem};
+use mitama_project::{Column, Format, Id, Line, Missing, Problem};
+use std::collections::BTreeMap;
 
 impl Team {
     pub fn check(&mut self) -> Result<(), String> {
@@ -41,9 +42,43 @@ impl Team {
         if let Some(text) = offered.find(|text| self.is_intact && !is_wanted(text)) {
             return Err(format!("`{text}` is offered back, though somebody replaced it"));
         }
+        let is_placed =
+            |lost: &&Missing| self.is_intact && self.earlier_lines.is_empty() && lost.id.is_some();
+        if let Some(lost) = self.project.missing().iter().find(is_placed) {
+            return Err(format!("{lost:?} is offered back, though nothing was lost"));
+        }
         problems.extend(self.warnings.clone());
         lines.iter().try_for_each(|(line, owner)| self.check_line(line, owner, &problems))?;
         self.check_texts(&lines, &problems)
+    }
+
+    /// A cleared text that an older copy has brought back is named. `before` is what was firm until then.
+    pub fn check_cleared_texts(
+        &self,
+        before: &BTreeMap<(Id, Column), String>,
+    ) -> Result<(), String> {
+        let is_traceable = |typed: &Typed| match &typed.owners[0] {
+            Owner::Line(line) => {
+                self.earlier_lines.is_empty()
+                    || !has_had_equals(&self.game, &self.earlier_lines, line)
+            }
+            Owner::Speaker(_) => true,
+        };
+        for (cell, text) in self.firm_texts() {
+            let was_cleared =
+                |typed: &Typed| typed.text == text && typed.was_cleared && is_traceable(typed);
+            let is_back = before.get(&cell) != Some(&text) && self.typed.iter().any(was_cleared);
+            let names_it =
+                |lost: &Missing| (lost.id.as_ref(), lost.event.column) == (Some(&cell.0), cell.1);
+            if is_back
+                && self.keeps_history
+                && cell.1 != Column::Notes
+                && !self.project.missing().iter().any(names_it)
+            {
+                return Err(format!("`{text}` was cleared, and is back with no notice"));
+            }
+        }
+        Ok(())
     }
 
     /// No text is on a line that it was not typed for, unless it came there as fuzzy and was named.

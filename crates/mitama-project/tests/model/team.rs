@@ -39,6 +39,8 @@ pub struct Typed {
     pub has_rival: bool,
     /// It has been offered back since it was last in the files.
     pub was_offered: bool,
+    /// Somebody emptied the column that it was typed in, while it was there.
+    pub was_cleared: bool,
 }
 
 pub struct Team {
@@ -197,6 +199,7 @@ impl Team {
             let is_replaced = base[column].as_ref().is_some_and(|old| old.contains(&typed.text));
             let is_passed_over = typed.column == column && typed.owners.contains(&owner);
             typed.is_wanted &= !is_replaced && !is_passed_over;
+            typed.was_cleared |= is_replaced && is_passed_over && act == "clear";
         }
         if let Some(text) = mine[column].clone().filter(|_| base[column] != mine[column]) {
             let (owners, ids) = (vec![owner], vec![without_number(&entry.id).into()]);
@@ -211,6 +214,7 @@ impl Team {
                 is_named: false,
                 has_rival: false,
                 was_offered: false,
+                was_cleared: false,
             });
         }
         act
@@ -253,6 +257,7 @@ impl Team {
         if act == "save half a file" {
             bytes = outside::half(&name, &bytes, &mut self.dice);
         }
+        let firm = self.firm_texts();
         outside::write(&self.folder, &name, &bytes);
         self.diary.push(format!("{act}: {name}"));
         self.is_intact = false;
@@ -266,6 +271,8 @@ impl Team {
             0 => self.project = self.open(),
             _ => assert!(!self.project.refresh().unwrap()),
         }
+        self.check_cleared_texts(&firm)
+            .unwrap_or_else(|fault| panic!("{fault}\n{}", self.diary.join("\n")));
         act
     }
 
@@ -377,7 +384,7 @@ impl Team {
     }
 
     /// The texts that are on the lines that they were typed for, by entry and stage.
-    fn firm_texts(&self) -> BTreeMap<(Id, Column), String> {
+    pub fn firm_texts(&self) -> BTreeMap<(Id, Column), String> {
         let mut texts = BTreeMap::new();
         for (entry, owner) in self.entries() {
             let work = self.project.line(&entry.id).unwrap().work;
@@ -407,14 +414,20 @@ impl Team {
             .restore(&missing)
             .unwrap_or_else(|error| panic!("{error}\n{}", self.diary.join("\n")));
         for lost in missing.iter().filter(|lost| lost.id.is_some()) {
-            let work = self.project.line(lost.id.as_ref().unwrap()).unwrap().work;
+            let (work, column) =
+                (self.project.line(lost.id.as_ref().unwrap()).unwrap().work, lost.event.column);
+            let is_emptied = work[column].is_none() || work.rivals().contains(&(column, None));
             let holds = |column| {
                 work[column]
                     .as_ref()
                     .zip(lost.event.text.as_ref())
                     .is_some_and(|(own, text)| own.contains(text))
             };
-            assert!(holds(lost.event.column) || holds(Column::Notes), "{lost:?} {work:?}");
+            let is_back = holds(column) || holds(Column::Notes);
+            assert!(
+                if lost.event.text.is_some() { is_back } else { is_emptied },
+                "{lost:?} {work:?}"
+            );
         }
         "restart and restore"
     }

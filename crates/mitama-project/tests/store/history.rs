@@ -58,6 +58,42 @@ fn an_older_copy_is_named_and_its_losses_are_offered_back() {
 }
 
 #[test]
+fn a_cleared_text_that_an_older_copy_brings_back_is_named() {
+    for format in FORMATS {
+        let mut team = Team::new("澪「あ」;い;う", format);
+        team.rename("澪", "Mio");
+        team.type_in(0, Column::Name, "Girl");
+        team.translate(1, "Wrong");
+        team.translate(2, "Right after all");
+        let older = team.read(&main_file(format));
+        team.type_in(0, Column::Name, "");
+        [1, 2].into_iter().for_each(|line| team.translate(line, ""));
+        assert_eq!(team.project.missing(), []);
+        team.write(&main_file(format), older);
+        team.restart();
+        team.assert_finds(&["vanished", "a:2", "emptied by tester"]);
+        let missing = team.project.missing().to_vec();
+        team.project.restore(&missing[..2]).unwrap();
+        team.project.dismiss(&missing[2..]).unwrap();
+        assert_eq!(team.patched(), "Mio「あ」;い;Right after all", "{format:?}");
+        assert_eq!(team.project.missing(), []);
+    }
+}
+
+#[test]
+fn a_cleared_column_may_be_filled_anew_in_another_editor() {
+    let mut team = Team::new("あ;い", Format::Json);
+    team.translate(0, "Wrong");
+    team.translate(1, "Two");
+    team.type_in(1, Column::Tlc, ".");
+    let approved = team.text("a.json");
+    team.translate(0, "");
+    team.type_in(1, Column::Tlc, "");
+    team.edit("a.json", |_| approved.replace("Wrong", "Right"));
+    assert_eq!((team.patched(), team.project.missing()), ("Right;Two".into(), &[][..]));
+}
+
+#[test]
 fn a_speakers_earlier_name_in_an_older_copy_does_not_hide_the_loss_of_a_lines_own() {
     for format in FORMATS {
         let mut team = Team::new("澪「あ」", format);

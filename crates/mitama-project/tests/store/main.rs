@@ -2,6 +2,7 @@
 
 mod columns;
 mod drafts;
+mod formatting;
 mod glossary;
 mod history;
 mod identity;

@@ -153,49 +153,53 @@ fn a_conflict_that_is_lost_comes_back_as_one_and_one_that_is_settled_by_hand_sta
     );
 }
 
+/// As [`apart`], but both copies have the history.
+fn apart_with_history(team: &mut Team, theirs: &[&str], ours: &[&str]) -> Vec<Problem> {
+    let history = team.folder.join("mitama-history");
+    let type_all = |team: &mut Team, texts: &[&str]| {
+        fs::rename(copy(&history, "copy"), team.folder.join("mitama-history")).unwrap();
+        team.restart();
+        texts.iter().for_each(|text| team.translate(0, text));
+    };
+    apart(team, |team| type_all(team, theirs), |team| type_all(team, ours))
+}
+
 #[test]
 fn a_change_that_was_taken_back_is_not_missed_after_a_merge() {
     let mut team = Team::new("あ", Format::Json);
     team.translate(0, "Old");
-    let history = team.folder.join("mitama-history");
-    let with_history = |team: &mut Team| {
-        fs::rename(copy(&history, "copy"), team.folder.join("mitama-history")).unwrap();
-        team.restart();
-    };
-    let theirs = |team: &mut Team| {
-        with_history(team);
-        ["Tried", "Old"].into_iter().for_each(|text| team.translate(0, text));
-    };
-    let ours = |team: &mut Team| {
-        with_history(team);
-        team.translate(0, "New");
-    };
-    assert_eq!(apart(&mut team, theirs, ours), []);
+    assert_eq!(apart_with_history(&mut team, &["Tried", "Old"], &["New"]), []);
     assert_eq!((team.patched(), team.project.missing()), ("New".into(), &[][..]));
 }
 
 #[test]
-fn colours_that_they_have_changed_are_named() {
-    let [mut team, coloured] = ["#FFFF00", "#00FF00"].map(|colour| {
-        let look = rust_xlsxwriter::Format::new().set_background_color(colour);
-        crate::workbooks::team(|workbook| {
-            crate::workbooks::entries(workbook).write_blank(2, 3, &look).unwrap();
-            workbook
-                .add_worksheet()
-                .set_name("Todo")
-                .unwrap()
-                .write_with_format(0, 0, "a", &look)
-                .unwrap();
-        })
-    });
-    let theirs =
-        |team: &mut Team| team.write("translation.xlsx", coloured.read("translation.xlsx"));
-    let warnings = apart(&mut team, theirs, |team| team.translate(0, "A"));
-    let warnings = Vec::from_iter(warnings.iter().map(ToString::to_string));
-    assert!(
-        matches!(&warnings[..], [own, one] if own.contains("Todo") && one.contains("row 3") && one.contains("colours")),
-        "{warnings:?}"
-    );
+fn a_lost_conflict_with_an_emptied_column_or_an_earlier_text_comes_back_as_one() {
+    for (other, copy) in [("", 0), ("", 1), ("", 2), ("First", 0), ("First", 2)] {
+        let mut team = Team::new("あ", Format::Po);
+        let copies = ["First", "Old", "Old"].map(|text| {
+            let before = team.read("a.po");
+            team.translate(0, text);
+            before
+        });
+        assert_eq!(apart_with_history(&mut team, &[other], &["New"]).len(), 1);
+        assert_eq!(team.project.missing(), []);
+        team.write("a.po", &copies[copy]);
+        team.restart();
+        let missing = team.project.missing().to_vec();
+        team.project.restore(&missing).unwrap();
+        let work = team.work(0);
+        let mut texts =
+            [work.tl.clone(), work.rivals()[0].1.clone()].map(Option::unwrap_or_default);
+        texts.sort();
+        assert_eq!((texts, work.fuzzy), ([other.into(), "New".into()], true));
+
+        // Once it is settled, only the text that was picked comes back.
+        team.project.save_line(&team.id(0), &work, &work.without(&work.rivals()[0])).unwrap();
+        team.write("a.po", &copies[0]);
+        team.restart();
+        let offered = team.project.missing().iter().map(|lost| &lost.event.text);
+        assert_eq!(Vec::from_iter(offered), [&work.tl]);
+    }
 }
 
 #[test]

@@ -94,7 +94,8 @@ export function missingTexts({ answers }) {
     /** @type {Choice} */
     const choice = { one: [event.id, event.column] };
     const where = id ? event.position : `${event.position}, which has changed since: copy the text`;
-    const about = h("div", {}, japanese(event.source), h("small", {}, where));
+    const why = event.text === null ? ": Restore takes out the older text that has come back" : "";
+    const about = h("div", {}, japanese(event.source), h("small", {}, where + why));
     const restore = id !== null && action("Restore", "restore", choice);
     return eventRow(
       `${event.id} ${event.column} ${event.text}`,

@@ -1,5 +1,6 @@
 //! Reads the cells of a sheet as a person sees them.
 
+use super::looks::{Look, Looks, hash_of};
 use super::styles::{Style, Styles};
 use super::xml::{Element, Result, Xml, unspell};
 use crate::limits::Size;
@@ -26,6 +27,8 @@ pub(super) struct RichText<'a> {
     pub text: Cow<'a, str>,
     /// Where each run ends, and whether it is struck out if it has a font of its own.
     runs: Vec<(usize, Option<bool>)>,
+    /// A hash of the words that are not plain, with their looks, or 0 for none.
+    marked_words: u64,
 }
 
 pub(super) struct Cell<'a> {
@@ -53,10 +56,7 @@ pub(super) struct Grid<'a> {
     pub rows: BTreeMap<u32, Vec<Cell<'a>>>,
     pub merged: Vec<Area>,
     pub has_formulas: bool,
-    /// A hash of the colours of each row that has any.
-    pub colours: BTreeMap<u32, u64>,
-    /// It has links, or rules for its cells.
-    pub is_decorated: bool,
+    pub looks: Looks,
     pub size: Size,
 }
 
@@ -64,6 +64,12 @@ pub(super) struct Grid<'a> {
 pub(super) struct Area {
     pub rows: RangeInclusive<u32>,
     pub columns: RangeInclusive<u32>,
+}
+
+impl Shared {
+    fn string(&self, index: &str) -> Option<&RichText<'static>> {
+        self.strings.get(index.trim().parse::<usize>().ok()?)
+    }
 }
 
 impl Cell<'_> {
@@ -84,8 +90,8 @@ impl Area {
 pub(super) fn shared_strings(text: &str) -> Result<Vec<RichText<'static>>> {
     let (mut xml, mut strings) = (Xml::new(text), Vec::new());
     while let Some(item) = xml.find("si")? {
-        let RichText { text, runs } = rich_text(&mut xml, &item)?;
-        strings.push(RichText { text: text.into_owned().into(), runs });
+        let RichText { text, runs, marked_words } = rich_text(&mut xml, &item)?;
+        strings.push(RichText { text: text.into_owned().into(), runs, marked_words });
         check_count(strings.len())?;
     }
     Ok(strings)
@@ -100,10 +106,10 @@ fn check_count(count: usize) -> Result<()> {
 }
 
 pub(super) fn rich_text<'a>(xml: &mut Xml<'a>, item: &Element<'_>) -> Result<RichText<'a>> {
-    let (mut rich, mut is_struck) = (RichText::default(), None);
+    let (mut rich, mut is_struck, mut look) = (RichText::default(), None, Look::default());
     while let Some(element) = xml.next_in(item)? {
         match element.name() {
-            "r" => is_struck = None,
+            "r" => (is_struck, look) = (None, Look::default()),
             "rPr" => is_struck = Some(false),
             "strike" => is_struck = Some(element.is_on()),
             // Japanese Excel keeps the keys that were pressed beside the text.
@@ -114,8 +120,11 @@ pub(super) fn rich_text<'a>(xml: &mut Xml<'a>, item: &Element<'_>) -> Result<Ric
                 if is_struck.is_some() && rich.text.len() > start {
                     rich.runs.extend([(start, None), (rich.text.len(), is_struck)]);
                 }
+                if !look.is_plain() {
+                    rich.marked_words = hash_of((rich.marked_words, look, &rich.text[start..]));
+                }
             }
-            _ => {}
+            _ => look.set(&element),
         }
     }
     Ok(rich)
@@ -156,17 +165,16 @@ impl<'a> Grid<'a> {
         let (mut xml, mut grid) = (Xml::new(text), Self::default());
         let (mut cursor, mut count) = (Cursor::default(), 0);
         while let Some(element) = xml.next()? {
+            let style = |name| shared.styles.get(element.number(name).unwrap_or(0));
             match element.name() {
-                "row" => _ = cursor.enter_row(&element),
+                "col" => grid.looks.add_columns(&element, style("style").look),
+                "row" => grid.looks.add_row(cursor.enter_row(&element), style("s").look),
                 "c" => {
                     let column = cursor.enter_cell(&element);
-                    let style = shared.styles.get(element.number("s").unwrap_or(0));
-                    let stored = Stored::read(&mut xml, &element)?;
-                    if style.colours != 0 {
-                        *grid.colours.entry(cursor.row).or_default() ^=
-                            style.colours.rotate_left(column);
-                        check_count(grid.colours.len())?;
-                    }
+                    let (style, stored) = (style("s"), Stored::read(&mut xml, &element)?);
+                    let words = stored.marked_words(&element, shared);
+                    grid.looks.add_cell((cursor.row, column), style.look, words);
+                    check_count(grid.looks.len())?;
                     let formula = stored.formula.clone();
                     grid.has_formulas |= formula.is_some();
                     let Some((shown, kind)) = stored.content(&element, style, shared)? else {
@@ -187,16 +195,9 @@ impl<'a> Grid<'a> {
                     grid.merged.extend(element.attribute("ref").as_deref().and_then(area));
                     count += 1;
                 }
-                "conditionalFormatting"
-                | "dataValidation"
-                | "hyperlink"
-                | "drawing"
-                | "tablePart" => {
-                    grid.is_decorated = true;
-                }
-                _ => {}
+                _ => grid.looks.add_other(&mut xml, &element)?,
             }
-            check_count(count)?;
+            check_count(count.max(grid.looks.len()))?;
         }
         grid.rows.values_mut().for_each(|cells| cells.sort_by_key(|cell| cell.column));
         Ok(grid)
@@ -247,6 +248,12 @@ impl<'a> Stored<'a> {
         Ok(stored)
     }
 
+    fn marked_words(&self, cell: &Element<'_>, shared: &Shared) -> u64 {
+        let is_string = || cell.attribute("t").is_some_and(|sort| sort == "s");
+        let string = || shared.string(self.value.as_deref()?).filter(|_| is_string());
+        self.inline.as_ref().or_else(string).map_or(0, |rich| rich.marked_words)
+    }
+
     /// `None` if it shows nothing.
     fn content(
         self,
@@ -269,8 +276,7 @@ impl<'a> Stored<'a> {
             }
             (None, Some(value)) => match &*sort {
                 "s" => {
-                    let rich =
-                        value.trim().parse().ok().and_then(|at: usize| shared.strings.get(at));
+                    let rich = shared.string(&value);
                     let rich = rich.ok_or("a cell refers to a string that is not there")?;
                     (Cow::Borrowed(&*rich.text), rich.kind(style.is_struck))
                 }
@@ -281,7 +287,7 @@ impl<'a> Stored<'a> {
                 _ => match value.trim().parse::<f64>().ok().filter(|_| sort != "str") {
                     Some(days) if style.is_date => (moment(days, shared).into(), Kind::Lost(DATE)),
                     Some(number) => (number.to_string().into(), Kind::Value),
-                    None => text(RichText { text: unspell(value), runs: Vec::new() }),
+                    None => text(RichText { text: unspell(value), ..RichText::default() }),
                 },
             },
         };

@@ -178,6 +178,11 @@ impl Layout {
         self.own_titles.get(&column).cloned().unwrap_or_else(|| format!("column {}", column + 1))
     }
 
+    /// The heading of one of our columns, or the key of another.
+    pub fn title_of(&self, column: u32) -> String {
+        self.heading_of(column).map_or_else(|| self.key_of(column), |ours| ours.title().into())
+    }
+
     /// The column of the team's own that has this [key](Self::key_of).
     pub fn own_column(&self, key: &str) -> Option<u32> {
         let titled =

@@ -7,6 +7,7 @@ mod cells;
 mod comments;
 mod formulas;
 mod layout;
+mod looks;
 mod package;
 mod read;
 mod refill;

@@ -27,16 +27,13 @@ pub(super) fn sheet(grid: &Grid<'_>, layout: &Layout, comments: &Comments) -> Re
         has_formulas: grid.has_formulas,
         lists_entries: layout.lists_entries,
         digest: if layout.lists_entries { 0 } else { digest(grid) },
-        looks: if layout.lists_entries { 0 } else { looks(grid, comments) },
         cells: if layout.lists_entries { Cells::new() } else { shown(grid) },
         ..Sheet::default()
     };
     let titles = grid.rows.range(..layout.header.unwrap_or(0));
     let mut remarks = Vec::from_iter(titles.map(|(_, cells)| remark(cells)));
     for (&index, cells) in grid.rows.range(layout.first_row..) {
-        let colours = grid.colours.get(&index).copied().unwrap_or(0);
-        let row =
-            Row { index: index as usize, number: index as usize + 1, colours, ..Row::default() };
+        let row = Row { index: index as usize, number: index as usize + 1, ..Row::default() };
         let reader = Reader { cells, layout, faults: &mut sheet.faults, row };
         let Some((mut row, mut work)) = reader.read() else {
             remarks.push(remark(cells));
@@ -61,9 +58,7 @@ pub(super) fn sheet(grid: &Grid<'_>, layout: &Layout, comments: &Comments) -> Re
         last.remarks.append(&mut remarks);
     }
     for (&(row, column), texts) in comments {
-        let title = layout
-            .heading_of(column)
-            .map_or_else(|| layout.key_of(column), |ours| ours.title().into());
+        let title = layout.title_of(column);
         let next = sheet.rows.partition_point(|entry| entry.index < row as usize);
         let nearest = next.min(sheet.rows.len().saturating_sub(1));
         let Some(entry) = sheet.rows.get_mut(nearest) else { break };
@@ -75,9 +70,10 @@ pub(super) fn sheet(grid: &Grid<'_>, layout: &Layout, comments: &Comments) -> Re
                 .map(|text| beside(format!("comment on {place}: {}", unix_lines(text.clone())))),
         );
     }
+    let unkept = if layout.lists_entries { &Comments::new() } else { comments };
+    sheet.markings = grid.looks.markings(layout, &sheet.rows, unkept);
     let mut remarks = sheet.rows.iter().flat_map(|row| &row.remarks);
-    sheet.is_customised = grid.is_decorated
-        || !grid.colours.is_empty()
+    sheet.is_customised = !sheet.markings.is_empty()
         || layout.is_rearranged()
         || remarks.any(|remark| remark.site == Site::Beside);
     Ok(sheet)
@@ -106,12 +102,6 @@ fn digest(grid: &Grid<'_>) -> u64 {
         });
     }
     hasher.finish()
-}
-
-fn looks(grid: &Grid<'_>, comments: &Comments) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    (&grid.colours, comments).hash(&mut hasher);
-    if grid.colours.is_empty() && comments.is_empty() { 0 } else { hasher.finish() }
 }
 
 /// Reads one row.

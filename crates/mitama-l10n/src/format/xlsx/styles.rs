@@ -1,9 +1,9 @@
 //! What a cell's style says about its content, and the two styles of our own sheets.
 
+use super::looks::{Look, hash_of, hash_of_colour};
 use super::package::MAIN;
 use super::xml::{Element, Result, Splices, Xml};
 use std::collections::HashMap;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 /// Excel allows 65,490 styles.
 const MAX_ELEMENTS: usize = 4_000_000;
@@ -12,8 +12,7 @@ const MAX_ELEMENTS: usize = 4_000_000;
 pub(super) struct Style {
     pub is_struck: bool,
     pub is_date: bool,
-    /// A hash of its fill and of the colour of its letters, or 0 for black on nothing.
-    pub colours: u64,
+    pub look: Look,
 }
 
 #[derive(Debug, Default)]
@@ -33,9 +32,9 @@ pub(super) struct OurStyles {
 impl Styles {
     pub fn read(text: &str) -> Result<Self> {
         let (mut dates, mut fonts, mut cells) = (HashMap::new(), Vec::<Style>::new(), Vec::new());
-        let (mut xml, mut fills) = (Xml::new(text), Vec::new());
+        let (mut xml, mut fills, mut borders) = (Xml::new(text), Vec::new(), Vec::new());
         while let Some(list) = xml.next()? {
-            if !matches!(list.name(), "numFmts" | "fonts" | "fills" | "cellXfs") {
+            if !matches!(list.name(), "numFmts" | "fonts" | "fills" | "borders" | "cellXfs") {
                 continue;
             }
             while let Some(element) = xml.next_in(&list)? {
@@ -44,30 +43,35 @@ impl Styles {
                     ("numFmt", _) => _ = dates.insert(format, is_date_format(&element)),
                     ("font", _) => fonts.push(Style::default()),
                     ("strike", Some(font)) => font.is_struck = element.is_on(),
-                    ("color", Some(font)) if list.name() == "fonts" && !is_black(&element) => {
-                        font.colours = hash_of(&element)
-                    }
+                    (_, Some(font)) if list.name() == "fonts" => font.look.set(&element),
                     ("fill", _) => fills.push(u64::from(!fills.is_empty())),
                     // The first fill is none, whatever it says.
                     ("fgColor", _) => {
                         if let [_, .., fill] = &mut fills[..] {
-                            *fill = hash_of(&element);
+                            *fill = hash_of_colour(&element);
+                        }
+                    }
+                    ("border", _) => borders.push(0),
+                    (side @ ("left" | "right" | "top" | "bottom"), _) => {
+                        let line = element.attribute("style").filter(|line| line != "none");
+                        if let Some((border, line)) = borders.last_mut().zip(line) {
+                            *border ^= hash_of((side, line));
                         }
                     }
                     ("xf", _) => {
-                        let font = fonts.get(element.number("fontId").unwrap_or(0) as usize);
-                        let font = font.copied().unwrap_or_default();
-                        let fill = fills.get(element.number("fillId").unwrap_or(0) as usize);
+                        let index = |name| element.number(name).unwrap_or(0) as usize;
+                        let mut font = fonts.get(index("fontId")).copied().unwrap_or_default();
+                        font.look.fill = fills.get(index("fillId")).copied().unwrap_or(0);
+                        font.look.border = borders.get(index("borderId")).copied().unwrap_or(0);
                         let is_usual_date = matches!(format, 14..=22 | 27..=36 | 45..=47 | 50..=58);
-                        cells.push(Style {
-                            is_struck: font.is_struck,
-                            is_date: dates.get(&format).copied().unwrap_or(is_usual_date),
-                            colours: font.colours.rotate_left(1) ^ fill.copied().unwrap_or(0),
-                        });
+                        let is_date = dates.get(&format).copied().unwrap_or(is_usual_date);
+                        cells.push(Style { is_date, ..font });
                     }
                     _ => {}
                 }
-                if dates.len() + fonts.len() + fills.len() + cells.len() > MAX_ELEMENTS {
+                if dates.len() + fonts.len() + fills.len() + borders.len() + cells.len()
+                    > MAX_ELEMENTS
+                {
                     return Err(format!("it is over the limit of {MAX_ELEMENTS} styles").into());
                 }
             }
@@ -129,19 +133,6 @@ pub(super) fn blank() -> String {
 
 fn typeface(x: &str) -> String {
     format!(r#"<{x}sz val="11"/><{x}name val="Calibri"/><{x}family val="2"/>"#)
-}
-
-fn hash_of(colour: &Element<'_>) -> u64 {
-    let parts = ["rgb", "theme", "tint", "indexed"].map(|name| colour.attribute(name));
-    BuildHasherDefault::<DefaultHasher>::default().hash_one(parts)
-}
-
-/// Programs spell the usual colour of text in four ways.
-fn is_black(colour: &Element<'_>) -> bool {
-    colour.attribute("rgb").is_some_and(|rgb| rgb.ends_with("000000"))
-        || colour.number("theme") == Some(1)
-        || matches!(colour.number("indexed"), Some(0 | 8 | 64))
-        || colour.attribute("auto").is_some()
 }
 
 /// Whether a format has a part of a date or a time, outside its quotes and brackets.

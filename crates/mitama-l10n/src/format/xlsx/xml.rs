@@ -135,7 +135,7 @@ impl Element<'_> {
 
     /// Whether an element such as `<strike/>` turns its property on.
     pub fn is_on(&self) -> bool {
-        !matches!(self.attribute("val").as_deref(), Some("0" | "false"))
+        !matches!(self.attribute("val").as_deref(), Some("0" | "false" | "none"))
     }
 
     /// Its opening tag, with an attribute set or left out.
