@@ -96,8 +96,9 @@ fn files_in(folder: &str) -> Result<Vec<String>> {
 
 fn write_zip(path: &Path, members: &[Member]) -> Result<()> {
     let mut zip = ZipWriter::new(fs::File::create(path)?);
+    let options = SimpleFileOptions::DEFAULT.compression_level(Some(9));
     for member in members {
-        zip.start_file(format!("{NAME}/{}", member.path), SimpleFileOptions::DEFAULT)?;
+        zip.start_file(format!("{NAME}/{}", member.path), options)?;
         zip.write_all(&member.bytes)?;
     }
     zip.finish()?;

@@ -20,6 +20,8 @@ const MANIFEST: &str = "manifest.json";
 const DATA: &str = "data.bin";
 const ABOUT: &str = "about.json";
 const CAPTIONS: &str = "captions.json";
+/// The folder of a second manifest and its data.
+const UNTRANSLATED: &str = "untranslated/";
 
 impl Package {
     /// Reads a patch file, or a zip that has one in it.
@@ -48,20 +50,23 @@ impl Package {
     /// # Errors
     /// If the package is over a limit, or has a file twice.
     pub fn to_zip(&self, applier: Option<&[u8]>) -> Result<Vec<u8>, Error> {
-        self.manifest.check()?;
-        let manifest = serde_json::to_vec(&self.manifest).map_err(Error::damaged)?;
-        check_size(MANIFEST, manifest.len() as u64, MAX_JSON)?;
-        check_size(DATA, self.data.len() as u64, MAX_TOTAL)?;
+        let manifest = self.manifest_json()?;
         let captions = serde_json::to_vec(&self.captions).map_err(Error::damaged)?;
         check_size(CAPTIONS, captions.len() as u64, MAX_JSON)?;
         self.about.check()?;
         let about = serde_json::to_vec(&self.about).map_err(Error::damaged)?;
-        let patch = pack([
+        let mut members = vec![
             (MANIFEST, &manifest[..]),
             (DATA, &self.data),
             (CAPTIONS, &captions),
             (ABOUT, &about),
-        ])?;
+        ];
+        let names = [MANIFEST, DATA].map(|name| format!("{UNTRANSLATED}{name}"));
+        let second_manifest = self.untranslated().map(Self::manifest_json).transpose()?;
+        if let Some((untranslated, manifest)) = self.untranslated().zip(second_manifest.as_ref()) {
+            members.extend([(&*names[0], &manifest[..]), (&names[1], &untranslated.data)]);
+        }
+        let patch = pack(members)?;
         check_size("the patch file", patch.len() as u64, MAX_TOTAL)?;
 
         let (name, note) = (format!("translation.{EXTENSION}"), self.note(applier.is_some()));
@@ -71,14 +76,32 @@ impl Package {
         pack(members.into_iter().chain(programs))
     }
 
-    fn from_zip(mut zip: ZipArchive<impl Read + Seek>) -> Result<Self, Error> {
-        let manifest = Manifest::parse(&member(&mut zip, MANIFEST, MAX_JSON)?)?;
+    fn manifest_json(&self) -> Result<Vec<u8>, Error> {
+        self.manifest.check()?;
+        let manifest = serde_json::to_vec(&self.manifest).map_err(Error::damaged)?;
+        check_size(MANIFEST, manifest.len() as u64, MAX_JSON)?;
+        check_size(DATA, self.data.len() as u64, MAX_TOTAL)?;
+        Ok(manifest)
+    }
+
+    /// The manifest and its data in one folder of a patch file.
+    fn changes_in(zip: &mut ZipArchive<impl Read + Seek>, folder: &str) -> Result<Self, Error> {
+        let [manifest, data] = [MANIFEST, DATA].map(|name| format!("{folder}{name}"));
+        let manifest = Manifest::parse(&member(zip, &manifest, MAX_JSON)?)?;
         let length = manifest.data_len() as u64;
-        check_size(DATA, length, MAX_TOTAL)?;
-        if zip.by_name(DATA).is_ok_and(|data| data.size() != length) {
-            return Err(Error::damaged(format_args!("{DATA} has the wrong length")));
+        check_size(&data, length, MAX_TOTAL)?;
+        if zip.by_name(&data).is_ok_and(|member| member.size() != length) {
+            return Err(Error::damaged(format_args!("{data} has the wrong length")));
         }
-        let data = member(&mut zip, DATA, MAX_TOTAL)?;
+        Ok(Self { manifest, data: member(zip, &data, MAX_TOTAL)?, ..Self::default() })
+    }
+
+    fn from_zip(mut zip: ZipArchive<impl Read + Seek>) -> Result<Self, Error> {
+        let changes = Self::changes_in(&mut zip, "")?;
+        let untranslated = match zip.index_for_name(&format!("{UNTRANSLATED}{MANIFEST}")) {
+            Some(_) => Some(Self::changes_in(&mut zip, UNTRANSLATED)?.into()),
+            None => None,
+        };
         let captions = match zip.index_for_name(CAPTIONS) {
             Some(_) => Captions::parse(&member(&mut zip, CAPTIONS, MAX_JSON)?)?,
             None => Captions::default(),
@@ -87,7 +110,7 @@ impl Package {
             Some(_) => About::parse(&member(&mut zip, ABOUT, MAX_JSON)?)?,
             None => About::default(),
         };
-        Ok(Self { data, manifest, captions, about, ..Self::default() })
+        Ok(Self { captions, about, untranslated, ..changes })
     }
 
     fn note(&self, has_applier: bool) -> String {

@@ -23,6 +23,7 @@ pub struct Package {
     pub(crate) data: Vec<u8>,
     pub(crate) captions: Captions,
     pub(crate) about: About,
+    pub(crate) untranslated: Option<Box<Package>>,
     /// The team's own words, for the note for players.
     pub(crate) readme: Option<String>,
     /// Only the note for players has this.
@@ -138,6 +139,17 @@ impl Package {
         self.captions = Captions { bases: std::mem::take(&mut self.captions.bases), ..captions };
     }
 
+    /// For a translated mod, the patch that gives its scripts without the translation. The reader
+    /// plays those, so that its saves and reports name a line alike in any translation.
+    pub fn untranslated(&self) -> Option<&Self> {
+        self.untranslated.as_deref()
+    }
+
+    /// Sets that. Only its changes are kept.
+    pub fn set_untranslated(&mut self, Self { manifest, data, .. }: Self) {
+        self.untranslated = Some(Self { manifest, data, ..Self::default() }.into());
+    }
+
     /// Has the zip carry the [reader](crate::READER).
     pub fn set_reader(&mut self, page: Vec<u8>) {
         self.reader = Some(page);
@@ -203,16 +215,15 @@ impl Package {
             Recipe::Entries { replaced, added } => {
                 let archive = Archive::open(original.clone())?;
                 let mut edits = Edits::default();
-                let load = |name: &str, old: &[u8], delta: &Delta| match delta.base {
-                    Some(base) => self.load(name, &archive.read(base)?, delta),
-                    None => self.load(name, old, delta),
-                };
                 for (&index, delta) in replaced {
-                    edits.replaced.insert(index, load(name, &archive.read(index)?, delta)?);
+                    let old = archive.read(delta.base.unwrap_or(index))?;
+                    edits.replaced.insert(index, self.load(name, &old, delta)?);
                 }
                 let text = Text::for_added(&archive, added)?;
                 for (path, delta) in added {
-                    edits.added.push((path.clone(), load(path, text.base_of(path), delta)?));
+                    let base = delta.base.map(|base| archive.read(base)).transpose()?;
+                    let old = base.as_deref().unwrap_or(text.base_of(path));
+                    edits.added.push((path.clone(), self.load(path, old, delta)?));
                 }
                 Ok(Change::Edits(edits))
             }

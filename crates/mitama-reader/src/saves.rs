@@ -2,7 +2,7 @@
 
 use crate::{Answer, Host, Result, Visit};
 use mitama_project::saves::GlobalSave;
-use mitama_project::{Bookmark, Error, Mark, Project, Snapshot};
+use mitama_project::{Bookmark, Error, Mark, Project, Resumed, Snapshot};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 
@@ -10,24 +10,20 @@ use std::collections::BTreeMap;
 #[derive(Debug, Deserialize)]
 #[cfg_attr(feature = "_typescript", derive(ts_rs::TS), ts(rename = "SavedPlace"))]
 pub struct Saved {
-    pub(crate) bookmark: Bookmark,
+    bookmark: Bookmark,
     place: Mark,
     /// The globals that have changed since.
     globals: BTreeMap<String, i32>,
 }
 
 impl Saved {
-    pub(crate) fn find_in(
-        &self,
-        project: &Project,
-    ) -> std::result::Result<Option<Bookmark>, Error> {
+    pub(crate) fn find_in(&self, project: &Project) -> std::result::Result<Resumed, Error> {
         project.resume(&self.bookmark, &self.place, self.globals.clone())
     }
 }
 
 pub(crate) fn state_file(host: &impl Host, saved: Saved) -> Result<Answer> {
-    let snapshot =
-        host.with(|project| project.snapshot(&saved.find_in(project)?.unwrap_or(saved.bookmark)))?;
+    let snapshot = host.with(|project| project.snapshot(&saved.find_in(project)?.bookmark))?;
     Ok(Answer::file("application/json", snapshot.to_json().into()))
 }
 

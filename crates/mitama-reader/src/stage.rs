@@ -47,10 +47,10 @@ pub fn visit(host: &impl Host, destination: Destination) -> Result<Visit> {
         let (bookmark, doubt) = match destination {
             Destination::Bookmark(bookmark) => (bookmark, None),
             Destination::Step { from, step } => (project.after(&from, step)?, None),
-            Destination::Saved(saved) => match saved.find_in(project)? {
-                Some(found) => (found, None),
-                None => (saved.bookmark, Some(MOVED.into())),
-            },
+            Destination::Saved(saved) => {
+                let resumed = saved.find_in(project)?;
+                (resumed.bookmark, (!resumed.is_sure).then(|| MOVED.into()))
+            }
         };
         Ok(Visit { scene: project.scene(&bookmark)?, doubt })
     })

@@ -168,6 +168,33 @@ fn a_picture_that_is_painted_over_under_a_new_name_travels_as_its_changes() {
 }
 
 #[test]
+fn a_picture_that_is_cut_out_of_the_games_travels_as_copies() {
+    let desk = Desk::new();
+    // Noise, since the sample's flat colours would shrink to nothing anyway.
+    let noise = |seed: u32, left: u32, top: u32, size: u32| {
+        let pixel = |x: u32, y: u32| {
+            let hash = (seed << 20 | (x + left) << 10 | (y + top)).wrapping_mul(0x9E37_79B9);
+            let [r, g, b, _] = (hash ^ hash >> 15).wrapping_mul(0x85EB_CA6B).to_be_bytes();
+            [r, g, b]
+        };
+        mitama_project::Picture::from_fn(size, size, pixel).unwrap()
+    };
+    desk.run("arc-extract @/game/mitama.arc out");
+    (1..4)
+        .for_each(|seed| desk.write(&format!("out/EV{seed}.bmp"), noise(seed, 0, 0, 400).to_bmp()));
+    desk.run("arc-pack out full.arc");
+    desk.write("docs/sample/game/mitama.arc", desk.read("full.arc"));
+    desk.write("docs/sample/mod/assets/mitama.arc/CG02.png", noise(2, 31, 77, 201).to_png());
+    desk.run("mitama release @/game @/mod -o mod.zip");
+    let patch = member(&desk.read("mod.zip"), "translation.mitama-patch");
+    assert!(member(&patch, "data.bin").len() < 201 * 201 * 3 / 20);
+    desk.run("mitama-apply mod.zip @/game");
+    desk.run("arc-extract @/game/mitama.arc after");
+    let picture = mitama_project::Picture::from_bmp(&desk.read("after/CG02.bmp")).unwrap();
+    assert!(picture.pixels() == noise(2, 31, 77, 201).pixels());
+}
+
+#[test]
 fn a_picture_that_is_too_large_and_an_archive_that_is_cut_short_are_named() {
     let desk = Desk::new();
     let wide = mitama_project::Picture::from_fn(641, 2, |_, _| [9; 3]).unwrap();

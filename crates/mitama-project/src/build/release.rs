@@ -1,5 +1,6 @@
 //! A patch as the zip that players get.
 
+use super::plan::Plan;
 use crate::workspace::{Workspace, decode};
 use crate::{Error, Patch, Progress};
 use mitama_cp932::{CharacterTable, Scheme};
@@ -22,9 +23,8 @@ impl Workspace {
             return Err(Error::Translation(patch.mod_errors.clone()));
         }
         let mut notes = Vec::new();
-        let changes = self.changes(patch, &mut notes)?;
-        let mut package = Package::default();
-        changes.iter().try_for_each(|(original, change)| package.add(original, change))?;
+        let changes = self.changes(&patch.plan, &mut notes)?;
+        let mut package = package_of(&changes)?;
         needed_table(patch).inspect(|(scheme, table)| package.set_table(*scheme, table));
         package.set_injector(Injector::for_game(&self.game.files.source().list()?));
         notes.extend(pictures_note(&package, &changes)?);
@@ -33,6 +33,11 @@ impl Workspace {
         let total: Progress = patch.progress.iter().sum();
         let drafts = if self.settings().drafts == Some(true) { total.machine } else { 0 };
         package.set_machine_text(drafts, total.translated + total.fuzzy + total.untranslated);
+        if total.translated + drafts > 0
+            && let Some(untranslated) = self.untranslated_mod()?
+        {
+            package.set_untranslated(untranslated);
+        }
         if let Some(reader) = beside_this_program(READER)? {
             package.set_reader(reader);
         }
@@ -50,8 +55,24 @@ impl Workspace {
         });
         let blank = (total.translated + drafts == 0 && self.game.original.is_none())
             .then(|| "no line in this release is translated".into());
-        notes.extend([blank, no_applier, self.settings_left_out(patch)].into_iter().flatten());
+        let nameless =
+            (self.game.original.is_some() && self.settings().name.is_none()).then(|| {
+                "set `name`, by which the reader finds players' saves in this mod's next release"
+                    .into()
+            });
+        let others = [blank, nameless, no_applier, self.settings_left_out(patch)];
+        notes.extend(others.into_iter().flatten());
         Ok(notes)
+    }
+
+    /// A mod's scripts without their translation. `None` if this is no mod.
+    fn untranslated_mod(&self) -> Result<Option<Package>, Error> {
+        let package = |_| {
+            let bare = Self::empty(self.game.clone());
+            let (plan, _) = Plan::new(&self.game, &bare, &bare.exact_style());
+            package_of(&self.changes(&plan, &mut Vec::new())?)
+        };
+        self.game.original.as_ref().map(package).transpose()
     }
 
     pub fn about(&self) -> About {
@@ -73,15 +94,11 @@ impl Workspace {
     }
 
     /// A player must have each file that a release names, so it names no more than it must.
-    fn changes(
-        &self,
-        patch: &Patch,
-        notes: &mut Vec<String>,
-    ) -> Result<Vec<(File, Change)>, Error> {
+    fn changes(&self, plan: &Plan, notes: &mut Vec<String>) -> Result<Vec<(File, Change)>, Error> {
         let game = self.game.files.source().list()?;
         let private = self.game.engine.only_in_this_copy();
         let mut changes = Vec::new();
-        for (name, bytes) in &patch.plan.files {
+        for (name, bytes) in &plan.files {
             let original = game.get(&name.to_string_lossy());
             let original = original.ok_or_else(|| Error::NewFile { name: name.clone() })?;
             let (name, is_changed) = (name.display(), original.read()? != *bytes);
@@ -102,7 +119,7 @@ impl Workspace {
                 _ => {}
             }
         }
-        for (file, edits) in patch.plan.archives.values() {
+        for (file, edits) in plan.archives.values() {
             let (archive, mut edits) = (Archive::open(file.clone())?, edits.clone());
             // No player has the same damage, so none could apply the patch.
             archive.check_tables()?;
@@ -123,6 +140,12 @@ impl Workspace {
     }
 }
 
+fn package_of(changes: &[(File, Change)]) -> Result<Package, Error> {
+    let mut package = Package::default();
+    changes.iter().try_for_each(|(original, change)| package.add(original, change))?;
+    Ok(package)
+}
+
 /// That the zip has more of the publisher's art than the team changed.
 fn pictures_note(package: &Package, changes: &[(File, Change)]) -> Result<Option<String>, Error> {
     let mut whole = Vec::new();
@@ -136,7 +159,7 @@ fn pictures_note(package: &Package, changes: &[(File, Change)]) -> Result<Option
     };
     Ok(Some(format!(
         "the zip holds nearly the whole of `{first}`{others}, with anything of the publisher's \
-         that you left in; only a BMP that is painted over in place travels as its changes"
+         that you left in; only a BMP or a WAV can copy the parts that are unchanged from the game"
     )))
 }
 

@@ -3,8 +3,8 @@
 use super::Project;
 use crate::reader;
 use crate::{
-    Bookmark, Contents, Error, File, Gallery, Hint, LineReport, Mark, Picture, Reach, Snapshot,
-    Trail,
+    Bookmark, Contents, Error, File, Gallery, Hint, LineReport, Mark, Picture, Reach, Resumed,
+    Snapshot, Trail,
 };
 use std::collections::BTreeMap;
 
@@ -25,7 +25,7 @@ impl Project {
     }
 
     /// The same with no translation, even if one is installed. If the game has
-    /// [both languages](Contents::has_both_languages), this has the same routes in less memory.
+    /// [both languages](Contents::has_both_languages) and no mod, this has the same routes in less memory.
     ///
     /// # Errors
     /// If there is no game, or none of its text can be read.
@@ -60,8 +60,6 @@ impl Project {
     /// Finds a saved [place](crate::Scene::place) again, after a translation has changed the number
     /// of pages before it. `globals` are those that other play-throughs have changed since.
     ///
-    /// Gives `None` if the game has changed so that the route no longer leads there.
-    ///
     /// # Errors
     /// If the bookmark names a script that the game lacks.
     pub fn resume(
@@ -69,7 +67,7 @@ impl Project {
         saved: &Bookmark,
         place: &Mark,
         globals: BTreeMap<String, i32>,
-    ) -> Result<Option<Bookmark>, Error> {
+    ) -> Result<Resumed, Error> {
         self.edition().resume(saved, place, globals)
     }
 

@@ -24,6 +24,8 @@ pub struct Contents {
     pub has_globals: bool,
     /// Whether there is both an original and a translation to show.
     pub has_both_languages: bool,
+    /// Whether the story is a mod's.
+    pub is_mod: bool,
     /// The language of the translation, as a tag of BCP 47, if it says.
     pub language: Option<String>,
     /// The fingerprint of the patch.
@@ -61,7 +63,7 @@ impl Edition<'_> {
         let own_box = || self.workspace.map_or_else(|| self.game.text_box(), Workspace::text_box);
         let about =
             patched.map(|patched| patched.about.clone()).or(self.workspace.map(Workspace::about));
-        let About { name, release, language, authors, .. } = about.unwrap_or_default();
+        let About { name, release, language, authors, is_mod, .. } = about.unwrap_or_default();
         Ok(Contents {
             title: self.game.engine.title(),
             key: self.key(),
@@ -69,6 +71,7 @@ impl Edition<'_> {
             has_globals: self.game.has_globals(),
             has_both_languages: patched
                 .map_or(self.is_translated(), |patched| patched.has_original),
+            is_mod,
             language,
             name: [name, release]
                 .into_iter()
@@ -117,9 +120,8 @@ impl Edition<'_> {
         let shown = shown.filter(|(op, _)| **op == Op::Text(TextOp::Show));
         names.extend(shown.map(|(_, source)| source.statement.to_string()));
         // A save made in the original would stand for another line there.
-        names.extend(
-            self.patched.filter(|patched| !patched.has_original).map(|_| "/unpaired".into()),
-        );
+        let is_apart = about.is_some() || self.patched.is_some_and(|patched| !patched.has_original);
+        names.extend(is_apart.then(|| "/unpaired".into()));
         hex::encode(&Sha256::digest(names.join("\n"))[..8])
     }
 }

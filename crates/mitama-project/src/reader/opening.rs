@@ -134,27 +134,37 @@ fn lay_over(
     };
     drop(edits);
     let captions = package.as_ref().map(Package::captions).cloned().unwrap_or_default();
-    let paired = (!about.is_mod).then(|| open_game(original).ok()).flatten().and_then(|game| {
-        let game = Arc::new(game);
+    let untranslated = match about.is_mod {
+        true => package.as_ref().and_then(Package::untranslated).and_then(|package| {
+            apply(package.clone(), &original).ok().map(|untranslated| untranslated.source)
+        }),
+        false => Some(original),
+    };
+    let open = |source| {
+        open_game(source).map(|mut game| {
+            game.is_marked_by_text = about.is_mod;
+            Arc::new(game)
+        })
+    };
+    let paired = untranslated.and_then(|source| open(source).ok()).and_then(|game| {
         let words = pairing::words(&game, &program, &captions)?;
         Some((game, words))
     });
     let has_original = paired.is_some();
+    if about.is_mod {
+        notes.push("This mod changes the story, so it has saves of its own.".into());
+    } else if !has_original {
+        let remedy =
+            if package.is_none() { " Adding the translation's zip may cure that." } else { "" };
+        notes.push(format!(
+            "The original cannot be shown beside this translation, since their pages do not match one \
+             by one. It has saves of its own.{remedy}"
+        ));
+    }
     let (game, words) = match paired {
         Some(paired) => paired,
         None => {
-            let remedy =
-                if package.is_none() { " Adding the translation's zip may cure that." } else { "" };
-            notes.push(match about.is_mod {
-                true => "This mod changes the story, so it has saves of its own.".into(),
-                false => format!(
-                    "The original cannot be shown beside this translation, since their pages do not \
-                     match one by one. It has saves of its own.{remedy}"
-                ),
-            });
-            let mut game = open_game(source)?;
-            game.is_marked_by_text = about.is_mod;
-            let game = Arc::new(game);
+            let game = open(source)?;
             let names = pairing::names(&game, &captions);
             (game, names)
         }

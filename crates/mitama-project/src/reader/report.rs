@@ -28,16 +28,11 @@ pub struct LineReport {
 
 impl Edition<'_> {
     pub fn report(self, bookmark: &Bookmark) -> Result<LineReport, Error> {
-        let mut scene = self.scene(bookmark)?;
-        scene
-            .bookmark
-            .loads
-            .iter_mut()
-            .for_each(|load| load.place = load.place.by_position(self.game));
+        let scene = self.scene(bookmark)?;
         let is_played = bookmark.state.is_none() && bookmark.sketch.is_none();
         Ok(LineReport {
             release: self.patched.and_then(|patched| patched.release.clone()),
-            place: scene.place.by_position(self.game),
+            place: scene.place,
             bookmark: is_played.then_some(scene.bookmark),
         })
     }

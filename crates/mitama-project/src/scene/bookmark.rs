@@ -34,10 +34,10 @@ pub struct Bookmark {
     #[serde(serialize_with = "as_text", deserialize_with = "route_of_text")]
     #[cfg_attr(feature = "_typescript", ts(type = "string"))]
     pub route: Route,
-    /// In a mod, a hash of the questions that those answered.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "_typescript", ts(optional))]
-    pub questions: Option<u32>,
+    /// In a mod, a number for each option that those took, by which its next release finds it again.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "_typescript", ts(as = "Option<Vec<u32>>", optional))]
+    pub options: Vec<u32>,
     /// How many pages have been read since the last of them.
     pub page: usize,
     /// The step budget that the route takes, if the usual one is too small.
@@ -96,7 +96,7 @@ impl Bookmark {
             globals: BTreeMap::new(),
             loads: Vec::new(),
             route: Route::default(),
-            questions: None,
+            options: Vec::new(),
             page: 0,
             max_steps: None,
         }

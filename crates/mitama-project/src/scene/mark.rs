@@ -2,11 +2,8 @@
 
 use crate::game::Game;
 use mitama_game::assets::key;
-use mitama_vm::{AssetKind, Op, Program, TextOp};
+use mitama_vm::{AssetKind, Op};
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
-use std::collections::HashMap;
-use std::ops::Range;
 
 /// A page, a question, an ending, a picture or a track, such as `line/yr1_00/12` or `picture/cg01`.
 ///
@@ -53,20 +50,12 @@ impl Mark {
         Self(format!("{sort}/{script}/{}", number_of(game, address)))
     }
 
-    /// The same statement by its place in its script, which holds in any language.
-    pub(crate) fn by_position(&self, game: &Game) -> Self {
-        self.renumbered(game, |address| game.program().sources()[address].statement)
-    }
-
-    /// The same statement as this game marks it.
+    /// The same statement as this game marks it, even if this mark has its plain number.
     pub(crate) fn as_in(&self, game: &Game) -> Self {
-        self.renumbered(game, |address| number_of(game, address))
-    }
-
-    fn renumbered(&self, game: &Game, number_at: impl Fn(usize) -> u32) -> Self {
         match (self.0.rsplit_once('/'), self.addresses(game).first()) {
             (Some((head, _)), Some(&address)) => {
-                Self(format!("{head}/{}{}", number_at(address), &self.0[self.statement().len()..]))
+                let page = &self.0[self.statement().len()..];
+                Self(format!("{head}/{}{page}", number_of(game, address)))
             }
             _ => self.clone(),
         }
@@ -99,39 +88,4 @@ impl Mark {
 fn number_of(game: &Game, address: usize) -> u32 {
     let by_text = game.is_marked_by_text.then(|| game.numbers_by_text().get(&address)).flatten();
     by_text.copied().unwrap_or(game.program().sources()[address].statement)
-}
-
-/// A number for each message, question and ending, by address, that holds when statements are added
-/// before it. It is a hash of its words, and of how many above it in its script have the same.
-pub(crate) fn numbers_by_text(program: &Program) -> HashMap<usize, u32> {
-    let words_of = |op: &Op| match op {
-        Op::Say { text, .. } | Op::Text(TextOp::Append(text)) => text.clone(),
-        Op::Menu(choices) => choices.iter().map(|choice| &*choice.text).collect(),
-        _ => String::new(),
-    };
-    let (messages, script_of) =
-        (program.messages(), |address: usize| program.sources()[address].script);
-    let is_a_stop = |op: &Op| {
-        matches!(op, Op::Menu(_) | Op::Roll { .. } | Op::Battle { .. } | Op::End | Op::Return)
-    };
-    let stops = program.ops().iter().enumerate().filter(|(_, op)| is_a_stop(op));
-    // An ending has no words, so it goes by those of the message above it.
-    let stops = stops.map(|(at, op)| match op {
-        Op::Menu(_) => (at, at..at + 1),
-        _ => {
-            let above = &messages[..messages.partition_point(|message| message.start < at)];
-            let is_in_its_script =
-                |message: &&Range<usize>| script_of(message.start) == script_of(at);
-            (at, above.last().filter(is_in_its_script).cloned().unwrap_or_default())
-        }
-    });
-    let (mut numbers, mut counts) = (HashMap::new(), HashMap::<_, u32>::new());
-    for (address, ops) in messages.iter().map(|ops| (ops.start, ops.clone())).chain(stops) {
-        let words = Sha256::digest(String::from_iter(program.ops()[ops].iter().map(words_of)));
-        let hash = u32::from_be_bytes([words[0], words[1], words[2], words[3]]);
-        let count = counts.entry((script_of(address), hash)).or_default();
-        numbers.insert(address, hash.wrapping_add(*count));
-        *count += 1;
-    }
-    numbers
 }

@@ -3,14 +3,16 @@
 mod bookmark;
 mod mark;
 mod moments;
+mod numbers;
 mod saving;
 mod travel;
 mod walk;
 
 pub use bookmark::{Bookmark, Load, Move};
 pub use mark::Mark;
-pub(crate) use mark::numbers_by_text;
 pub use moments::Moment;
+pub(crate) use numbers::numbers_by_text;
+pub use saving::Resumed;
 
 use crate::edition::Edition;
 use crate::player::Page;
@@ -142,7 +144,7 @@ impl Edition<'_> {
         let unshown = walk.effects.iter().filter_map(|effect| unshown(effect));
         let turns = walk.turns.chunk_by(|a, b| a == b);
         let mut scene = Scene {
-            bookmark: Bookmark { questions: walk.questions(), ..walk.bookmark_at(walk.position) },
+            bookmark: Bookmark { options: walk.options(), ..walk.bookmark_at(walk.position) },
             script: place.script.into(),
             line: place.line,
             place: walk.place_of(&halt),

@@ -1,6 +1,7 @@
 //! Plays from the start of a bookmark, from one beat to the next. Playing again is so quick that
 //! nothing has to be kept between two looks at a game.
 
+use super::numbers::number_of_option;
 use super::{Bookmark, Load, Mark};
 use crate::Error;
 use crate::edition::Edition;
@@ -146,12 +147,16 @@ impl<'p> Walk<'p> {
         self.player.machine.set_budget(usual.saturating_add(self.bookmark.max_steps.unwrap_or(0)));
     }
 
-    /// What [`Bookmark::questions`] has for the decisions so far.
-    pub fn questions(&self) -> Option<u32> {
-        let game = Some(self.edition.game).filter(|game| game.is_marked_by_text)?;
-        let numbers =
-            self.turns.iter().filter_map(|(address, _)| game.numbers_by_text().get(address));
-        Some(numbers.fold(0, |hash, number| hash.rotate_left(5) ^ number))
+    /// What [`Bookmark::options`] has for the decisions so far.
+    pub fn options(&self) -> Vec<u32> {
+        let (game, program) = (self.edition.game, self.edition.game.program());
+        let taken =
+            |&(address, decision): &(usize, Decision)| match (&program.ops()[address], decision) {
+                (Op::Menu(options), Decision::Choose(number)) => options.get(number),
+                _ => None,
+            };
+        let turns = self.turns.iter().filter(|_| game.is_marked_by_text);
+        turns.filter_map(taken).map(|option| number_of_option(program, option)).collect()
     }
 
     pub fn place_of(&self, halt: &Halt<'_>) -> Mark {
@@ -165,10 +170,15 @@ impl<'p> Walk<'p> {
 
     /// Says whether the route goes on past a beat.
     pub fn pass(&mut self, halt: &Halt<'p>) -> bool {
+        self.pass_with(halt, self.bookmark.route.0.get(self.position.0).copied())
+    }
+
+    /// The same, with a decision of the caller's if the beat is a question.
+    pub fn pass_with(&mut self, halt: &Halt<'p>, decision: Option<Decision>) -> bool {
         let (taken, page) = self.position;
-        self.position = match (halt, self.bookmark.route.0.get(taken)) {
+        self.position = match (halt, decision) {
             (Halt::Page(_), _) => (taken, page + 1),
-            (&Halt::Question { address }, Some(&decision))
+            (&Halt::Question { address }, Some(decision))
                 if self.player.machine.answer(decision).is_ok() =>
             {
                 self.turns.push((address, decision));

@@ -2,6 +2,7 @@
 
 mod around;
 mod games;
+mod mods;
 mod opening;
 mod saving;
 mod text;

@@ -2,10 +2,7 @@
 
 use crate::games::{self, Dice};
 use crate::{after, open, pages, reader, release, scenario, scripts};
-use mitama_files::{File, Output};
-use mitama_project::{
-    Beat, Bookmark, Happening, LineReport, Move, Project, Settings, Source, Start,
-};
+use mitama_project::{Beat, Bookmark, Happening, LineReport, Move, Project, Start};
 use std::collections::BTreeMap;
 
 #[test]
@@ -32,21 +29,19 @@ fn a_place_is_found_again_in_a_release_with_other_pages() {
     assert_eq!(saves.each_ref().map(|(bookmark, _)| bookmark.page), [2, 2, 1, 9, 1]);
     for (bookmark, place) in &saves {
         for (project, (own, _)) in editions.iter().zip(&saves) {
-            assert_eq!(
-                project.resume(bookmark, place, BTreeMap::new()).unwrap().as_ref(),
-                Some(own)
-            );
+            let resumed = project.resume(bookmark, place, BTreeMap::new()).unwrap();
+            assert_eq!((&resumed.bookmark, resumed.is_sure), (own, true));
         }
     }
     let [long, short] = [&editions[3], &editions[4]];
     let added =
         long.scene(&after(long, &[Move::Next(99), Move::Choose(0), Move::Next(7)])).unwrap();
     assert_eq!(
-        short.resume(&added.bookmark, &added.place, BTreeMap::new()).unwrap().unwrap().page,
+        short.resume(&added.bookmark, &added.place, BTreeMap::new()).unwrap().bookmark.page,
         0
     );
     let other = reader(&scripts(&[("yr1_00", "一")]), None);
-    assert_eq!(other.resume(&saves[0].0, &saves[0].1, BTreeMap::new()).unwrap(), None);
+    assert!(!other.resume(&saves[0].0, &saves[0].1, BTreeMap::new()).unwrap().is_sure);
 }
 
 #[test]
@@ -91,7 +86,7 @@ fn a_load_takes_in_the_globals_of_other_play_throughs_and_counts_nothing_twice()
     let project = open(&scenario(listing));
     let saved = project.scene(&after(&project, &[])).unwrap();
     let changed = BTreeMap::from([("g_won".into(), 1), ("g_n".into(), 5)]);
-    let loaded = project.resume(&saved.bookmark, &saved.place, changed.clone()).unwrap().unwrap();
+    let loaded = project.resume(&saved.bookmark, &saved.place, changed.clone()).unwrap().bookmark;
     let scene = project.scene(&loaded).unwrap();
     assert_eq!((scene.globals, scene.cuts), (changed, saved.cuts));
     let next = project.after(&loaded, Move::Next(1)).unwrap();
@@ -112,7 +107,7 @@ fn a_load_shows_the_saved_page_even_if_other_globals_would_have_led_past_it() {
     let loaded = project
         .resume(&saved.bookmark, &saved.place, [("g_won".into(), 1)].into())
         .unwrap()
-        .unwrap();
+        .bookmark;
     for loaded in [Bookmark::of_state(project.snapshot(&loaded).unwrap()), loaded] {
         assert_eq!(pages(&project, &loaded), ["一"]);
         let menu = project.after(&loaded, Move::Next(1)).unwrap();
@@ -146,60 +141,4 @@ fn saves_are_shared_only_between_scenarios_whose_pages_have_the_same_numbers() {
     assert_eq!(key(reader(&game, Some(&long.zip))), original);
     assert_eq!(key(reader(&short.patched, None)), original);
     assert_ne!(key(reader(&long.patched, None)), original);
-}
-
-#[test]
-fn saves_and_what_was_read_follow_their_lines_into_a_mods_next_release() {
-    let game = scripts(&[("yr1_00", "一")]);
-    let released = |script: &str| {
-        let desk = tempfile::tempdir().unwrap();
-        let (mut project, zip) = (open(&game), desk.path().join("mod.zip"));
-        let settings = ("mitama.toml", b"name = 'Cats'".to_vec());
-        let files = [("scripts/yr1_00.txt", crate::script(script)), settings];
-        std::fs::create_dir_all(desk.path().join("mod/scripts")).unwrap();
-        files.iter().for_each(|(name, bytes)| {
-            std::fs::write(desk.path().join("mod").join(name), bytes).unwrap()
-        });
-        project
-            .read_translation(&Source::folder(desk.path().join("mod")), Settings::default())
-            .unwrap();
-        project.write_release(&project.patch().unwrap(), &zip, &Output::without_backups()).unwrap();
-        let zip = File::in_memory("mod.zip", std::fs::read(zip).unwrap());
-        Project::open_to_read(&crate::files(&game), Some(&zip)).unwrap().0
-    };
-    let first = released("□SLT;「左」 l;「右」 r;□l;左;□END;□r;一;はい;はい;四");
-    let saved = first.scene(&after(&first, &[Move::Choose(1), Move::Next(2)])).unwrap();
-    let loaded_in = |script: &str| {
-        let later = released(script);
-        assert_eq!(later.contents().unwrap().key, first.contents().unwrap().key);
-        let bookmark = later.resume(&saved.bookmark, &saved.place, BTreeMap::new()).unwrap();
-        let next =
-            |bookmark| pages(&later, &later.after(&bookmark, Move::Next(1)).unwrap()).concat();
-        let read = first.reach().unwrap().lines;
-        let unread = later.reach().unwrap().lines.into_iter().filter(|mark| !read.contains(mark));
-        (
-            bookmark.map(next),
-            Vec::from_iter(unread.map(|mark| later.target_of_mark(&mark).unwrap())),
-        )
-    };
-    let (next, unread) =
-        loaded_in("□SLT;「左」 l;「右」 r;□l;左;□END;□r;零;一;□WAIT 1;はい;はい;四");
-    assert_eq!((next.as_deref(), unread), (Some("四"), vec!["yr1_00:8".into()]));
-    let other_branch = "□SLT;「上」 l;「左」 l;「右」 r;□l;左;左二;左三;□END;□r;一;はい;はい;四";
-    assert_eq!(loaded_in(other_branch).0, None);
-
-    let longer =
-        released("□SLT;「上」 u;「左」 l;「右」 r;□u;上;□END;□l;左;□END;□r;一;はい;はい;四");
-    let left = first.scene(&after(&first, &[Move::Choose(0), Move::Next(1)])).unwrap().place;
-    assert_eq!(longer.target_of_mark(&left).as_deref(), Some("yr1_00:10"));
-
-    let joined = released("□SLT;「左」 l;「右」 r;□l;□WAIT 1;□r;一");
-    let swapped = released("□SLT;「右」 r;「左」 l;□l;□WAIT 1;□r;一");
-    let at_one = joined.scene(&after(&joined, &[Move::Choose(1)])).unwrap();
-    assert_eq!(swapped.resume(&at_one.bookmark, &at_one.place, BTreeMap::new()).unwrap(), None);
-
-    let team =
-        open(&scripts(&[("yr1_00", "□SLT;「左」 l;「右」 r;□l;左;□END;□r;一;はい;はい;四")]));
-    let report = first.report(&saved.bookmark).unwrap();
-    assert_eq!(team.target_of_mark(&report.place).as_deref(), Some("yr1_00:10"));
 }

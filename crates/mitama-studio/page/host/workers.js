@@ -73,7 +73,7 @@ export function workers() {
   let helpers = { player: new Helper() };
   let isUsed = false;
   /** The solver then needs only the original. */
-  let hasBothLanguages = false;
+  let playsTheOriginal = false;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   let idleTimer;
 
@@ -87,7 +87,7 @@ export function workers() {
     const fresh = new Helper();
     helpers[role] = fresh;
     fresh
-      .send({ open: game, isOriginal: role === "solver" && hasBothLanguages })
+      .send({ open: game, isOriginal: role === "solver" && playsTheOriginal })
       .catch((error) => fresh.stop(error.message));
     return fresh;
   }
@@ -131,7 +131,8 @@ export function workers() {
     }
     [game, isUsed] = [chosen, true];
     const notes = await (helpers.player ?? new Helper()).send({ open: chosen, isOriginal: false });
-    hasBothLanguages = (await backend.call("contents", null)).has_both_languages;
+    const contents = await backend.call("contents", null);
+    playsTheOriginal = contents.has_both_languages && !contents.is_mod;
     return notes;
   }
 

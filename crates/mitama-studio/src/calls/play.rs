@@ -85,10 +85,13 @@ fn arrive(session: &Session, target: &str, way: Option<&Way>) -> Result<Visit> {
 
 fn reported(session: &Session, report: &LineReport) -> Result<Visit> {
     let desk = session.read();
+    let target = desk.project.target_of_mark(&report.place);
     let target =
-        desk.project.target_of_mark(&report.place).ok_or("this code is for another game")?;
-    let resume =
-        |bookmark| desk.project.resume(bookmark, &report.place, Default::default()).ok()?;
+        target.ok_or("this code is for another game, or a line that the mod has changed")?;
+    let resume = |bookmark| {
+        let resumed = desk.project.resume(bookmark, &report.place, Default::default()).ok()?;
+        resumed.is_sure.then_some(resumed.bookmark)
+    };
     let (found, solver) = (report.bookmark.as_ref().and_then(resume), desk.project.untranslated());
     drop(desk);
     let (visit, route) = match found {

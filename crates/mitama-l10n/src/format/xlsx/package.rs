@@ -49,7 +49,8 @@ pub(super) struct Tab {
 
 impl<'a> Package<'a> {
     pub fn open(bytes: &'a [u8]) -> Result<Self> {
-        let mut zip = ZipArchive::new(Cursor::new(bytes))?;
+        let zip = ZipArchive::new(Cursor::new(bytes));
+        let mut zip = zip.map_err(|_| "it is cut short, or is another kind of file")?;
         let (mut indices, mut size) = (HashMap::new(), Size::default());
         for index in 0..zip.len() {
             let part = zip.by_index_raw(index)?;
