@@ -39,7 +39,12 @@ fn dressing(source: &str, text: &str, is_a_name: impl Fn(&str) -> bool) -> Optio
     };
     let is_a_models_own = |label: &&str| LABELS.contains(&&*label.to_lowercase());
     let speaker = label_before(":").filter(|label| label.len() == 1 || is_a_name(label));
+    let quoted_speaker = QUOTES
+        .iter()
+        .filter(|&&(_, close)| text.ends_with(close))
+        .find_map(|(open, _)| label_before(&open.to_string()).filter(|label| is_a_name(label)));
     let label = speaker
+        .or(quoted_speaker)
         .or([":", "]", ")", " - "].into_iter().filter_map(label_before).find(is_a_models_own))?;
     (!source.contains([':', '：', '「', '（']))
         .then(|| format!("it began with the label `{label}`"))
@@ -139,6 +144,8 @@ mod tests {
         for text in [
             "X: It rained.",
             "Mio (worried): Hm.",
+            "Mio \"Hm.\"",
+            "Mio「Hm.」",
             "**Narrator:** So.",
             "[Narrator] So.",
             "(Narration) So.",
@@ -153,6 +160,7 @@ mod tests {
         for text in [
             "Look: it rains.",
             "Mio said: go.",
+            "Mio said \"go\"",
             "It was 3:00.",
             "\"Rain,\" I said.",
             "'Twas rainin'",

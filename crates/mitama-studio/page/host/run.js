@@ -102,8 +102,10 @@ export function run(backend, news) {
     dispatch(["tick"]);
     stored.adoptOrphans(current().isGone);
   }, POLL_MILLISECONDS);
-  // A modder looks here right after saving in an editor.
+  // A modder looks here right after saving in an editor. Before the first such save, it is no mod yet.
   setInterval(() => {
-    if (current().overview.is_mod && !showsEditor(current())) dispatch(["tick"]);
+    const { overview, view } = current();
+    const mayShowAMod = overview.is_mod || view === "checks" || view === "graph";
+    if (mayShowAMod && !showsEditor(current())) dispatch(["tick"]);
   }, POLL_MILLISECONDS / 8);
 }
