@@ -3,32 +3,19 @@
 //! Unlike a general diff, this never spells out a run of [`SHORTEST_COPY`] bytes that the old data
 //! has anywhere. That is what keeps the game's text out of a patch.
 
+use std::ops::Range;
+
 /// Three Japanese characters.
 const SHORTEST_COPY: usize = 6;
 /// The largest script. Indexing takes 8 bytes for each byte, so a larger picture or sound is
 /// carried whole.
-const LARGEST_INDEXED: usize = 64 << 20;
+pub(crate) const LARGEST_INDEXED: usize = 64 << 20;
 const POSITION_BITS: u32 = 28;
 /// How many places on each side of the last copy are tried for the next one.
 const CANDIDATES: usize = 4;
 
 pub(crate) fn encode(old: &[u8], new: &[u8]) -> Vec<u8> {
-    let index = Index::new(if old.len() <= LARGEST_INDEXED { old } else { &[] });
-    let mut delta = Vec::new();
-    let (mut literal_start, mut position, mut cursor) = (0, 0, 0);
-    while position < new.len() {
-        let Some((from, length)) = index.longest(&new[position..], cursor) else {
-            position += 1;
-            continue;
-        };
-        write_step(&mut delta, &new[literal_start..position], length, from as i64 - cursor as i64);
-        position += length;
-        (literal_start, cursor) = (position, from + length);
-    }
-    if literal_start < new.len() {
-        write_step(&mut delta, &new[literal_start..], 0, 0);
-    }
-    delta
+    Index::new(old).encode(new)
 }
 
 /// `None` unless the steps fit `old` and give exactly `size` bytes.
@@ -61,17 +48,42 @@ fn write_step(delta: &mut Vec<u8>, literal: &[u8], copy_length: usize, jump: i64
 }
 
 /// Every position of the old data, sorted by a hash of the bytes that start there.
-struct Index<'a> {
+pub(crate) struct Index<'a> {
     old: &'a [u8],
     keys: Vec<u64>,
 }
 
 impl<'a> Index<'a> {
-    fn new(old: &'a [u8]) -> Self {
+    pub fn new(old: &'a [u8]) -> Self {
+        let old = if old.len() <= LARGEST_INDEXED { old } else { &[] };
         let runs = old.windows(SHORTEST_COPY).enumerate();
         let mut keys = Vec::from_iter(runs.map(|(position, run)| key(run, position)));
         keys.sort_unstable();
         Self { old, keys }
+    }
+
+    pub fn encode(&self, new: &[u8]) -> Vec<u8> {
+        let (mut delta, mut literal_start, mut cursor) = (Vec::new(), 0, 0);
+        for (copied, from) in self.copies(new) {
+            let jump = from as i64 - cursor as i64;
+            write_step(&mut delta, &new[literal_start..copied.start], copied.len(), jump);
+            (literal_start, cursor) = (copied.end, from + copied.len());
+        }
+        if literal_start < new.len() {
+            write_step(&mut delta, &new[literal_start..], 0, 0);
+        }
+        delta
+    }
+
+    /// Each run of `new` that is written as a copy, and where the old data has it.
+    pub fn copies(&self, new: &[u8]) -> impl Iterator<Item = (Range<usize>, usize)> {
+        let (mut position, mut cursor) = (0, 0);
+        std::iter::from_fn(move || {
+            let found = |start| Some((start, self.longest(&new[start..], cursor)?));
+            let (start, (from, length)) = (position..new.len()).find_map(found)?;
+            (position, cursor) = (start + length, from + length);
+            Some((start..position, from))
+        })
     }
 
     /// Where the start of `wanted` is in the old data, and how much of it.

@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod about;
+mod bases;
 mod captions;
 mod container;
 mod delta;

@@ -1,6 +1,10 @@
-//! Finds the picture or sound of the game that a new one was made from, so that a patch can copy
-//! from it and need not give it away.
+//! Finds the pictures or sounds of the game that a new one was made from, so that a patch can copy
+//! from them and need not give them away.
 
+use crate::Error;
+use crate::bases::{Bases, MOST_BASES};
+use crate::delta::{Index, LARGEST_INDEXED};
+use crate::manifest::Base;
 use crate::rules::is_text;
 use mitama_files::extension;
 use mitama_pack::{Archive, Edits};
@@ -17,6 +21,8 @@ const LONGEST_STEP: usize = 2039;
 /// Any two files of a kind may share their headers, and a sample or two by chance.
 const HEADER: usize = 64;
 const FEWEST_SHARED: usize = 3;
+/// Any two pictures have shorter runs in common by chance.
+const SHORTEST_BORROWED: usize = 48;
 
 /// What an archive is to hold in one entry.
 pub(crate) struct NewEntry<'e> {
@@ -46,6 +52,7 @@ impl<'e> NewEntry<'e> {
 /// What a search needs to know of an old entry.
 struct OldEntry {
     index: usize,
+    size: usize,
     /// How many bytes each of its samples stands for.
     step: usize,
     samples: FxHashSet<Sample>,
@@ -53,28 +60,70 @@ struct OldEntry {
     copies: Vec<usize>,
 }
 
-/// For each new entry, the old one that has most in common with it. The entry that it replaces wins
-/// a tie.
-pub(crate) fn likest(archive: &Archive, all: &[NewEntry<'_>]) -> Vec<Option<usize>> {
-    let old = OldEntry::all(archive, all);
-    let mut owners = FxHashMap::<&Sample, Vec<usize>>::default();
-    for (at, entry) in old.iter().enumerate() {
-        entry.samples.iter().for_each(|sample| owners.entry(sample).or_default().push(at));
+/// The entries of an archive that some new ones may have been made from.
+pub(crate) struct Likeness {
+    old: Vec<OldEntry>,
+    /// Which of those have each sample.
+    owners: FxHashMap<Sample, Vec<usize>>,
+}
+
+impl Likeness {
+    pub fn of(archive: &Archive, new: &[NewEntry<'_>]) -> Self {
+        let (mut old, mut owners) =
+            (OldEntry::all(archive, new), FxHashMap::<_, Vec<_>>::default());
+        for (at, entry) in old.iter_mut().enumerate() {
+            for sample in std::mem::take(&mut entry.samples) {
+                owners.entry(sample).or_default().push(at);
+            }
+        }
+        Self { old, owners }
     }
-    let likest = |(number, new): (usize, &NewEntry<'_>)| {
-        let runs = samples(if is_uncompressed(new.bytes) { new.bytes } else { &[] }, 1);
-        let found = FxHashMap::from_iter(runs.filter_map(|run| owners.get_key_value(run)));
-        let mut shared = vec![0; old.len()];
-        found.into_values().flatten().for_each(|&at| shared[at] += 1);
-        let score = |(old, shared): (&OldEntry, usize)| {
-            let is_copy = old.copies.contains(&number);
-            let is_replaced = new.replaces == Some(old.index);
-            let score = (is_copy, shared * old.step, is_replaced, Reverse(old.index));
-            (is_copy || shared >= FEWEST_SHARED).then_some(score)
-        };
-        old.iter().zip(shared).filter_map(score).max().map(|(.., Reverse(index))| index)
-    };
-    all.par_iter().enumerate().map(likest).collect()
+
+    /// The delta of the new entry with this number. It starts from the entry that is replaced, and
+    /// takes on one more for as long as some entry has a part of what is left.
+    pub fn encode(
+        &self,
+        number: usize,
+        new: &NewEntry<'_>,
+        bases: &Bases<'_>,
+    ) -> Result<(Base, Vec<u8>), Error> {
+        let copied = self.old.iter().find(|old| old.copies.contains(&number));
+        let mut entries = Vec::from_iter(copied.map(|old| old.index).or(new.replaces));
+        loop {
+            let base = Base::Entries(entries.clone());
+            let old = bases.bytes(&base)?;
+            let index = Index::new(&old);
+            let may_grow = is_uncompressed(new.bytes) && entries.len() < MOST_BASES;
+            let next = may_grow.then(|| self.likest(&what_is_left(&index, new.bytes), &entries));
+            match next.flatten().filter(|next| old.len() + next.size <= LARGEST_INDEXED) {
+                Some(next) => entries.push(next.index),
+                None => return Ok((base, index.encode(new.bytes))),
+            }
+        }
+    }
+
+    /// The entry that has most in common with some bytes, other than those that are `taken`.
+    fn likest(&self, bytes: &[u8], taken: &[usize]) -> Option<&OldEntry> {
+        let found = samples(bytes, 1).filter_map(|run| self.owners.get_key_value(run));
+        let mut shared = vec![0; self.old.len()];
+        FxHashMap::from_iter(found).into_values().flatten().for_each(|&at| shared[at] += 1);
+        let alike = self.old.iter().zip(shared);
+        let alike =
+            alike.filter(|(old, shared)| *shared >= FEWEST_SHARED && !taken.contains(&old.index));
+        alike
+            .max_by_key(|(old, shared)| (shared * old.step, Reverse(old.index)))
+            .map(|(old, _)| old)
+    }
+}
+
+/// The new bytes without those that are borrowed from the old.
+fn what_is_left(old: &Index<'_>, new: &[u8]) -> Vec<u8> {
+    let (mut left, mut start) = (Vec::new(), 0);
+    for (copied, _) in old.copies(new).filter(|(copied, _)| copied.len() >= SHORTEST_BORROWED) {
+        left.extend_from_slice(&new[start..copied.start]);
+        start = copied.end;
+    }
+    [&left, &new[start..]].concat()
 }
 
 impl OldEntry {
@@ -95,7 +144,7 @@ impl OldEntry {
             let step = (bytes.len() / 256).clamp(size_of::<Sample>(), LONGEST_STEP) | 1;
             let samples = samples(&bytes, step).filter(|run| is_varied(run)).copied().collect();
             let copies = new.iter().filter(|(_, new)| new.bytes == bytes).map(|&(at, _)| at);
-            Some(Self { index, step, samples, copies: copies.collect() })
+            Some(Self { index, size: bytes.len(), step, samples, copies: copies.collect() })
         };
         Vec::from_iter(wanted.map(|(index, _)| index)).into_par_iter().filter_map(read).collect()
     }

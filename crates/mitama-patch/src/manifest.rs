@@ -64,9 +64,18 @@ pub(crate) struct Delta {
     pub size: u64,
     /// Within `data.bin`.
     pub steps: Range<usize>,
-    /// The number of the entry of the same archive that the steps copy from, if not the usual one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub base: Option<usize>,
+    pub base: Option<Base>,
+}
+
+/// What the steps for an archive's entry copy from, if that is not the usual.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "lowercase")]
+pub(crate) enum Base {
+    /// All of the archive's text entries, end to end.
+    Text,
+    /// The entries with these numbers, end to end.
+    Entries(Vec<usize>),
 }
 
 /// Only the characters travel. A whole `uif_config.json` could make its DLL load other programs.

@@ -1,16 +1,19 @@
 //! Turns changes into deltas against the game's files, and back.
 
+use crate::bases::Bases;
+use crate::delta::Index;
 use crate::hash::Hash;
 use crate::install::check_unpatched;
-use crate::likeness::{NewEntry, likest};
-use crate::manifest::{Delta, Manifest, Recipe, Table, Target};
-use crate::rules::{Kind, MAX_ONE, check_content, check_size, is_text};
+use crate::likeness::{Likeness, NewEntry};
+use crate::manifest::{Base, Delta, Manifest, Recipe, Table, Target};
+use crate::rules::{Kind, check_content, is_text};
 use crate::{About, Captions, Error, Injector, delta};
 use mitama_cp932::names::identity;
 use mitama_cp932::{CharacterTable, Scheme};
 use mitama_files::{File, Listing};
 use mitama_pack::{Archive, Edits};
 use rayon::prelude::*;
+use std::collections::BTreeMap;
 use tssystem::scenario::Scenario;
 
 /// To hash a larger archive would keep a reader waiting.
@@ -45,6 +48,14 @@ pub enum Change {
 }
 
 impl Package {
+    /// An empty patch for a mod. Each of its scripts may copy from any script of its archive, since a
+    /// modder moves lines between them.
+    pub fn of_a_mod() -> Self {
+        let mut package = Self::default();
+        package.about.is_mod = true;
+        package
+    }
+
     /// Takes in the change to one file.
     ///
     /// # Errors
@@ -215,15 +226,15 @@ impl Package {
             Recipe::Entries { replaced, added } => {
                 let archive = Archive::open(original.clone())?;
                 let mut edits = Edits::default();
+                let bases =
+                    Bases::new(&archive, bases_in(replaced, added).any(|base| base == Base::Text))?;
                 for (&index, delta) in replaced {
-                    let old = archive.read(delta.base.unwrap_or(index))?;
+                    let old = bases.bytes(&delta.base_or_usual(Some(index), ""))?;
                     edits.replaced.insert(index, self.load(name, &old, delta)?);
                 }
-                let text = Text::for_added(&archive, added)?;
                 for (path, delta) in added {
-                    let base = delta.base.map(|base| archive.read(base)).transpose()?;
-                    let old = base.as_deref().unwrap_or(text.base_of(path));
-                    edits.added.push((path.clone(), self.load(path, old, delta)?));
+                    let old = bases.bytes(&delta.base_or_usual(None, path))?;
+                    edits.added.push((path.clone(), self.load(path, &old, delta)?));
                 }
                 Ok(Change::Edits(edits))
             }
@@ -232,14 +243,22 @@ impl Package {
 
     fn add_entries(&mut self, original: &File, edits: &Edits) -> Result<Recipe, Error> {
         let archive = Archive::open(original.clone())?;
-        let text = Text::for_added(&archive, &edits.added)?;
         let all = NewEntry::all(&archive, edits);
-        let steps = all.par_iter().zip(likest(&archive, &all)).map(|(new, base)| {
-            let steps = match base.or(new.replaces) {
-                Some(index) => delta::encode(&archive.read(index)?, new.bytes),
-                None => delta::encode(text.base_of(&new.path), new.bytes),
+        let borrows = |new: &NewEntry<'_>| {
+            is_text(&new.path) && (self.about.is_mod || new.replaces.is_none())
+        };
+        let bases = Bases::new(&archive, all.iter().any(borrows))?;
+        let (text, likeness) = (Index::new(&bases.text), Likeness::of(&archive, &all));
+        let steps = all.par_iter().enumerate().map(|(number, new)| {
+            let (base, steps) = match borrows(new) {
+                true => (Base::Text, text.encode(new.bytes)),
+                false => likeness.encode(number, new, &bases)?,
             };
-            Ok((new.bytes, steps, base.filter(|_| base != new.replaces)))
+            Ok((
+                new.bytes,
+                steps,
+                Some(base).filter(|base| *base != Base::usual(new.replaces, &new.path)),
+            ))
         });
         let steps: Vec<_> = steps.collect::<Result<_, Error>>()?;
         let mut deltas =
@@ -269,35 +288,20 @@ impl Package {
 fn bases_of(original: &File, change: &Recipe) -> Result<Option<Hash>, Error> {
     let Recipe::Entries { replaced, added } = change else { return Ok(None) };
     let archive = Archive::open(original.clone())?;
-    let mut hashes = vec![
-        Hash::of_bytes(Vec::from_iter(archive.paths()).join("\n").as_bytes()),
-        Hash::of_bytes(&Text::for_added(&archive, added)?.0),
-    ];
-    let deltas = replaced.values().chain(added.iter().map(|(_, delta)| delta));
-    for index in replaced.keys().copied().chain(deltas.filter_map(|delta| delta.base)) {
-        hashes.push(Hash::of_bytes(&archive.read(index)?));
-    }
-    Ok(Some(Hash::of_all(&hashes)))
+    let all = Vec::from_iter(bases_in(replaced, added));
+    let entries = all.iter().flat_map(|base| match base {
+        Base::Entries(entries) => &entries[..],
+        Base::Text => &[],
+    });
+    Bases::new(&archive, all.contains(&Base::Text))?.hash(entries.copied()).map(Some)
 }
 
-/// All the text entries of an archive, end to end. An added one is often begun as a copy of another.
-struct Text(Vec<u8>);
-
-impl Text {
-    fn for_added<T>(archive: &Archive, added: &[(String, T)]) -> Result<Self, Error> {
-        let mut text = Vec::new();
-        if added.iter().any(|(path, _)| is_text(path)) {
-            for (index, _) in archive.paths().enumerate().filter(|(_, path)| is_text(path)) {
-                text.extend(archive.read(index)?);
-                check_size("the text of an archive", text.len() as u64, MAX_ONE)?;
-            }
-        }
-        Ok(Self(text))
-    }
-
-    fn base_of(&self, path: &str) -> &[u8] {
-        if is_text(path) { &self.0 } else { &[] }
-    }
+fn bases_in(
+    replaced: &BTreeMap<usize, Delta>,
+    added: &[(String, Delta)],
+) -> impl Iterator<Item = Base> {
+    let replaced = replaced.iter().map(|(&index, delta)| delta.base_or_usual(Some(index), ""));
+    replaced.chain(added.iter().map(|(path, delta)| delta.base_or_usual(None, path)))
 }
 
 /// Gives the scenario in the form asked for, and whether it was encrypted.

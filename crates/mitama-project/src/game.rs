@@ -7,6 +7,7 @@ use crate::file_times::FileTimes;
 use crate::itinerary::Itinerary;
 use crate::mods::Differences;
 use crate::options::Options;
+use crate::scene::Numbered;
 use crate::story::story;
 use mitama_cp932::Census;
 use mitama_files::{File, Output, Source};
@@ -66,7 +67,7 @@ struct Derived {
     itineraries: [OnceLock<Vec<Itinerary>>; 2],
     /// The id of the first title with each text.
     titles: OnceLock<HashMap<String, Id>>,
-    numbers_by_text: OnceLock<HashMap<usize, u32>>,
+    numbers_by_text: OnceLock<HashMap<usize, Numbered>>,
     differences: OnceLock<Differences>,
     report: OnceLock<Report>,
 }
@@ -321,7 +322,7 @@ impl Game {
         machine
     }
 
-    pub fn numbers_by_text(&self) -> &HashMap<usize, u32> {
+    pub fn numbers_by_text(&self) -> &HashMap<usize, Numbered> {
         self.derived.numbers_by_text.get_or_init(|| crate::scene::numbers_by_text(self.program()))
     }
 

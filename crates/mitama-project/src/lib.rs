@@ -36,8 +36,10 @@ pub use mods::{Lost, ModReport};
 pub use options::Options;
 pub use play::{Asked, Event, Happening, Playthrough, Reading, Start, State, Stop};
 pub use project::Project;
-pub use reader::{Contents, Exhibit, Gallery, Hint, LineReport, Opening, Reach, Trail};
-pub use scene::{Beat, Bookmark, Cut, Load, Mark, Moment, Move, Resumed, Scene, Wording};
+pub use reader::{Contents, Exhibit, Gallery, Hint, LineReport, Opening, Reach, Reported, Trail};
+pub use scene::{
+    Beat, Bookmark, Cut, Load, Mark, Moment, Move, Resumed, Scene, Surroundings, Wording,
+};
 pub use solve::{Drawing, Solution, Step};
 pub use translate::{
     EndingProgress, Export, Filter, Line, Preview, Proof, Row, Scope, Status, Written,

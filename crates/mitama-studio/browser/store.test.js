@@ -171,7 +171,7 @@ testWithMouseAndKeys("a line that an older copy fills is emptied again", async (
   await isSaved(page);
   writeFileSync(places.file, older);
   await press(page, "Get them back");
-  await sees(page, "dialog", "Restore takes out the older text");
+  await sees(page, "dialog", "The file has “Wrong” now");
   await press(page, "Restore");
   await sees(page, "dialog", "No text is missing");
   assert.equal(places.entries()[0].message, "あ");

@@ -168,7 +168,7 @@ fn a_picture_that_is_painted_over_under_a_new_name_travels_as_its_changes() {
 }
 
 #[test]
-fn a_picture_that_is_cut_out_of_the_games_travels_as_copies() {
+fn a_picture_that_is_cut_out_of_several_of_the_games_travels_as_copies() {
     let desk = Desk::new();
     // Noise, since the sample's flat colours would shrink to nothing anyway.
     let noise = |seed: u32, left: u32, top: u32, size: u32| {
@@ -184,14 +184,39 @@ fn a_picture_that_is_cut_out_of_the_games_travels_as_copies() {
         .for_each(|seed| desk.write(&format!("out/EV{seed}.bmp"), noise(seed, 0, 0, 400).to_bmp()));
     desk.run("arc-pack out full.arc");
     desk.write("docs/sample/game/mitama.arc", desk.read("full.arc"));
-    desk.write("docs/sample/mod/assets/mitama.arc/CG02.png", noise(2, 31, 77, 201).to_png());
+    let [large, small] = [noise(2, 31, 77, 201), noise(3, 5, 9, 201)];
+    let pixel = |x: u32, y: u32| {
+        if x < 90 && y < 90 { &small } else { &large }.pixels()[(201 * y + x) as usize]
+    };
+    let collage = mitama_project::Picture::from_fn(201, 201, pixel).unwrap();
+    desk.write("docs/sample/mod/assets/mitama.arc/CG02.png", collage.to_png());
     desk.run("mitama release @/game @/mod -o mod.zip");
     let patch = member(&desk.read("mod.zip"), "translation.mitama-patch");
     assert!(member(&patch, "data.bin").len() < 201 * 201 * 3 / 20);
     desk.run("mitama-apply mod.zip @/game");
     desk.run("arc-extract @/game/mitama.arc after");
     let picture = mitama_project::Picture::from_bmp(&desk.read("after/CG02.bmp")).unwrap();
-    assert!(picture.pixels() == noise(2, 31, 77, 201).pixels());
+    assert!(picture.pixels() == collage.pixels());
+}
+
+#[test]
+fn lines_that_are_copied_into_another_script_are_not_spelt_out() {
+    let desk = Desk::new();
+    desk.run("arc-extract @/game/text.arc my/scripts");
+    let (lent, own) = (desk.read("my/scripts/yr1_00.txt"), desk.read("my/scripts/yr1_04.txt"));
+    let is_speech = |line: &&[u8]| line.ends_with(b"\x81\x76\r\n");
+    let lent = Vec::from_iter(lent.split_inclusive(|&byte| byte == b'\n').filter(is_speech));
+    let script = [lent.concat(), own].concat();
+    desk.write("my/scripts/yr1_04.txt", &script);
+    desk.run("mitama release @/game my -o mod.zip");
+    let data = member(&member(&desk.read("mod.zip"), "translation.mitama-patch"), "data.bin");
+    assert!(lent.len() > 1);
+    for run in lent.iter().flat_map(|line| line.windows(8)) {
+        assert!(!data.windows(8).any(|spelt| spelt == run));
+    }
+    desk.run("mitama-apply mod.zip @/game");
+    desk.run("arc-extract @/game/text.arc after");
+    assert!(desk.read("after/yr1_04.txt") == script);
 }
 
 #[test]
@@ -304,4 +329,17 @@ fn tropical_kiss_is_modded_through_its_listing() {
 
     desk.write("mod/scripts/Scenario.tsa", listing + "jump \"nowhere\"\n");
     desk.refuses("mitama play @/tropical --mod mod", &["Scenario.tsa:", "`nowhere`"]);
+}
+
+#[test]
+fn a_line_that_one_loose_script_has_from_another_is_named() {
+    let desk = Desk::new();
+    desk.write("loose/yr1_00.txt", "\u{FEFF}あ\n□LOD b\n");
+    desk.write("loose/b.txt", "\u{FEFF}遠くで鐘が鳴っている\n");
+    let mut said = ["自分で書いた新しい文", "遠くで鐘が鳴っている"].into_iter().map(|line| {
+        desk.write("my/scripts/yr1_00.txt", format!("あ\n{line}\n□LOD b\n"));
+        desk.exits(0, "mitama release loose my -o mod.zip").err
+    });
+    assert!(!said.next().unwrap().contains("spell out"));
+    assert!(said.next().unwrap().contains("such as yr1_00:2"));
 }

@@ -1,5 +1,6 @@
 //! The record of every text that was saved, replaced or seen to vanish.
 
+mod losses;
 mod missing;
 mod record;
 mod replaced;
@@ -104,7 +105,7 @@ impl History {
         if translation.files.iter().any(|file| file.parse_error().is_some()) {
             return Vec::new();
         }
-        missing::missing(&self.events, &translation.stored())
+        losses::missing(&self.events, &translation.stored())
     }
 
     /// The texts that a revision is about to replace, and the earlier versions of scripts that
@@ -243,7 +244,7 @@ impl History {
         by: Signature<'_>,
     ) -> String {
         let stored = translation.stored();
-        let accepted = |Missing { id, event }: &Missing| {
+        let accepted = |Missing { id, event, .. }: &Missing| {
             let text = id.as_ref().and_then(|id| stored.work(id)?[event.column].clone());
             by.repeat(Act::Accepted, event, text)
         };

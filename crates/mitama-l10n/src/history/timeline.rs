@@ -96,6 +96,11 @@ impl<'a> Timeline<'a> {
         self.tips().filter(|&text| self.tips.len() == 1 || text != base).collect()
     }
 
+    /// The events of those.
+    pub fn latest_births(&self) -> impl Iterator<Item = Birth<'a>> {
+        self.latest().into_iter().filter_map(|text| self.birth(text))
+    }
+
     fn common_ancestor(&self, mut a: Option<usize>, mut b: Option<usize>) -> Option<usize> {
         while a != b {
             (a, b) = (a.min(b), self.versions[a.max(b)?].parent);

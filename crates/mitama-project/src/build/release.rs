@@ -4,10 +4,12 @@ use super::plan::Plan;
 use crate::workspace::{Workspace, decode};
 use crate::{Error, Patch, Progress};
 use mitama_cp932::{CharacterTable, Scheme};
-use mitama_files::{File, Keep, Output};
+use mitama_files::{File, Keep, Output, extension};
 use mitama_game::Role;
+use mitama_l10n::Entry;
 use mitama_pack::Archive;
 use mitama_patch::{APPLIER, About, Change, Injector, Package, READER};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 impl Workspace {
@@ -24,7 +26,7 @@ impl Workspace {
         }
         let mut notes = Vec::new();
         let changes = self.changes(&patch.plan, &mut notes)?;
-        let mut package = package_of(&changes)?;
+        let mut package = self.package_of(&changes)?;
         needed_table(patch).inspect(|(scheme, table)| package.set_table(*scheme, table));
         package.set_injector(Injector::for_game(&self.game.files.source().list()?));
         notes.extend(pictures_note(&package, &changes)?);
@@ -60,7 +62,13 @@ impl Workspace {
                 "set `name`, by which the reader finds players' saves in this mod's next release"
                     .into()
             });
-        let others = [blank, nameless, no_applier, self.settings_left_out(patch)];
+        let others = [
+            self.borrowing_note(&patch.plan),
+            blank,
+            nameless,
+            no_applier,
+            self.settings_left_out(patch),
+        ];
         notes.extend(others.into_iter().flatten());
         Ok(notes)
     }
@@ -70,9 +78,16 @@ impl Workspace {
         let package = |_| {
             let bare = Self::empty(self.game.clone());
             let (plan, _) = Plan::new(&self.game, &bare, &bare.exact_style());
-            package_of(&self.changes(&plan, &mut Vec::new())?)
+            self.package_of(&self.changes(&plan, &mut Vec::new())?)
         };
         self.game.original.as_ref().map(package).transpose()
+    }
+
+    fn package_of(&self, changes: &[(File, Change)]) -> Result<Package, Error> {
+        let mut package =
+            if self.game.original.is_some() { Package::of_a_mod() } else { Package::default() };
+        changes.iter().try_for_each(|(original, change)| package.add(original, change))?;
+        Ok(package)
     }
 
     pub fn about(&self) -> About {
@@ -129,6 +144,27 @@ impl Workspace {
         Ok(changes)
     }
 
+    /// A loose script is patched by itself, so it cannot copy from another.
+    fn borrowing_note(&self, plan: &Plan) -> Option<String> {
+        const SHORTEST_TELLING: usize = 8;
+        let original = self.game.original.as_ref().filter(|_| !plan.files.is_empty())?.catalog();
+        let loose = plan.files.keys().filter(|name| extension(name) == "txt");
+        let loose = HashSet::<_>::from_iter(loose.filter_map(|name| name.file_stem()?.to_str()));
+        let texts = HashSet::<_>::from_iter(original.entries().iter().map(|entry| &entry.source));
+        let is_borrowed = |entry: &&Entry| {
+            loose.contains(&*entry.script)
+                && entry.source.chars().count() >= SHORTEST_TELLING
+                && texts.contains(&entry.source)
+                && original.entry(&entry.id).is_none()
+        };
+        let first = self.game.catalog().entries().iter().find(is_borrowed)?;
+        Some(format!(
+            "the zip may spell out lines of the game that you copied, such as {}, since a loose script \
+             cannot borrow from another as those in text.arc can",
+            first.position()
+        ))
+    }
+
     fn settings_left_out(&self, patch: &Patch) -> Option<String> {
         let name = Scheme::Substitute.file_name();
         needed_table(patch).filter(|(scheme, _)| *scheme == Scheme::Substitute)?;
@@ -140,27 +176,18 @@ impl Workspace {
     }
 }
 
-fn package_of(changes: &[(File, Change)]) -> Result<Package, Error> {
-    let mut package = Package::default();
-    changes.iter().try_for_each(|(original, change)| package.add(original, change))?;
-    Ok(package)
-}
-
 /// That the zip has more of the publisher's art than the team changed.
 fn pictures_note(package: &Package, changes: &[(File, Change)]) -> Result<Option<String>, Error> {
     let mut whole = Vec::new();
     for (archive, _) in changes {
         whole.extend(package.carried_whole(archive)?);
     }
-    let Some(first) = whole.first() else { return Ok(None) };
-    let others = match whole.len() - 1 {
-        0 => String::new(),
-        count => format!(" and {count} more"),
-    };
-    Ok(Some(format!(
-        "the zip holds nearly the whole of `{first}`{others}, with anything of the publisher's \
-         that you left in; only a BMP or a WAV can copy the parts that are unchanged from the game"
-    )))
+    Ok((!whole.is_empty()).then(|| {
+        format!(
+            "the zip holds nearly the whole of `{}`, with anything of the publisher's that you left in",
+            whole.join("`, `")
+        )
+    }))
 }
 
 /// An archive that `patch` has not packed may be too large to pack in memory. The same edits give

@@ -3,8 +3,8 @@
 use super::Project;
 use crate::reader;
 use crate::{
-    Bookmark, Contents, Error, File, Gallery, Hint, LineReport, Mark, Picture, Reach, Resumed,
-    Snapshot, Trail,
+    Bookmark, Contents, Error, File, Gallery, Hint, LineReport, Mark, Picture, Reach, Reported,
+    Resumed, Snapshot, Trail,
 };
 use std::collections::BTreeMap;
 
@@ -109,6 +109,11 @@ impl Project {
     /// If the bookmark names a script that the game lacks.
     pub fn report(&self, bookmark: &Bookmark) -> Result<LineReport, Error> {
         self.edition().report(bookmark)
+    }
+
+    /// Where a reader's report leads. `None` if the game has no such line.
+    pub fn reported(&self, report: &LineReport) -> Option<Reported> {
+        self.edition().reported(report)
     }
 
     /// The `script:line` of a place, if the game has it.

@@ -12,7 +12,7 @@ pub use contents::{Contents, Opening};
 pub use gallery::{Exhibit, Gallery};
 pub use hints::{Hint, Reach, Trail};
 pub(crate) use opening::{Opened, open, open_original};
-pub use report::LineReport;
+pub use report::{LineReport, Reported};
 
 use mitama_game::Assets;
 use mitama_l10n::{Id, Layout, TextBox};

@@ -1,7 +1,7 @@
 //! The code that a reader sends to a team about one line.
 
 use crate::edition::Edition;
-use crate::{Bookmark, Error, Load, Mark};
+use crate::{Bookmark, Error, Load, Mark, Surroundings};
 use data_encoding::BASE32_NOPAD;
 use miniz_oxide::deflate::compress_to_vec_zlib;
 use miniz_oxide::inflate::decompress_to_vec_zlib_with_limit;
@@ -24,6 +24,28 @@ pub struct LineReport {
     pub place: Mark,
     /// The way there. `None` if play went on from a saved state, whose route is unknown.
     pub bookmark: Option<Bookmark>,
+    /// In a mod, what finds the line again, and a hash of the options that were taken.
+    in_a_mod: Option<(Surroundings, u32)>,
+}
+
+/// Where a [`LineReport`] leads in the game as it is now.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Reported {
+    /// The `script:line`.
+    pub target: String,
+    /// Whether it cannot be an equal line instead.
+    pub is_sure: bool,
+    /// The line on the reader's own route, if that is known and still leads there.
+    pub bookmark: Option<Bookmark>,
+}
+
+/// A code has no room for each option.
+fn hash_of(options: &[[u32; 2]]) -> u32 {
+    options
+        .iter()
+        .flatten()
+        .fold(0, |hash: u32, number| hash.wrapping_mul(31).wrapping_add(*number))
 }
 
 impl Edition<'_> {
@@ -33,7 +55,27 @@ impl Edition<'_> {
         Ok(LineReport {
             release: self.patched.and_then(|patched| patched.release.clone()),
             place: scene.place,
+            in_a_mod: scene
+                .bookmark
+                .around
+                .map(|around| (around, hash_of(&scene.bookmark.options))),
             bookmark: is_played.then_some(scene.bookmark),
+        })
+    }
+
+    pub fn reported(self, report: &LineReport) -> Option<Reported> {
+        let (around, options) = report.in_a_mod.unzip();
+        let (place, is_sure) = report.place.found_in(self.game, around)?;
+        let on_their_route = |bookmark: &Bookmark| {
+            let resumed = self.resume(bookmark, &place, Default::default()).ok()?;
+            let taken = self.scene(&resumed.bookmark).ok()?.bookmark.options;
+            let is_theirs = options.is_none_or(|options| options == hash_of(&taken));
+            (resumed.is_sure && is_theirs).then_some(resumed.bookmark)
+        };
+        Some(Reported {
+            target: self.game.program().place(*place.addresses(self.game).first()?).to_string(),
+            is_sure,
+            bookmark: report.bookmark.as_ref().and_then(on_their_route),
         })
     }
 }
@@ -41,6 +83,9 @@ impl Edition<'_> {
 impl fmt::Display for LineReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = vec![self.place.0.clone()];
+        if let Some((Surroundings { words, above, below, equals }, options)) = self.in_a_mod {
+            fields[0] += &format!("\t{words} {above} {below} {equals} {options}");
+        }
         if let Some(Bookmark { start, page, route, globals, loads, .. }) = &self.bookmark {
             fields.extend([start.clone(), page.to_string(), route.to_string()]);
             let assignment = |(name, value): (&String, &i32)| format!("{name}={value}");
@@ -71,7 +116,14 @@ fn parse(code: &str) -> Option<LineReport> {
     let text =
         String::from_utf8(decompress_to_vec_zlib_with_limit(&packed, MAX_UNPACKED).ok()?).ok()?;
     let mut fields = text.split('\n');
-    let place = Mark(fields.next()?.into());
+    let mut head = fields.next()?.split('\t');
+    let place = Mark(head.next()?.into());
+    let in_a_mod = head.next().and_then(|numbers| {
+        let numbers =
+            Option::<Vec<u32>>::from_iter(numbers.split(' ').map(|one| one.parse().ok()))?;
+        let [words, above, below, equals, options] = numbers.try_into().ok()?;
+        Some((Surroundings { words, above, below, equals }, options))
+    });
     let mut bookmark = fields.next().map(Bookmark::at_top);
     if let Some(bookmark) = &mut bookmark {
         bookmark.page = fields.next()?.parse().ok()?;
@@ -90,5 +142,10 @@ fn parse(code: &str) -> Option<LineReport> {
             globals.insert(name.into(), value.parse().ok()?);
         }
     }
-    Some(LineReport { release: (release != NO_RELEASE).then(|| release.into()), place, bookmark })
+    Some(LineReport {
+        release: (release != NO_RELEASE).then(|| release.into()),
+        place,
+        bookmark,
+        in_a_mod,
+    })
 }

@@ -1,6 +1,6 @@
 //! Places in a play-through.
 
-use super::Mark;
+use super::{Mark, Surroundings};
 use crate::Way;
 use crate::solve::as_text;
 use mitama_vm::{Route, Snapshot};
@@ -34,11 +34,15 @@ pub struct Bookmark {
     #[serde(serialize_with = "as_text", deserialize_with = "route_of_text")]
     #[cfg_attr(feature = "_typescript", ts(type = "string"))]
     pub route: Route,
-    /// In a mod, a number for each option that those took, by which its next release finds it again.
+    /// In a mod, hashes of the words and the label of each option that those took, by which its next release finds it again.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    #[cfg_attr(feature = "_typescript", ts(as = "Option<Vec<u32>>", optional))]
-    pub options: Vec<u32>,
-    /// How many pages have been read since the last of them.
+    #[cfg_attr(feature = "_typescript", ts(type = "unknown", optional))]
+    pub options: Vec<[u32; 2]>,
+    /// In a mod, the same for the beat.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "_typescript", ts(type = "unknown", optional))]
+    pub around: Option<Surroundings>,
+    /// How many pages have been read since the last decision.
     pub page: usize,
     /// The step budget that the route takes, if the usual one is too small.
     pub max_steps: Option<u64>,
@@ -97,6 +101,7 @@ impl Bookmark {
             loads: Vec::new(),
             route: Route::default(),
             options: Vec::new(),
+            around: None,
             page: 0,
             max_steps: None,
         }

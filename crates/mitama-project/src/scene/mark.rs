@@ -1,5 +1,6 @@
 //! Names for what a reader has come across, which no translation changes.
 
+use super::Surroundings;
 use crate::game::Game;
 use mitama_game::assets::key;
 use mitama_vm::{AssetKind, Op};
@@ -50,15 +51,31 @@ impl Mark {
         Self(format!("{sort}/{script}/{}", number_of(game, address)))
     }
 
-    /// The same statement as this game marks it, even if this mark has its plain number.
-    pub(crate) fn as_in(&self, game: &Game) -> Self {
-        match (self.0.rsplit_once('/'), self.addresses(game).first()) {
-            (Some((head, _)), Some(&address)) => {
-                let page = &self.0[self.statement().len()..];
-                Self(format!("{head}/{}{page}", number_of(game, address)))
+    /// What a mod's next release needs to [find it again](Self::found_in).
+    pub(crate) fn surroundings(&self, game: &Game) -> Option<Surroundings> {
+        let address = *game.is_marked_by_text.then(|| self.addresses(game))?.first()?;
+        Some(game.numbers_by_text().get(&address)?.around)
+    }
+
+    /// The same statement as this game marks it, and whether that is sure. This mark may have its
+    /// plain number, or be from another release of a mod.
+    pub(crate) fn found_in(
+        &self,
+        game: &Game,
+        around: Option<Surroundings>,
+    ) -> Option<(Self, bool)> {
+        let (head, old_number) = self.statement().rsplit_once('/')?;
+        let (number, is_sure) = match around.filter(|_| game.is_marked_by_text) {
+            Some(around) => {
+                let program = game.program();
+                let ops = program.scripts()[program.script(head.split_once('/')?.1)?].ops.clone();
+                let script = ops.filter_map(|address| game.numbers_by_text().get(&address));
+                around.pick(old_number.parse().ok()?, script)?
             }
-            _ => self.clone(),
-        }
+            None => (number_of(game, *self.addresses(game).first()?), true),
+        };
+        let page = &self.0[self.statement().len()..];
+        Some((Self(format!("{head}/{number}{page}")), is_sure))
     }
 
     /// It is the same for all the pages of a message.
@@ -87,5 +104,5 @@ impl Mark {
 
 fn number_of(game: &Game, address: usize) -> u32 {
     let by_text = game.is_marked_by_text.then(|| game.numbers_by_text().get(&address)).flatten();
-    by_text.copied().unwrap_or(game.program().sources()[address].statement)
+    by_text.map_or(game.program().sources()[address].statement, |by_text| by_text.number)
 }

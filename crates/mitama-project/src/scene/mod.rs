@@ -4,6 +4,7 @@ mod bookmark;
 mod mark;
 mod moments;
 mod numbers;
+mod rerouting;
 mod saving;
 mod travel;
 mod walk;
@@ -11,7 +12,8 @@ mod walk;
 pub use bookmark::{Bookmark, Load, Move};
 pub use mark::Mark;
 pub use moments::Moment;
-pub(crate) use numbers::numbers_by_text;
+pub use numbers::Surroundings;
+pub(crate) use numbers::{Numbered, numbers_by_text};
 pub use saving::Resumed;
 
 use crate::edition::Edition;
@@ -143,11 +145,13 @@ impl Edition<'_> {
         let undrawn = stages.last().into_iter().flat_map(|stage| self.draw(stage).1);
         let unshown = walk.effects.iter().filter_map(|effect| unshown(effect));
         let turns = walk.turns.chunk_by(|a, b| a == b);
+        let mark = walk.place_of(&halt);
+        let (options, around) = (walk.options(), mark.surroundings(self.game));
         let mut scene = Scene {
-            bookmark: Bookmark { options: walk.options(), ..walk.bookmark_at(walk.position) },
+            bookmark: Bookmark { options, around, ..walk.bookmark_at(walk.position) },
             script: place.script.into(),
             line: place.line,
-            place: walk.place_of(&halt),
+            place: mark,
             marks: self.marks(&walk, &halt),
             ahead: Vec::new(),
             beat: self.beat(halt.clone(), &walk.effects),

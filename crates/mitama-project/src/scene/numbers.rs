@@ -1,12 +1,33 @@
 //! Numbers for a mod's statements and options, which hold when its next release moves them.
 
 use mitama_vm::{Choice, Op, Program, TextOp};
+use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
+use std::cmp::Ordering;
 use std::collections::HashMap;
 use std::ops::Range;
 
-/// A number for each message, question and ending, by address.
-pub(crate) fn numbers_by_text(program: &Program) -> HashMap<usize, u32> {
+/// What tells a statement of a mod from the equal ones in its script.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Surroundings {
+    /// These three are hashes.
+    pub(crate) words: u32,
+    pub(crate) above: u32,
+    pub(crate) below: u32,
+    /// How many have the same words, with itself.
+    pub(crate) equals: u32,
+}
+
+/// A message, a question or an ending.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Numbered {
+    /// The hash of its words, plus the count of equal ones above it.
+    pub number: u32,
+    pub around: Surroundings,
+}
+
+/// By address.
+pub(crate) fn numbers_by_text(program: &Program) -> HashMap<usize, Numbered> {
     let (messages, script_of) =
         (program.messages(), |address: usize| program.sources()[address].script);
     let is_a_stop = |op: &Op| {
@@ -31,30 +52,54 @@ pub(crate) fn numbers_by_text(program: &Program) -> HashMap<usize, u32> {
     };
     let messages = messages.iter().map(|ops| (ops.start, ops.clone())).map(hashed("line"));
     let all = Vec::from_iter(messages.chain(stops.map(hashed("stop"))));
-    all.chunk_by(|(a, _), (b, _)| script_of(*a) == script_of(*b)).flat_map(told_apart).collect()
+    all.chunk_by(|(a, _), (b, _)| script_of(*a) == script_of(*b)).flat_map(numbered).collect()
 }
 
-/// Equal statements go by the one above them too, so a new one does not take another's number.
-fn told_apart(hashes: &[(usize, u32)]) -> Vec<(usize, u32)> {
-    let mut equals = HashMap::<u32, u32>::new();
+/// Takes the address and the hash of each statement of one script.
+fn numbered(hashes: &[(usize, u32)]) -> Vec<(usize, Numbered)> {
+    let (mut equals, mut seen) = (HashMap::<u32, u32>::new(), HashMap::<u32, u32>::new());
     hashes.iter().for_each(|&(_, hash)| *equals.entry(hash).or_default() += 1);
-    let (mut numbers, mut counts, mut above) = (Vec::new(), HashMap::<u32, u32>::new(), 0_u32);
-    for &(address, hash) in hashes {
-        let number = if equals[&hash] > 1 { !hash ^ above.rotate_left(7) } else { hash };
-        let count = counts.entry(number).or_default();
-        numbers.push((address, number.wrapping_add(*count)));
-        (*count, above) = (*count + 1, hash);
-    }
-    numbers
+    let hash_at = |at: usize| hashes.get(at).map_or(0, |&(_, hash)| hash);
+    let number = |(at, &(address, words)): (usize, &(usize, u32))| {
+        let count = *seen.entry(words).and_modify(|count| *count += 1).or_default();
+        let (above, below) = (hash_at(at.wrapping_sub(1)), hash_at(at + 1));
+        let around = Surroundings { words, above, below, equals: equals[&words] };
+        (address, Numbered { number: words.wrapping_add(count), around })
+    };
+    hashes.iter().enumerate().map(number).collect()
 }
 
-/// It stands for an option's words, and the label that it leads to.
-pub(super) fn number_of_option(program: &Program, option: &Choice) -> u32 {
-    let Some(address) = option.target.address() else { return 0 };
-    let Some(source) = program.sources().get(address) else { return 0 };
-    let script = &program.scripts()[source.script];
-    let label = script.labels.iter().find(|(_, at)| *at == address);
-    hash_of([&option.text, &script.name, label.map_or("", |(name, _)| name)])
+impl Surroundings {
+    /// Which of a script's statements had these and this number, and whether that is sure.
+    pub(super) fn pick<'a>(
+        self,
+        number: u32,
+        script: impl Iterator<Item = &'a Numbered>,
+    ) -> Option<(u32, bool)> {
+        let equals = Vec::from_iter(script.filter(|one| one.around.words == self.words));
+        let score = |Numbered { around, .. }: &Numbered| {
+            u32::from(around.above == self.above) + u32::from(around.below == self.below)
+        };
+        let best = equals.iter().max_by_key(|one| (score(one), one.number == number))?;
+        let is_alone = equals.iter().filter(|one| score(one) == score(best)).count() == 1;
+        let is_sure = match equals.len().cmp(&(self.equals as usize)) {
+            Ordering::Less => is_alone && score(best) == 2,
+            Ordering::Equal => is_alone || best.number == number,
+            Ordering::Greater => is_alone,
+        };
+        Some((best.number, is_sure))
+    }
+}
+
+/// Hashes of an option's words, and of the label that it leads to.
+pub(super) fn numbers_of_option(program: &Program, option: &Choice) -> [u32; 2] {
+    let label = || {
+        let address = option.target.address()?;
+        let script = &program.scripts()[program.sources().get(address)?.script];
+        let label = script.labels.iter().find(|(_, at)| *at == address);
+        Some(hash_of([&script.name, label.map_or("", |(name, _)| name)]))
+    };
+    [hash_of([&option.text]), label().unwrap_or(0)]
 }
 
 fn words_of(op: &Op) -> String {

@@ -1,18 +1,17 @@
 //! Leaving a play-through, and coming back to it in another release of the translation.
 
-use super::numbers::number_of_option;
 use super::walk::{Halt, Walk, set_globals};
 use super::{Bookmark, Load, Mark};
 use crate::Error;
 use crate::edition::Edition;
-use mitama_vm::{Decision, Machine, Op, Route, Snapshot, TextOp};
+use mitama_vm::{Machine, Op, Snapshot, TextOp};
 use std::collections::BTreeMap;
 
 /// Where a saved game [goes on](crate::Project::resume).
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Resumed {
-    /// The saved beat, or else the first question whose answer no longer fits, or a page nearby.
+    /// The saved beat, or else the first question that the player has not answered, or a page nearby.
     pub bookmark: Bookmark,
     /// Whether it is the saved beat, and the same options lead to it.
     pub is_sure: bool,
@@ -25,50 +24,19 @@ impl Edition<'_> {
         place: &Mark,
         globals: BTreeMap<String, i32>,
     ) -> Result<Resumed, Error> {
-        let (mut saved, place) = (saved.clone(), &place.as_in(self.game));
-        saved.loads.iter_mut().for_each(|load| load.place = load.place.as_in(self.game));
-        let mut first_change = None;
-        if !saved.options.is_empty() {
-            (saved.route, first_change) = self.route_by_options(&saved)?;
+        let found = place.found_in(self.game, saved.around);
+        let (place, is_same_line) = found.unwrap_or((place.clone(), false));
+        let (mut saved, is_same_route) = self.rerouted(saved)?;
+        for load in &mut saved.loads {
+            load.place.found_in(self.game, None).inspect(|(own, _)| load.place = own.clone());
         }
-        let mut page = self.page_of(&saved, place)?;
-        if let (None, Some(decisions)) = (page, first_change) {
-            // A guess at the decisions after it could open a branch that the player never took.
-            saved.route.0.truncate(decisions);
-            saved.loads.retain(|load| load.decisions <= decisions);
-            saved.page = usize::MAX;
-            page = self.page_of(&saved, place)?;
-        }
-        let load = Load { decisions: saved.route.0.len(), place: place.clone(), globals };
+        let page = self.page_of(&saved, &place)?;
+        let load = Load { decisions: saved.route.0.len(), place, globals };
         saved.loads.extend(Some(load).filter(|load| page.is_some() && !load.globals.is_empty()));
         Ok(Resumed {
             bookmark: Bookmark { page: page.unwrap_or(saved.page), ..saved },
-            is_sure: page.is_some() && first_change.is_none(),
+            is_sure: page.is_some() && is_same_line && is_same_route,
         })
-    }
-
-    /// The route that takes a bookmark's options wherever a mod has moved them, and the index of the
-    /// first decision that does not fit. An option that is gone is taken by its old number.
-    fn route_by_options(self, saved: &Bookmark) -> Result<(Route, Option<usize>), Error> {
-        let (program, mut walk) = (self.game.program(), Walk::new(self, saved)?);
-        let (mut route, mut wanted, mut first_change) =
-            (saved.route.clone(), saved.options.iter(), None);
-        for (index, decision) in route.0.iter_mut().enumerate() {
-            let halt = walk.until(|_, halt| !matches!(halt, Halt::Page(_)));
-            if let (&Halt::Question { address }, Decision::Choose(number)) = (&halt, &mut *decision)
-                && let (Op::Menu(options), Some(&wanted)) = (&program.ops()[address], wanted.next())
-            {
-                match options.iter().position(|one| number_of_option(program, one) == wanted) {
-                    Some(moved) => *number = moved,
-                    None => _ = first_change.get_or_insert(index),
-                }
-            }
-            if !walk.pass_with(&halt, Some(*decision)) {
-                first_change.get_or_insert(index);
-                break;
-            }
-        }
-        Ok((route, first_change))
     }
 
     /// How many pages after a bookmark's last decision a place is shown.

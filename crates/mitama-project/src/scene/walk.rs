@@ -1,7 +1,7 @@
 //! Plays from the start of a bookmark, from one beat to the next. Playing again is so quick that
 //! nothing has to be kept between two looks at a game.
 
-use super::numbers::number_of_option;
+use super::numbers::numbers_of_option;
 use super::{Bookmark, Load, Mark};
 use crate::Error;
 use crate::edition::Edition;
@@ -148,7 +148,7 @@ impl<'p> Walk<'p> {
     }
 
     /// What [`Bookmark::options`] has for the decisions so far.
-    pub fn options(&self) -> Vec<u32> {
+    pub fn options(&self) -> Vec<[u32; 2]> {
         let (game, program) = (self.edition.game, self.edition.game.program());
         let taken =
             |&(address, decision): &(usize, Decision)| match (&program.ops()[address], decision) {
@@ -156,7 +156,7 @@ impl<'p> Walk<'p> {
                 _ => None,
             };
         let turns = self.turns.iter().filter(|_| game.is_marked_by_text);
-        turns.filter_map(taken).map(|option| number_of_option(program, option)).collect()
+        turns.filter_map(taken).map(|option| numbers_of_option(program, option)).collect()
     }
 
     pub fn place_of(&self, halt: &Halt<'_>) -> Mark {

@@ -145,7 +145,9 @@ impl Team {
             let holder =
                 lines.iter().find(|(line, owner)| holds(line) && typed.owners.contains(owner));
             let is_missing = self.project.missing().iter().any(|lost| {
-                lost.event.text.as_ref().is_some_and(|text| text.contains(&typed.text))
+                let mut texts =
+                    lost.rivals.iter().chain([&lost.event]).flat_map(|event| &event.text);
+                texts.any(|text| text.contains(&typed.text))
             });
             typed.is_named |= problems.iter().any(|problem| names(problem, typed));
             typed.was_offered = is_missing || typed.was_offered && !in_files.contains(&typed.text);

@@ -35,8 +35,6 @@ pub struct Typed {
     /// Something has happened that could rightly take it from its place.
     pub is_disturbed: bool,
     pub is_named: bool,
-    /// Somebody typed another text there at the same time. Only one of the two can be offered back.
-    pub has_rival: bool,
     /// It has been offered back since it was last in the files.
     pub was_offered: bool,
     /// Somebody emptied the column that it was typed in, while it was there.
@@ -212,7 +210,6 @@ impl Team {
                 is_wanted: true,
                 is_disturbed: false,
                 is_named: false,
-                has_rival: false,
                 was_offered: false,
                 was_cleared: false,
             });
@@ -264,7 +261,7 @@ impl Team {
         self.is_behind |= act == "save an older copy";
         for typed in &mut self.typed {
             typed.is_disturbed = true;
-            typed.is_wanted &= self.keeps_history && !typed.has_rival;
+            typed.is_wanted &= self.keeps_history;
         }
         // The toolkit may be running meanwhile, or not.
         match self.dice.below(2) {
@@ -352,9 +349,6 @@ impl Team {
         self.diary.push(format!("merge {} into {}", sides[1].display(), sides[0].display()));
         let merged = mitama_project::merge(&base, &sides[0], &sides[1]);
         self.warnings = merged.unwrap_or_else(|error| panic!("{error}\n{}", self.diary.join("\n")));
-        for typed in &mut self.typed {
-            typed.has_rival |= self.warnings.iter().any(|one| one.message.contains(&typed.text));
-        }
         self.folder.clone_from(&sides[0]);
         self.project = self.open();
         if self.warnings.is_empty() {

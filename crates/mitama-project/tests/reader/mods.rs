@@ -59,10 +59,16 @@ fn a_save_follows_its_line_and_its_options() {
         ("", "", (11, true)),
         ("一;", "零;一;□WAIT 1;", (13, true)),
         ("一;", "はい;一;", (12, true)),
+        ("二;", "二;零;", (12, true)),
+        ("一;", "二;はい;零;一;", (14, true)),
+        ("一;はい;二;はい;四", "はい", (8, false)),
+        ("「左」 l;「右」 r", "「みぎ」 r;「左」 l", (11, false)),
+        // Their option is gone, so they choose again.
+        ("「右」 r", "「上」 l", (1, false)),
         ("「左」 l;「右」 r", "「右」 r;「左」 l", (11, true)),
         ("「左」 l;", "「上」 l;「左」 l;", (12, true)),
         ("「右」", "「みぎ」", (11, false)),
-        ("二;はい", "二;ええ", (11, false)),
+        ("一;はい;二;はい", "一;ええ;二;ええ", (11, false)),
         // With the menu gone, the line is still found.
         ("□SLT;「左」 l;「右」 r;□l;左;□END;", "", (5, false)),
     ];
@@ -86,6 +92,13 @@ fn a_save_whose_route_has_a_new_menu_opens_at_that_menu() {
 }
 
 #[test]
+fn a_save_passes_over_its_answer_to_a_menu_that_is_gone() {
+    let first = release(&format!("□SLT;「甲」 a;「乙」 b;□b;□END;□a;{FIRST}"), "").reader;
+    let saved = scene_after(&first, &[Move::Choose(0), Move::Choose(1), Move::Next(3)]);
+    assert_eq!(load(&release(FIRST, "").reader, &saved), (11, false));
+}
+
+#[test]
 fn only_new_lines_are_unread_whatever_the_translation() {
     let read = release(FIRST, "old").reader.reach().unwrap().lines;
     let later = release(&FIRST.replace("一;", "零;一;"), "new").reader;
@@ -99,9 +112,14 @@ fn only_new_lines_are_unread_whatever_the_translation() {
 #[test]
 fn a_report_names_its_line_after_the_mod_and_its_translation_have_changed() {
     let report = reported(&release(FIRST, "old"), &TO_THE_SECOND_YES);
-    let target = |text: &str| release(text, "new").studio.target_of_mark(&report.place);
-    assert_eq!(target(&FIRST.replace("一;", "はい;零;一;")).as_deref(), Some("yr1_00:13"));
-    assert_eq!(target(&FIRST.replace("二;はい;", "")), None);
+    let found = |old: &str, new: &str| {
+        let found = release(&FIRST.replace(old, new), "new").studio.reported(&report)?;
+        Some((found.target, found.is_sure, found.bookmark.is_some()))
+    };
+    assert_eq!(found("一;", "二;はい;零;一;"), Some(("yr1_00:14".into(), true, true)));
+    assert_eq!(found("「右」", "「上」"), Some(("yr1_00:11".into(), true, false)));
+    assert_eq!(found("二;はい;", ""), Some(("yr1_00:9".into(), false, true)));
+    assert_eq!(found("はい", "ええ"), None);
 }
 
 #[test]
@@ -112,7 +130,7 @@ fn a_report_names_its_line_when_a_translation_adds_pages_to_a_modded_scenario() 
     let file = ("Scenario.txt", listing.replace(';', "\n").into());
     let long = release_of(&game, file, "wrap = 4\nlines = 1", "aaa bbb");
     let report = reported(&long, &[Move::Next(1)]);
-    let target = long.studio.target_of_mark(&report.place).unwrap();
+    let target = long.studio.reported(&report).unwrap().target;
     let scene = long.studio.scene(&long.studio.bookmark(&target, None).unwrap()).unwrap();
     assert!(matches!(&scene.beat, Beat::Page { text, .. } if text.source == "二"), "{scene:?}");
 }

@@ -62,6 +62,46 @@ fn each_kind_is_named_when_they_add_it_or_take_it_away() {
 }
 
 #[test]
+fn a_change_within_a_link_a_rule_or_a_cell_with_coloured_words_is_named() {
+    fn rule<'s>(sheet: &'s mut Worksheet, colour: &str) -> Result<&'s mut Worksheet, XlsxError> {
+        let look = Format::new().set_background_color(colour);
+        sheet.add_conditional_format(1, 3, 9, 3, &ConditionalFormatBlank::new().set_format(look))
+    }
+    fn words<'s>(sheet: &'s mut Worksheet, last: &str) -> Result<&'s mut Worksheet, XlsxError> {
+        sheet.write_rich_string(2, 3, &[(&Format::new().set_bold(), "So"), (&Format::new(), last)])
+    }
+    fn link<'s>(sheet: &'s mut Worksheet, to: &str) -> Result<&'s mut Worksheet, XlsxError> {
+        sheet.write_url_with_text(2, 6, to, "See")
+    }
+    let pairs: [(Change, Change); 4] = [
+        (|sheet| rule(sheet, "#FF0000"), |sheet| rule(sheet, "#00FF00")),
+        (|sheet| words(sheet, " long"), |sheet| words(sheet, " short")),
+        (
+            |sheet| link(sheet, "https://example.org/a"),
+            |sheet| link(sheet, "https://example.org/b"),
+        ),
+        (
+            |sheet| sheet.write(2, 6, "Ask"),
+            |sheet| sheet.write_with_format(2, 6, "Ask", &Format::new().set_font_strikethrough()),
+        ),
+    ];
+    for (index, (base, theirs)) in pairs.into_iter().enumerate() {
+        assert_eq!(warnings(base, theirs).len(), 1, "{index}");
+    }
+}
+
+#[test]
+fn a_cell_that_a_program_splits_into_runs_of_its_own_look_has_not_changed() {
+    let bold: Change = |sheet| sheet.write_with_format(2, 3, "A￥B", &Format::new().set_bold());
+    let split: Change = |sheet| {
+        let bold = Format::new().set_bold();
+        let runs = [(&bold, "A"), (&bold.clone().set_font_name("Meiryo"), "￥B")];
+        sheet.write_rich_string_with_format(2, 3, &runs, &bold)
+    };
+    assert_eq!(warnings(bold, split), [""; 0]);
+}
+
+#[test]
 fn typing_into_a_coloured_column_changes_no_formatting() {
     let typed: Change =
         |sheet| sheet.set_column_format(3, &yellow())?.write_with_format(2, 3, "B", &yellow());

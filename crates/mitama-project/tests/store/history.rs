@@ -71,7 +71,7 @@ fn a_cleared_text_that_an_older_copy_brings_back_is_named() {
         assert_eq!(team.project.missing(), []);
         team.write(&main_file(format), older);
         team.restart();
-        team.assert_finds(&["vanished", "a:2", "emptied by tester"]);
+        team.assert_finds(&["vanished", "a:2", "`Wrong` again, which tester took out"]);
         let missing = team.project.missing().to_vec();
         team.project.restore(&missing[..2]).unwrap();
         team.project.dismiss(&missing[2..]).unwrap();
@@ -91,6 +91,23 @@ fn a_cleared_column_may_be_filled_anew_in_another_editor() {
     team.type_in(1, Column::Tlc, "");
     team.edit("a.json", |_| approved.replace("Wrong", "Right"));
     assert_eq!((team.patched(), team.project.missing()), ("Right;Two".into(), &[][..]));
+}
+
+#[test]
+fn an_older_copy_does_not_turn_a_speakers_earlier_name_into_each_lines_own() {
+    for format in FORMATS {
+        let mut team = Team::new("澪「あ」;澪「い」;澪「う」", format);
+        team.rename("澪", "Mio");
+        team.type_in(2, Column::Name, "Girl");
+        let older = team.read(&main_file(format));
+        team.rename("澪", "Miyo");
+        team.write(&main_file(format), older);
+        team.restart();
+        let missing = team.project.missing().to_vec();
+        team.project.restore(&missing).unwrap();
+        assert_eq!(team.patched(), "Miyo「あ」;Miyo「い」;Girl「う」", "{format:?}");
+        assert_eq!(team.project.missing(), []);
+    }
 }
 
 #[test]

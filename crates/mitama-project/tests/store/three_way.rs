@@ -127,30 +127,28 @@ fn both_sides_texts_are_offered_back_if_the_merged_file_loses_them() {
 }
 
 #[test]
-fn a_conflict_that_is_lost_comes_back_as_one_and_one_that_is_settled_by_hand_stays_so() {
-    let mut team = Team::new("あ", Format::Json);
-    let blank = team.read("a.json");
-    apart(&mut team, |team| team.translate(0, "Theirs"), |team| team.translate(0, "Ours"));
-    let merged = team.read("a.json");
-    for pick in ["Ours", "Theirs"] {
-        let mut rows: serde_json::Value = serde_json::from_slice(&merged).unwrap();
-        rows[0].as_object_mut().unwrap().retain(|key, _| key != "notes" && key != "fuzzy");
-        rows[0]["message"] = pick.into();
-        team.write("a.json", rows.to_string());
-        team.project.refresh().unwrap();
-        assert_eq!((team.patched(), team.project.missing()), (pick.into(), &[][..]));
+fn a_conflict_comes_back_whether_a_copy_has_one_of_its_texts_or_neither() {
+    for copy in ["あ", "Ours", "Theirs"] {
+        let mut team = Team::new("あ", Format::Json);
+        let older = team.text("a.json").replace("\"あ\"", &format!("\"{copy}\""));
+        apart(&mut team, |team| team.translate(0, "Theirs"), |team| team.translate(0, "Ours"));
+        team.edit("a.json", |_| older.clone());
+        team.assert_finds(&["vanished", "`Ours`", "`Theirs`"]);
+        let missing = team.project.missing().to_vec();
+        team.project.restore(&missing).unwrap();
+        let work = team.work(0);
+        let mut texts = [work.tl.clone().unwrap(), work.rivals()[0].1.clone().unwrap()];
+        assert!(copy == "あ" || texts[0] == copy);
+        texts.sort();
+        assert_eq!((texts, work.fuzzy), (["Ours".into(), "Theirs".into()], true));
+        assert_eq!((missing.len(), team.project.missing()), (1, &[][..]));
+
+        // It may have been settled by hand, which somebody has only to confirm.
+        team.edit("a.json", |_| older);
+        let missing = team.project.missing().to_vec();
+        team.project.dismiss(&missing).unwrap();
+        assert_eq!((team.patched(), team.project.missing()), (copy.into(), &[][..]));
     }
-    team.write("a.json", blank);
-    team.project.refresh().unwrap();
-    let missing = team.project.missing().to_vec();
-    team.project.restore(&missing).unwrap();
-    let work = team.work(0);
-    let mut texts = [work.tl.clone().unwrap(), work.rivals()[0].1.clone().unwrap()];
-    texts.sort();
-    assert_eq!(
-        (texts, work.fuzzy, team.project.missing()),
-        (["Ours".into(), "Theirs".into()], true, &[][..])
-    );
 }
 
 /// As [`apart`], but both copies have the history.

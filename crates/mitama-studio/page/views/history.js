@@ -23,17 +23,23 @@ const ACTS = {
   seen: "typed elsewhere, and first seen by",
 };
 
+/** @param {HistoryEvent} event */
+function quote({ what, who, when, id, column, text, machine }) {
+  const place = id.startsWith("v1-speaker:") ? "Speaker's name" : COLUMN_NAMES[column];
+  const how = `${place}, ${ACTS[what]} ${who}, ${new Date(when).toLocaleString()}`;
+  const badge = machine && h("span", "badge warning", "machine draft");
+  return h("blockquote", {}, text ?? "(emptied)", h("small", {}, badge, badge && " ", how));
+}
+
 /**
  * @param {string} key
- * @param {HistoryEvent} event
+ * @param {HistoryEvent[]} events
  * @param {Child} about
  * @param {Child[]} buttons
  */
-function eventRow(key, { what, who, when, column, text, machine }, about, ...buttons) {
-  const how = `${COLUMN_NAMES[column]}, ${ACTS[what]} ${who}, ${new Date(when).toLocaleString()}`;
-  const badge = machine && h("span", "badge warning", "machine draft");
-  const quote = h("blockquote", {}, text ?? "(emptied)", h("small", {}, badge, badge && " ", how));
-  return h("li", { key, class: "event" }, about, quote, h("div", "toolbar", buttons));
+function eventRow(key, events, about, ...buttons) {
+  const quotes = h("div", {}, events.map(quote));
+  return h("li", { key, class: "event" }, about, quotes, h("div", "toolbar", buttons));
 }
 
 /**
@@ -69,7 +75,7 @@ export function lineHistory(state, line) {
     .map(([at, event]) =>
       eventRow(
         String(at),
-        event,
+        [event],
         event.source !== line.source && japanese(event.source),
         event.text !== null && button("Restore", ["set", restored(event)]),
       ),
@@ -90,16 +96,25 @@ export function missingTexts({ answers }) {
    * @param {Choice} request
    */
   const action = (label, call, request) => button(label, ["run", { call, request }]);
-  const rows = missing.slice(0, MOST_LISTED).map(({ id, event }) => {
+  const rows = missing.slice(0, MOST_LISTED).map(({ id, event, rivals, present }) => {
     /** @type {Choice} */
     const choice = { one: [event.id, event.column] };
     const where = id ? event.position : `${event.position}, which has changed since: copy the text`;
-    const why = event.text === null ? ": Restore takes out the older text that has come back" : "";
-    const about = h("div", {}, japanese(event.source), h("small", {}, where + why));
+    const hints = [
+      where,
+      present !== null && `The file has “${present}” now.`,
+      rivals.length > 0 && "Two people changed this, so it comes back as a conflict.",
+    ];
+    const about = h(
+      "div",
+      {},
+      japanese(event.source),
+      hints.map((hint) => hint && h("small", {}, hint)),
+    );
     const restore = id !== null && action("Restore", "restore", choice);
     return eventRow(
       `${event.id} ${event.column} ${event.text}`,
-      event,
+      [event, ...rivals],
       about,
       restore,
       action("Leave out", "dismiss", choice),

@@ -4,7 +4,7 @@ use super::Result;
 use super::translate::Known;
 use crate::analysis::Analysis;
 use crate::session::Session;
-use mitama_project::{Bookmark, LineReport, Proof, Verdict, Way};
+use mitama_project::{Bookmark, LineReport, Proof, Reported, Verdict, Way};
 use mitama_reader::{Destination, Visit};
 use serde::Deserialize;
 
@@ -85,14 +85,10 @@ fn arrive(session: &Session, target: &str, way: Option<&Way>) -> Result<Visit> {
 
 fn reported(session: &Session, report: &LineReport) -> Result<Visit> {
     let desk = session.read();
-    let target = desk.project.target_of_mark(&report.place);
-    let target =
-        target.ok_or("this code is for another game, or a line that the mod has changed")?;
-    let resume = |bookmark| {
-        let resumed = desk.project.resume(bookmark, &report.place, Default::default()).ok()?;
-        resumed.is_sure.then_some(resumed.bookmark)
-    };
-    let (found, solver) = (report.bookmark.as_ref().and_then(resume), desk.project.untranslated());
+    let Reported { target, is_sure, bookmark: found, .. } = desk.project.reported(report).ok_or(
+        "this code is for another game, or for a line that the mod has since reworded or removed",
+    )?;
+    let solver = desk.project.untranslated();
     drop(desk);
     let (visit, route) = match found {
         Some(bookmark) => (show(session, bookmark)?, "This is the reader's own route."),
@@ -102,7 +98,8 @@ fn reported(session: &Session, report: &LineReport) -> Result<Visit> {
         ),
     };
     let release = report.release.as_ref().map(|release| format!(" in release {release}"));
-    let doubt = format!("This line was reported{}. {route}", release.unwrap_or_default());
+    let line = if is_sure { "This line" } else { "This line, or an equal one," };
+    let doubt = format!("{line} was reported{}. {route}", release.unwrap_or_default());
     Ok(Visit { doubt: Some(doubt), ..visit })
 }
 

@@ -25,10 +25,8 @@ pub(super) struct Shared {
 #[derive(Debug, Default)]
 pub(super) struct RichText<'a> {
     pub text: Cow<'a, str>,
-    /// Where each run ends, and whether it is struck out if it has a font of its own.
-    runs: Vec<(usize, Option<bool>)>,
-    /// A hash of the words that are not plain, with their looks, or 0 for none.
-    marked_words: u64,
+    /// Where each run ends, and its look if it has a font of its own.
+    runs: Vec<(usize, Option<Look>)>,
 }
 
 pub(super) struct Cell<'a> {
@@ -90,8 +88,8 @@ impl Area {
 pub(super) fn shared_strings(text: &str) -> Result<Vec<RichText<'static>>> {
     let (mut xml, mut strings) = (Xml::new(text), Vec::new());
     while let Some(item) = xml.find("si")? {
-        let RichText { text, runs, marked_words } = rich_text(&mut xml, &item)?;
-        strings.push(RichText { text: text.into_owned().into(), runs, marked_words });
+        let RichText { text, runs } = rich_text(&mut xml, &item)?;
+        strings.push(RichText { text: text.into_owned().into(), runs });
         check_count(strings.len())?;
     }
     Ok(strings)
@@ -106,42 +104,47 @@ fn check_count(count: usize) -> Result<()> {
 }
 
 pub(super) fn rich_text<'a>(xml: &mut Xml<'a>, item: &Element<'_>) -> Result<RichText<'a>> {
-    let (mut rich, mut is_struck, mut look) = (RichText::default(), None, Look::default());
+    let (mut rich, mut look) = (RichText::default(), None);
     while let Some(element) = xml.next_in(item)? {
         match element.name() {
-            "r" => (is_struck, look) = (None, Look::default()),
-            "rPr" => is_struck = Some(false),
-            "strike" => is_struck = Some(element.is_on()),
+            "r" => look = None,
+            "rPr" => look = Some(Look::default()),
             // Japanese Excel keeps the keys that were pressed beside the text.
             "rPh" => _ = xml.close(&element)?,
             "t" => {
                 let start = rich.text.len();
                 rich.text += unspell(xml.text(&element)?);
-                if is_struck.is_some() && rich.text.len() > start {
-                    rich.runs.extend([(start, None), (rich.text.len(), is_struck)]);
-                }
-                if !look.is_plain() {
-                    rich.marked_words = hash_of((rich.marked_words, look, &rich.text[start..]));
+                if look.is_some() && rich.text.len() > start {
+                    rich.runs.extend([(start, None), (rich.text.len(), look)]);
                 }
             }
-            _ => look.set(&element),
+            _ => look.iter_mut().for_each(|look| look.set(&element)),
         }
     }
     Ok(rich)
 }
 
 impl RichText<'_> {
+    /// 0 unless some words look other than their cell. A merge writes a changed text as a whole, so
+    /// the hash has all of it.
+    fn marked_words(&self, cell: Look) -> u64 {
+        let is_marked =
+            |run: &&(usize, Option<Look>)| run.1.is_some_and(|own| own != cell.of_letters());
+        let marked = Vec::from_iter(self.runs.iter().filter(is_marked));
+        if marked.is_empty() { 0 } else { hash_of((&self.text, marked)) }
+    }
+
     fn kind(&self, cell_is_struck: bool) -> Kind {
-        if !cell_is_struck && self.runs.iter().all(|run| run.1 != Some(true)) {
+        if !cell_is_struck && self.runs.iter().filter_map(|run| run.1).all(|look| !look.is_struck) {
             return Kind::Text;
         }
         let (mut left, mut start, mut after_gap) = (String::new(), 0, false);
-        for &(end, is_struck) in self.runs.iter().chain([&(self.text.len(), None)]) {
+        for &(end, look) in self.runs.iter().chain([&(self.text.len(), None)]) {
             let mut run = &self.text[std::mem::replace(&mut start, end)..end];
             if run.is_empty() {
                 continue;
             }
-            if is_struck.unwrap_or(cell_is_struck) {
+            if look.map_or(cell_is_struck, |look| look.is_struck) {
                 after_gap = true;
                 continue;
             }
@@ -172,7 +175,9 @@ impl<'a> Grid<'a> {
                 "c" => {
                     let column = cursor.enter_cell(&element);
                     let (style, stored) = (style("s"), Stored::read(&mut xml, &element)?);
-                    let words = stored.marked_words(&element, shared);
+                    let words = stored
+                        .rich(&element, shared)
+                        .map_or(0, |rich| rich.marked_words(style.look));
                     grid.looks.add_cell((cursor.row, column), style.look, words);
                     check_count(grid.looks.len())?;
                     let formula = stored.formula.clone();
@@ -195,7 +200,7 @@ impl<'a> Grid<'a> {
                     grid.merged.extend(element.attribute("ref").as_deref().and_then(area));
                     count += 1;
                 }
-                _ => grid.looks.add_other(&mut xml, &element)?,
+                _ => grid.looks.add_other(&mut xml, &element, &shared.styles)?,
             }
             check_count(count.max(grid.looks.len()))?;
         }
@@ -248,10 +253,12 @@ impl<'a> Stored<'a> {
         Ok(stored)
     }
 
-    fn marked_words(&self, cell: &Element<'_>, shared: &Shared) -> u64 {
+    fn rich<'s>(&'s self, cell: &Element<'_>, shared: &'s Shared) -> Option<&'s RichText<'s>> {
         let is_string = || cell.attribute("t").is_some_and(|sort| sort == "s");
-        let string = || shared.string(self.value.as_deref()?).filter(|_| is_string());
-        self.inline.as_ref().or_else(string).map_or(0, |rich| rich.marked_words)
+        let string = || shared.string(self.value.as_deref()?);
+        self.inline
+            .as_ref()
+            .or_else(|| string().filter(|rich| !rich.runs.is_empty() && is_string()))
     }
 
     /// `None` if it shows nothing.
@@ -263,7 +270,7 @@ impl<'a> Stored<'a> {
     ) -> Result<Option<(Cow<'a, str>, Kind)>> {
         let Self { value, formula, inline } = self;
         let text = |rich: RichText<'a>| {
-            let kind = rich.kind(style.is_struck);
+            let kind = rich.kind(style.look.is_struck);
             (rich.text, kind)
         };
         let sort = cell.attribute("t").unwrap_or_default();
@@ -278,7 +285,7 @@ impl<'a> Stored<'a> {
                 "s" => {
                     let rich = shared.string(&value);
                     let rich = rich.ok_or("a cell refers to a string that is not there")?;
-                    (Cow::Borrowed(&*rich.text), rich.kind(style.is_struck))
+                    (Cow::Borrowed(&*rich.text), rich.kind(style.look.is_struck))
                 }
                 "e" => (value, Kind::Lost("a formula's error")),
                 "d" => (value, Kind::Lost(DATE)),

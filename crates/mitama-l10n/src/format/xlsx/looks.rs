@@ -4,6 +4,7 @@
 
 use super::comments::Comments;
 use super::layout::Layout;
+use super::styles::Styles;
 use super::xml::{Element, Result, Xml};
 use crate::document::{Marking, Row};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
@@ -19,6 +20,7 @@ pub(super) struct Look {
     is_bold: bool,
     is_italic: bool,
     is_underlined: bool,
+    pub is_struck: bool,
 }
 
 /// All that is not plain in one sheet.
@@ -40,9 +42,15 @@ impl Look {
             "b" => self.is_bold = property.is_on(),
             "i" => self.is_italic = property.is_on(),
             "u" => self.is_underlined = property.is_on(),
+            "strike" => self.is_struck = property.is_on(),
             "color" if !is_black(property) => self.colour = hash_of_colour(property),
             _ => {}
         }
+    }
+
+    /// Only what words can have too.
+    pub fn of_letters(self) -> Self {
+        Self { fill: 0, border: 0, ..self }
     }
 
     pub fn is_plain(self) -> bool {
@@ -79,17 +87,27 @@ impl Looks {
     }
 
     /// Takes in an element of a sheet that is no row, column or cell.
-    pub fn add_other(&mut self, xml: &mut Xml<'_>, element: &Element<'_>) -> Result<()> {
+    pub fn add_other(
+        &mut self,
+        xml: &mut Xml<'_>,
+        element: &Element<'_>,
+        styles: &Styles,
+    ) -> Result<()> {
         match element.name() {
             "tabColor" => self.others.push(hash_of_colour(element)),
             "conditionalFormatting" | "dataValidation" | "hyperlink" | "drawing" | "tablePart" => {
                 let attributes = |element: &Element<'_>| {
-                    hash_of(["sqref", "ref", "type", "text"].map(|name| element.attribute(name)))
+                    let names = ["sqref", "ref", "type", "text", "location"];
+                    hash_of(names.map(|name| element.attribute(name).unwrap_or_default()))
                 };
                 let mut hash = hash_of((element.name(), attributes(element)));
                 while let Some(part) = xml.next_in(element)? {
                     hash = match part.name() {
-                        "cfRule" => hash_of((hash, attributes(&part))),
+                        "cfRule" => hash_of((
+                            hash,
+                            attributes(&part),
+                            part.number("dxfId").map(|at| styles.of_rule(at)),
+                        )),
                         "formula" | "formula1" | "f" | "sqref" => hash_of((hash, xml.text(&part)?)),
                         _ => hash,
                     };
@@ -99,6 +117,11 @@ impl Looks {
             _ => {}
         }
         Ok(())
+    }
+
+    /// The addresses of a sheet's links are kept apart from it.
+    pub fn add_address(&mut self, address: &str) {
+        self.others.push(hash_of(address));
     }
 
     /// A marking is known by its entry and the heading of its column, so it stays the same when those

@@ -189,7 +189,8 @@ fn read_tab(
     shared: &Shared,
 ) -> xml::Result<(Arc<Sheet>, Layout)> {
     let xml = if tab.has_cells { package.read(&tab.part)? } else { String::new() };
-    let grid = Grid::read(&xml, shared)?;
+    let mut grid = Grid::read(&xml, shared)?;
+    package.addresses(tab)?.for_each(|address| grid.looks.add_address(&address));
     let mut layout = Layout::of(&grid);
     layout.has_results = grid.has_formulas && formulas::has_results(&grid, &layout);
     let mut comments = Comments::new();

@@ -137,6 +137,12 @@ impl<'a> Package<'a> {
         Ok(parts.filter(|part| self.version_of(part).is_some()).collect())
     }
 
+    /// Where the links of one tab lead.
+    pub fn addresses(&self, tab: &Tab) -> Result<impl Iterator<Item = String>> {
+        let relations = self.relations_of(&tab.part)?.into_iter();
+        Ok(relations.filter(|relation| relation.kind == "hyperlink").map(|relation| relation.part))
+    }
+
     fn relations_of(&self, part: &str) -> Result<Vec<Relation>> {
         let list = list_of_relations(part);
         let text =

@@ -113,7 +113,7 @@ impl<'a> Sheet<'a> {
         let of_column =
             self.columns.iter().find(|[min, max, _]| (*min..=*max).contains(&(column + 1)));
         let mut styles = own.into_iter().chain(of_column.map(|[.., style]| *style));
-        styles.find(|&style| !self.styles.get(style).is_struck).unwrap_or(0) as usize
+        styles.find(|&style| !self.styles.get(style).look.is_struck).unwrap_or(0) as usize
     }
 
     fn new_rows(&self, x: &str, rows: Cells<'_>) -> String {

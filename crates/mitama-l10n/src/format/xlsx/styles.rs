@@ -10,7 +10,6 @@ const MAX_ELEMENTS: usize = 4_000_000;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Style {
-    pub is_struck: bool,
     pub is_date: bool,
     pub look: Look,
 }
@@ -19,6 +18,8 @@ pub(super) struct Style {
 pub(super) struct Styles {
     cells: Vec<Style>,
     fonts: usize,
+    /// Those that conditional formats give.
+    rules: Vec<Look>,
 }
 
 /// Indices of styles.
@@ -33,7 +34,11 @@ impl Styles {
     pub fn read(text: &str) -> Result<Self> {
         let (mut dates, mut fonts, mut cells) = (HashMap::new(), Vec::<Style>::new(), Vec::new());
         let (mut xml, mut fills, mut borders) = (Xml::new(text), Vec::new(), Vec::new());
+        let mut rules = Vec::new();
         while let Some(list) = xml.next()? {
+            if list.name() == "dxf" && rules.len() < MAX_ELEMENTS {
+                rules.push(look_of_rule(&mut xml, &list)?);
+            }
             if !matches!(list.name(), "numFmts" | "fonts" | "fills" | "borders" | "cellXfs") {
                 continue;
             }
@@ -42,7 +47,6 @@ impl Styles {
                 match (element.name(), fonts.last_mut()) {
                     ("numFmt", _) => _ = dates.insert(format, is_date_format(&element)),
                     ("font", _) => fonts.push(Style::default()),
-                    ("strike", Some(font)) => font.is_struck = element.is_on(),
                     (_, Some(font)) if list.name() == "fonts" => font.look.set(&element),
                     ("fill", _) => fills.push(u64::from(!fills.is_empty())),
                     // The first fill is none, whatever it says.
@@ -76,11 +80,15 @@ impl Styles {
                 }
             }
         }
-        Ok(Self { cells, fonts: fonts.len() })
+        Ok(Self { cells, fonts: fonts.len(), rules })
     }
 
     pub fn get(&self, index: u32) -> Style {
         self.cells.get(index as usize).copied().unwrap_or_default()
+    }
+
+    pub fn of_rule(&self, index: u32) -> Look {
+        self.rules.get(index as usize).copied().unwrap_or_default()
     }
 
     /// Adds our styles to the part that these were read from.
@@ -113,6 +121,17 @@ impl Styles {
         let ours = OurStyles { text: self.cells.len(), heading: self.cells.len() + 1 };
         Ok((splices.apply(text), ours))
     }
+}
+
+fn look_of_rule(xml: &mut Xml<'_>, rule: &Element<'_>) -> Result<Look> {
+    let mut look = Look::default();
+    while let Some(property) = xml.next_in(rule)? {
+        match property.name() {
+            "bgColor" => look.fill = hash_of_colour(&property),
+            _ => look.set(&property),
+        }
+    }
+    Ok(look)
 }
 
 /// The least that Excel accepts.
