@@ -9,6 +9,9 @@ pub(crate) const CONFLICT: &str = "conflict in ";
 /// Starts each further line of that text.
 const GOES_ON: &str = "| ";
 
+/// Stands beside a conflict about the speaker's name, whose settling says nothing of the line's text.
+pub(crate) const WAS_FUZZY: &str = "fuzzy before this conflict too";
+
 /// Starts the source of a term that this line is not held to.
 const WAIVED: &str = "not the glossary's ";
 
@@ -37,10 +40,11 @@ impl Work {
     pub fn without(&self, rival: &(Column, Option<String>)) -> Self {
         let mut paragraphs = paragraphs(self.notes.as_deref().unwrap_or_default());
         paragraphs.retain(|paragraph| rival_in(paragraph).as_ref() != Some(rival));
+        let is_settled = paragraphs.iter().all(|paragraph| rival_in(paragraph).is_none());
+        let fuzzy = self.fuzzy && (!is_settled || paragraphs.contains(&WAS_FUZZY));
+        paragraphs.retain(|&paragraph| !(is_settled && paragraph == WAS_FUZZY));
         let notes = Some(paragraphs.join("\n")).filter(|notes| !notes.is_empty());
-        let mut work = Self { notes, ..self.clone() };
-        work.fuzzy &= !work.rivals().is_empty();
-        work
+        Self { notes, fuzzy, ..self.clone() }
     }
 
     /// Whether its notes hold a text of some column, as they do after a merge of two versions.

@@ -38,7 +38,7 @@ pub use play::{Asked, Event, Happening, Playthrough, Reading, Start, State, Stop
 pub use project::Project;
 pub use reader::{Contents, Exhibit, Gallery, Hint, LineReport, Opening, Reach, Reported, Trail};
 pub use scene::{
-    Beat, Bookmark, Cut, Load, Mark, Moment, Move, Resumed, Scene, Surroundings, Wording,
+    Beat, Bookmark, Cut, Load, Mark, Moment, Move, Resumed, Scene, Surroundings, Taken, Wording,
 };
 pub use solve::{Drawing, Solution, Step};
 pub use translate::{

@@ -71,7 +71,11 @@ impl Missing {
             Column::Notes => "the note".into(),
             stage => stage.heading().into(),
         };
-        let how = if *what == Act::Saved { "saved" } else { "saw" };
+        let how = match what {
+            Act::Saved => "saved",
+            Act::Accepted => "chose",
+            _ => "saw",
+        };
         let loss = match (text, &self.present) {
             (None, Some(present)) => {
                 format!("is `{present}` again, which {who} took out at {when}")

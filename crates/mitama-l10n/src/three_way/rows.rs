@@ -8,6 +8,7 @@ use crate::entry::{Entry, EntryKind, Medium};
 use crate::export::with_free_id;
 use crate::format::ASIDE;
 use crate::id::{self, Id};
+use crate::notes::WAS_FUZZY;
 use crate::problem::{Origin, Place, Problem};
 use crate::work::{Column, Work};
 use mitama_diagnostic::Code;
@@ -163,6 +164,9 @@ impl<'a> Merger<'_, 'a> {
             }
             if !shows_own_speaker(theirs) && self.disputed_names.insert([&ours.name, &theirs.name])
             {
+                if outcome.work.fuzzy && outcome.conflicts.is_empty() {
+                    outcome.work.note(WAS_FUZZY);
+                }
                 outcome.clash(Column::Name.heading(), ours.name.as_deref(), theirs.name.as_deref());
             }
             ours

@@ -1,7 +1,7 @@
 //! The code that a reader sends to a team about one line.
 
 use crate::edition::Edition;
-use crate::{Bookmark, Error, Load, Mark, Surroundings};
+use crate::{Bookmark, Error, Load, Mark, Surroundings, Taken};
 use data_encoding::BASE32_NOPAD;
 use miniz_oxide::deflate::compress_to_vec_zlib;
 use miniz_oxide::inflate::decompress_to_vec_zlib_with_limit;
@@ -34,18 +34,16 @@ pub struct LineReport {
 pub struct Reported {
     /// The `script:line`.
     pub target: String,
-    /// Whether it cannot be an equal line instead.
+    /// Whether it is surely the same line. Otherwise it is an equal one, or one in its place.
     pub is_sure: bool,
     /// The line on the reader's own route, if that is known and still leads there.
     pub bookmark: Option<Bookmark>,
 }
 
 /// A code has no room for each option.
-fn hash_of(options: &[[u32; 2]]) -> u32 {
-    options
-        .iter()
-        .flatten()
-        .fold(0, |hash: u32, number| hash.wrapping_mul(31).wrapping_add(*number))
+fn hash_of(options: &[Taken]) -> u32 {
+    let numbers = options.iter().flat_map(|option| [option.words, option.label]);
+    numbers.fold(0, |hash: u32, number| hash.wrapping_mul(31).wrapping_add(number))
 }
 
 impl Edition<'_> {
@@ -75,7 +73,7 @@ impl Edition<'_> {
         Some(Reported {
             target: self.game.program().place(*place.addresses(self.game).first()?).to_string(),
             is_sure,
-            bookmark: report.bookmark.as_ref().and_then(on_their_route),
+            bookmark: report.bookmark.as_ref().filter(|_| is_sure).and_then(on_their_route),
         })
     }
 }

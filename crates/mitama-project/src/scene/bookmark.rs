@@ -1,6 +1,6 @@
 //! Places in a play-through.
 
-use super::{Mark, Surroundings};
+use super::{Mark, Surroundings, Taken};
 use crate::Way;
 use crate::solve::as_text;
 use mitama_vm::{Route, Snapshot};
@@ -34,10 +34,10 @@ pub struct Bookmark {
     #[serde(serialize_with = "as_text", deserialize_with = "route_of_text")]
     #[cfg_attr(feature = "_typescript", ts(type = "string"))]
     pub route: Route,
-    /// In a mod, hashes of the words and the label of each option that those took, by which its next release finds it again.
+    /// In a mod, each option that those took, by which its next release finds it again.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[cfg_attr(feature = "_typescript", ts(type = "unknown", optional))]
-    pub options: Vec<[u32; 2]>,
+    pub options: Vec<Taken>,
     /// In a mod, the same for the beat.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "_typescript", ts(type = "unknown", optional))]

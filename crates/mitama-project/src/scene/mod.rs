@@ -12,8 +12,8 @@ mod walk;
 pub use bookmark::{Bookmark, Load, Move};
 pub use mark::Mark;
 pub use moments::Moment;
-pub use numbers::Surroundings;
 pub(crate) use numbers::{Numbered, numbers_by_text};
+pub use numbers::{Surroundings, Taken};
 pub use saving::Resumed;
 
 use crate::edition::Edition;

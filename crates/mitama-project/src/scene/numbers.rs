@@ -46,7 +46,8 @@ pub(crate) fn numbers_by_text(program: &Program) -> HashMap<usize, Numbered> {
     });
     let hashed = |sort: &'static str| {
         move |(address, ops): (usize, Range<usize>)| {
-            let words = String::from_iter(program.ops()[ops].iter().map(words_of));
+            let words =
+                String::from_iter(program.ops()[ops].iter().map(|op| words_of(program, op)));
             (address, hash_of([sort, &words]))
         }
     };
@@ -76,11 +77,15 @@ impl Surroundings {
         number: u32,
         script: impl Iterator<Item = &'a Numbered>,
     ) -> Option<(u32, bool)> {
-        let equals = Vec::from_iter(script.filter(|one| one.around.words == self.words));
+        let (equals, others): (Vec<&Numbered>, _) =
+            script.partition(|one| one.around.words == self.words);
         let score = |Numbered { around, .. }: &Numbered| {
             u32::from(around.above == self.above) + u32::from(around.below == self.below)
         };
-        let best = equals.iter().max_by_key(|one| (score(one), one.number == number))?;
+        let Some(best) = equals.iter().max_by_key(|one| (score(one), one.number == number)) else {
+            let reworded = others.into_iter().find(|one| score(one) == 2)?;
+            return Some((reworded.number, false));
+        };
         let is_alone = equals.iter().filter(|one| score(one) == score(best)).count() == 1;
         let is_sure = match equals.len().cmp(&(self.equals as usize)) {
             Ordering::Less => is_alone && score(best) == 2,
@@ -91,21 +96,54 @@ impl Surroundings {
     }
 }
 
-/// Hashes of an option's words, and of the label that it leads to.
-pub(super) fn numbers_of_option(program: &Program, option: &Choice) -> [u32; 2] {
+/// An option that was taken, as hashes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Taken {
+    pub(crate) words: u32,
+    /// Where it leads.
+    pub(crate) label: u32,
+    /// A Bloom filter of the words of all the options in its menu.
+    menu: u32,
+}
+
+impl Taken {
+    pub(super) fn all(program: &Program, menu: &[Choice]) -> Vec<Self> {
+        let filter =
+            menu.iter().fold(0, |filter, option| filter | bits_of(hash_of([&option.text])));
+        let taken = |option: &Choice| Self {
+            words: hash_of([&option.text]),
+            label: hash_of_label(program, option),
+            menu: filter,
+        };
+        menu.iter().map(taken).collect()
+    }
+
+    /// Whether the menu that this was taken from may have had another option's words.
+    pub(super) fn may_have_stood_beside(self, other: &Self) -> bool {
+        self.menu & bits_of(other.words) == bits_of(other.words)
+    }
+}
+
+fn bits_of(hash: u32) -> u32 {
+    1 << (hash % 32) | 1 << (hash / 32 % 32)
+}
+
+fn hash_of_label(program: &Program, option: &Choice) -> u32 {
     let label = || {
         let address = option.target.address()?;
         let script = &program.scripts()[program.sources().get(address)?.script];
         let label = script.labels.iter().find(|(_, at)| *at == address);
         Some(hash_of([&script.name, label.map_or("", |(name, _)| name)]))
     };
-    [hash_of([&option.text]), label().unwrap_or(0)]
+    label().unwrap_or(0)
 }
 
-fn words_of(op: &Op) -> String {
+/// Many menus ask just yes or no, so their labels count too.
+fn words_of(program: &Program, op: &Op) -> String {
+    let option = |option: &Choice| format!("{}{}", option.text, hash_of_label(program, option));
     match op {
         Op::Say { text, .. } | Op::Text(TextOp::Append(text)) => text.clone(),
-        Op::Menu(choices) => choices.iter().map(|choice| &*choice.text).collect(),
+        Op::Menu(options) => options.iter().map(option).collect(),
         _ => String::new(),
     }
 }

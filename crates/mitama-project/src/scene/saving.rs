@@ -26,7 +26,7 @@ impl Edition<'_> {
     ) -> Result<Resumed, Error> {
         let found = place.found_in(self.game, saved.around);
         let (place, is_same_line) = found.unwrap_or((place.clone(), false));
-        let (mut saved, is_same_route) = self.rerouted(saved)?;
+        let (mut saved, is_same_route) = self.rerouted(saved, &place)?;
         for load in &mut saved.loads {
             load.place.found_in(self.game, None).inspect(|(own, _)| load.place = own.clone());
         }

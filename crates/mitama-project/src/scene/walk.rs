@@ -1,8 +1,7 @@
 //! Plays from the start of a bookmark, from one beat to the next. Playing again is so quick that
 //! nothing has to be kept between two looks at a game.
 
-use super::numbers::numbers_of_option;
-use super::{Bookmark, Load, Mark};
+use super::{Bookmark, Load, Mark, Taken};
 use crate::Error;
 use crate::edition::Edition;
 use crate::player::{Page, Player, Step};
@@ -148,15 +147,17 @@ impl<'p> Walk<'p> {
     }
 
     /// What [`Bookmark::options`] has for the decisions so far.
-    pub fn options(&self) -> Vec<[u32; 2]> {
+    pub fn options(&self) -> Vec<Taken> {
         let (game, program) = (self.edition.game, self.edition.game.program());
         let taken =
             |&(address, decision): &(usize, Decision)| match (&program.ops()[address], decision) {
-                (Op::Menu(options), Decision::Choose(number)) => options.get(number),
+                (Op::Menu(options), Decision::Choose(number)) => {
+                    Taken::all(program, options).get(number).copied()
+                }
                 _ => None,
             };
         let turns = self.turns.iter().filter(|_| game.is_marked_by_text);
-        turns.filter_map(taken).map(|option| numbers_of_option(program, option)).collect()
+        turns.filter_map(taken).collect()
     }
 
     pub fn place_of(&self, halt: &Halt<'_>) -> Mark {

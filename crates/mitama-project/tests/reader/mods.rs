@@ -65,6 +65,11 @@ fn a_save_follows_its_line_and_its_options() {
         ("「左」 l;「右」 r", "「みぎ」 r;「左」 l", (11, false)),
         // Their option is gone, so they choose again.
         ("「右」 r", "「上」 l", (1, false)),
+        ("「左」 l;「右」 r", "「左」 r", (1, false)),
+        ("「左」 l;「右」 r", "「左」 r;「右」 l", (1, false)),
+        // A new roll is made for them, before their option or after it.
+        ("□SLT;", "□RND 8 2;□SLT;", (12, false)),
+        ("一;", "一;□RND 8 2;", (12, false)),
         ("「左」 l;「右」 r", "「右」 r;「左」 l", (11, true)),
         ("「左」 l;", "「上」 l;「左」 l;", (12, true)),
         ("「右」", "「みぎ」", (11, false)),
@@ -99,6 +104,16 @@ fn a_save_passes_over_its_answer_to_a_menu_that_is_gone() {
 }
 
 #[test]
+fn a_save_does_not_pass_over_a_visit_to_a_menu_that_has_lost_its_option() {
+    let hub = "□h;□SLT;「赤」 a;「青」 b;「緑」 c;□a;赤だ;□JMP h;□b;青だ;□JMP h;□c;終";
+    let visits = [0, 1, 0].map(|option| [Move::Choose(option), Move::Next(1)]).concat();
+    let saved = scene_after(&release(hub, "").reader, &[&visits[..], &[Move::Choose(2)]].concat());
+    let later = release(&hub.replace("「青」 b;", ""), "").reader;
+    let resumed = later.resume(&saved.bookmark, &saved.place, BTreeMap::new()).unwrap();
+    assert_eq!((resumed.bookmark.route.0.len(), resumed.is_sure), (1, false));
+}
+
+#[test]
 fn only_new_lines_are_unread_whatever_the_translation() {
     let read = release(FIRST, "old").reader.reach().unwrap().lines;
     let later = release(&FIRST.replace("一;", "零;一;"), "new").reader;
@@ -118,8 +133,9 @@ fn a_report_names_its_line_after_the_mod_and_its_translation_have_changed() {
     };
     assert_eq!(found("一;", "二;はい;零;一;"), Some(("yr1_00:14".into(), true, true)));
     assert_eq!(found("「右」", "「上」"), Some(("yr1_00:11".into(), true, false)));
-    assert_eq!(found("二;はい;", ""), Some(("yr1_00:9".into(), false, true)));
-    assert_eq!(found("はい", "ええ"), None);
+    assert_eq!(found("二;はい;", ""), Some(("yr1_00:9".into(), false, false)));
+    assert_eq!(found("はい", "ええ"), Some(("yr1_00:11".into(), false, false)));
+    assert_eq!(found("はい;二;はい;", ""), None);
 }
 
 #[test]

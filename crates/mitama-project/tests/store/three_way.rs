@@ -336,6 +336,25 @@ fn a_conflict_about_a_name_can_be_settled_like_any_other() {
 }
 
 #[test]
+fn choosing_a_speakers_name_settles_the_conflict_on_their_line_too() {
+    for (format, was_fuzzy) in
+        FORMATS.into_iter().flat_map(|format| [(format, false), (format, true)])
+    {
+        let mut team = Team::new("澪「あ」", format);
+        team.translate(0, "A");
+        mark(&mut team, 0, was_fuzzy);
+        apart(&mut team, |team| team.rename("澪", "Miyo"), |team| team.rename("澪", "Meo"));
+        let (id, base) = ("v1-speaker:澪", team.project.line("v1-speaker:澪").unwrap().work);
+        let mut mine = base.rivals().iter().fold(base.clone(), |work, rival| work.without(rival));
+        mine.tl = Some("Miyo".into());
+        team.project.save_line(id, &base, &mine).unwrap();
+        let expected = if was_fuzzy { "Miyo「あ」" } else { "Miyo「A」" };
+        assert_eq!((&*team.patched(), team.work(0).notes), (expected, None), "{format:?}");
+        assert_eq!((team.found("disputed"), team.project.missing()), (vec![], &[][..]));
+    }
+}
+
+#[test]
 fn an_edit_that_hides_the_others_new_text_is_named() {
     let mut team = Team::new("あ", Format::Xlsx);
     team.translate(0, "Old");

@@ -60,7 +60,7 @@ export function playAddress({ leap, visit, part }) {
   } = visit.scene;
   const globals =
     Object.keys(bookmark.globals).length > 0 ? JSON.stringify(bookmark.globals) : null;
-  const way = state || loads ? {} : { ...bookmark, globals };
+  const way = state || loads ? {} : { ...bookmark, globals, options: null, around: null };
   return link("play", {
     at: `${script}:${line}`,
     id: idOf(visit.scene),

@@ -103,6 +103,7 @@ export function missingTexts({ answers }) {
     const hints = [
       where,
       present !== null && `The file has “${present}” now.`,
+      event.column === "name" && event.text === null && "Restore shows the speaker's usual name.",
       rivals.length > 0 && "Two people changed this, so it comes back as a conflict.",
     ];
     const about = h(

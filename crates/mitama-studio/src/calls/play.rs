@@ -85,9 +85,10 @@ fn arrive(session: &Session, target: &str, way: Option<&Way>) -> Result<Visit> {
 
 fn reported(session: &Session, report: &LineReport) -> Result<Visit> {
     let desk = session.read();
-    let Reported { target, is_sure, bookmark: found, .. } = desk.project.reported(report).ok_or(
-        "this code is for another game, or for a line that the mod has since reworded or removed",
-    )?;
+    let Reported { target, is_sure, bookmark: found, .. } = desk
+        .project
+        .reported(report)
+        .ok_or("this code is for another game, or for a line that the mod no longer has")?;
     let solver = desk.project.untranslated();
     drop(desk);
     let (visit, route) = match found {
@@ -98,7 +99,8 @@ fn reported(session: &Session, report: &LineReport) -> Result<Visit> {
         ),
     };
     let release = report.release.as_ref().map(|release| format!(" in release {release}"));
-    let line = if is_sure { "This line" } else { "This line, or an equal one," };
+    let line =
+        if is_sure { "This line" } else { "The mod has changed, but this may be the line that" };
     let doubt = format!("{line} was reported{}. {route}", release.unwrap_or_default());
     Ok(Visit { doubt: Some(doubt), ..visit })
 }

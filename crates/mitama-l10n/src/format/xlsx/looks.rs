@@ -108,6 +108,7 @@ impl Looks {
                             attributes(&part),
                             part.number("dxfId").map(|at| styles.of_rule(at)),
                         )),
+                        "color" => hash_of((hash, hash_of_colour(&part))),
                         "formula" | "formula1" | "f" | "sqref" => hash_of((hash, xml.text(&part)?)),
                         _ => hash,
                     };
