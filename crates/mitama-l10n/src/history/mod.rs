@@ -275,9 +275,18 @@ impl History {
         let timelines = self.timelines_of(translation, decisions.map(|event| &*event.source));
         let mut tracer = Tracer::new(translation);
         for event in events.iter_mut().filter(|event| event.what.is_a_decision()) {
-            let timeline = timelines.get(&(Line::of(event, &mut tracer), event.column));
-            let tips = timeline.into_iter().flat_map(Timeline::tips);
-            let others = tips.filter(|&text| text != event.text.as_deref());
+            let (line, text) = (Line::of(event, &mut tracer), event.text.as_deref());
+            let tips = Vec::from_iter(
+                timelines.get(&(line, event.column)).into_iter().flat_map(Timeline::tips),
+            );
+            // To restore a conflict is not to settle it.
+            let rivals = match line {
+                Line::Known(index) if tips.contains(&text) => translation.slot_work(index).rivals(),
+                _ => Vec::new(),
+            };
+            let is_a_rival =
+                |tip: Option<&str>| rivals.contains(&(event.column, tip.map(Into::into)));
+            let others = tips.into_iter().filter(|&tip| tip != text && !is_a_rival(tip));
             event.replaces = others.map(hash_of_column).collect();
         }
     }

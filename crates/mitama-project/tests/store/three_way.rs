@@ -145,6 +145,7 @@ fn a_conflict_comes_back_whether_a_copy_has_one_of_its_texts_or_neither() {
 
         // It may have been settled by hand, which somebody has only to confirm.
         team.edit("a.json", |_| older);
+        team.assert_finds(&["vanished", "`Ours`", "`Theirs`"]);
         let missing = team.project.missing().to_vec();
         team.project.dismiss(&missing).unwrap();
         assert_eq!((team.patched(), team.project.missing()), (copy.into(), &[][..]));
