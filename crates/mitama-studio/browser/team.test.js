@@ -266,13 +266,18 @@ test("a merge's conflicts are listed and settled", async (t) => {
   ]);
 });
 
-test("a line that the proofreader passes over is not approved", async (t) => {
+async function proofreadTwoLines(t) {
   const places = team("あ;い", filled("A", "B"));
   const page = await open(t, places);
   await become(page, "Checker");
   await follow(page, "Play");
   await click(page, "Proofread");
   await sees(page, ".proofread", "2 lines left");
+  return { places, page };
+}
+
+test("a line that the proofreader passes over is not approved", async (t) => {
+  const { places, page } = await proofreadTwoLines(t);
   await click(page, "Pass over");
   await holds(field(page), "B");
   await click(page, "Turn the page");
@@ -281,12 +286,7 @@ test("a line that the proofreader passes over is not approved", async (t) => {
 });
 
 test("a line that the proofreader marks as needing work is not approved", async (t) => {
-  const places = team("あ;い", filled("A", "B"));
-  const page = await open(t, places);
-  await become(page, "Checker");
-  await follow(page, "Play");
-  await click(page, "Proofread");
-  await sees(page, ".proofread", "2 lines left");
+  const { places, page } = await proofreadTwoLines(t);
   await press(page, "F8", "Enter");
   await click(page, "Turn the page");
   await isSaved(page);

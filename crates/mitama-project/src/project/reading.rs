@@ -118,7 +118,6 @@ impl Project {
 
     /// The `script:line` of a place, if the game has it.
     pub fn target_of_mark(&self, place: &Mark) -> Option<String> {
-        let program = self.game.program();
-        Some(program.place(*place.addresses(&self.game).first()?).to_string())
+        place.target(&self.game)
     }
 }

@@ -71,7 +71,7 @@ impl Edition<'_> {
             (resumed.is_sure && is_theirs).then_some(resumed.bookmark)
         };
         Some(Reported {
-            target: self.game.program().place(*place.addresses(self.game).first()?).to_string(),
+            target: place.target(self.game)?,
             is_sure,
             bookmark: report.bookmark.as_ref().filter(|_| is_sure).and_then(on_their_route),
         })

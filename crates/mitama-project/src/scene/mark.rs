@@ -78,6 +78,11 @@ impl Mark {
         Some((Self(format!("{head}/{number}{page}")), is_sure))
     }
 
+    /// Its `script:line`, if the game has it.
+    pub(crate) fn target(&self, game: &Game) -> Option<String> {
+        Some(game.program().place(*self.addresses(game).first()?).to_string())
+    }
+
     /// It is the same for all the pages of a message.
     pub(crate) fn statement(&self) -> &str {
         let page = self.0.rsplit_once('.').filter(|(_, page)| !page.contains('/'));

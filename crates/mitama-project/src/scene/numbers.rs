@@ -108,14 +108,14 @@ pub struct Taken {
 
 impl Taken {
     pub(super) fn all(program: &Program, menu: &[Choice]) -> Vec<Self> {
-        let filter =
-            menu.iter().fold(0, |filter, option| filter | bits_of(hash_of([&option.text])));
-        let taken = |option: &Choice| Self {
-            words: hash_of([&option.text]),
+        let words = Vec::from_iter(menu.iter().map(|option| hash_of([&option.text])));
+        let filter = words.iter().fold(0, |filter, &words| filter | bits_of(words));
+        let taken = |(option, words): (&Choice, u32)| Self {
+            words,
             label: hash_of_label(program, option),
             menu: filter,
         };
-        menu.iter().map(taken).collect()
+        menu.iter().zip(words).map(taken).collect()
     }
 
     /// Whether the menu that this was taken from may have had another option's words.

@@ -160,8 +160,7 @@ fn the_history_knows_a_draft_from_a_persons_text() {
     assert_eq!(Vec::from_iter(events), [("A", true), ("Mine", false), ("A", true)]);
 
     team.edit("a.po", |_| String::from_utf8(mine).unwrap());
-    let missing = team.project.missing().to_vec();
-    team.project.restore(&missing).unwrap();
+    team.restore_all();
     assert_eq!((team.work(0).tl.as_deref(), marks(&team)[0]), (Some("A"), true));
 }
 

@@ -103,8 +103,7 @@ fn an_older_copy_does_not_turn_a_speakers_earlier_name_into_each_lines_own() {
         team.rename("澪", "Miyo");
         team.write(&main_file(format), older);
         team.restart();
-        let missing = team.project.missing().to_vec();
-        team.project.restore(&missing).unwrap();
+        team.restore_all();
         assert_eq!(team.patched(), "Miyo「あ」;Miyo「い」;Girl「う」", "{format:?}");
         assert_eq!(team.project.missing(), []);
     }
@@ -121,8 +120,7 @@ fn a_speakers_earlier_name_in_an_older_copy_does_not_hide_the_loss_of_a_lines_ow
         team.write(&main_file(format), older);
         team.restart();
         team.assert_finds(&["vanished", "a:1", "`Girl`"]);
-        let missing = team.project.missing().to_vec();
-        team.project.restore(&missing).unwrap();
+        team.restore_all();
         assert_eq!(team.patched(), "Girl「あ」", "{format:?}");
     }
 }

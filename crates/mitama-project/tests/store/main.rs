@@ -146,6 +146,11 @@ impl Team {
         self.restart();
     }
 
+    fn restore_all(&mut self) {
+        let missing = self.project.missing().to_vec();
+        self.project.restore(&missing).unwrap();
+    }
+
     /// As if all had been typed in another editor.
     fn forget_history(&mut self) {
         fs::remove_dir_all(self.folder.join("mitama-history")).unwrap();

@@ -35,8 +35,7 @@ fn a_file_that_is_replaced_during_a_save_keeps_its_newcomer() {
             team.translate(1, "Mine");
         });
         team.restart();
-        let missing = team.project.missing().to_vec();
-        team.project.restore(&missing).unwrap();
+        team.restore_all();
         assert!(team.patched().starts_with("Hers;Mine;"), "after {delay}");
     }
 }

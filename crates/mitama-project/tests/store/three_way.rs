@@ -117,8 +117,7 @@ fn both_sides_texts_are_offered_back_if_the_merged_file_loses_them() {
     assert_eq!(apart(&mut team, theirs, ours), []);
     team.write("a.po", blank);
     team.restart();
-    let missing = team.project.missing().to_vec();
-    team.project.restore(&missing).unwrap();
+    team.restore_all();
     assert_eq!(
         (team.patched(), team.work(0).notes),
         ("あ;Kept".into(), Some("Theirs\nOurs".into()))
@@ -184,8 +183,7 @@ fn a_lost_conflict_with_an_emptied_column_or_an_earlier_text_comes_back_as_one()
         assert_eq!(team.project.missing(), []);
         team.write("a.po", &copies[copy]);
         team.restart();
-        let missing = team.project.missing().to_vec();
-        team.project.restore(&missing).unwrap();
+        team.restore_all();
         let work = team.work(0);
         let mut texts =
             [work.tl.clone(), work.rivals()[0].1.clone()].map(Option::unwrap_or_default);

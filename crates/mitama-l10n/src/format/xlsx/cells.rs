@@ -179,6 +179,7 @@ impl<'a> Grid<'a> {
                         .rich(&element, shared)
                         .map_or(0, |rich| rich.marked_words(style.look));
                     grid.looks.add_cell((cursor.row, column), style.look, words);
+                    // An empty cell skips the check below.
                     check_count(grid.looks.len())?;
                     let formula = stored.formula.clone();
                     grid.has_formulas |= formula.is_some();
