@@ -1,7 +1,7 @@
 //! Any patch that is read can be written again, and both copies change a game alike.
 #![no_main]
 
-use mitama_files::File;
+use mitama_files::{File, Source};
 use mitama_patch::Package;
 use std::io::{Cursor, Write};
 use zip::write::SimpleFileOptions;
@@ -28,8 +28,10 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         let Ok(first) = Package::read(&File::in_memory("patch", bytes)) else { continue };
         let second = Package::read(&File::in_memory("patch", first.to_zip(None).unwrap())).unwrap();
         assert_eq!(first.table(), second.table());
-        for original in GAME.map(|(name, bytes)| File::in_memory(name, bytes)) {
-            assert_eq!(first.change_to(&original).ok(), second.change_to(&original).ok());
-        }
+        let game = Source::memory(GAME).list().unwrap();
+        let changes = |package: &Package| {
+            Vec::from_iter(package.changes_to(&game).map(|change| Some(change.ok()?.1)))
+        };
+        assert_eq!(changes(&first), changes(&second));
     }
 });

@@ -2,10 +2,12 @@
 
 use crate::Error;
 use crate::hash::Hash;
-use crate::manifest::{Base, Delta};
+use crate::manifest::{Base, Delta, Recipe};
 use crate::rules::{MAX_ONE, check_size, is_text};
+use mitama_files::File;
 use mitama_pack::Archive;
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 /// The most pictures or sounds that a new one copies from.
 pub(crate) const MOST_BASES: usize = 16;
@@ -68,4 +70,24 @@ fn end_to_end(archive: &Archive, entries: impl Iterator<Item = usize>) -> Result
         check_size("what a change starts from", bytes.len() as u64, MAX_ONE)?;
     }
     Ok(bytes)
+}
+
+/// The hash of all that the changes to an archive start from.
+pub(crate) fn bases_of(original: &File, change: &Recipe) -> Result<Option<Hash>, Error> {
+    let Recipe::Entries { replaced, added } = change else { return Ok(None) };
+    let archive = Archive::open(original.clone())?;
+    let all = Vec::from_iter(bases_in(replaced, added));
+    let entries = all.iter().flat_map(|base| match base {
+        Base::Entries(entries) => &entries[..],
+        Base::Text => &[],
+    });
+    Bases::new(&archive, all.contains(&Base::Text))?.hash(entries.copied()).map(Some)
+}
+
+pub(crate) fn bases_in(
+    replaced: &BTreeMap<usize, Delta>,
+    added: &[(String, Delta)],
+) -> impl Iterator<Item = Base> {
+    let replaced = replaced.iter().map(|(&index, delta)| delta.base_or_usual(Some(index), ""));
+    replaced.chain(added.iter().map(|(path, delta)| delta.base_or_usual(None, path)))
 }

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 /// Three Japanese characters.
-const SHORTEST_COPY: usize = 6;
+pub(crate) const SHORTEST_COPY: usize = 6;
 /// The largest script. Indexing takes 8 bytes for each byte, so a larger picture or sound is
 /// carried whole.
 pub(crate) const LARGEST_INDEXED: usize = 64 << 20;

@@ -10,8 +10,11 @@ mod hash;
 mod injector;
 mod install;
 mod likeness;
+mod loans;
+mod making;
 mod manifest;
 mod package;
+mod rebuilding;
 mod rules;
 
 pub use about::{About, Installed, Succession};

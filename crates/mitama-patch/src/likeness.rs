@@ -4,7 +4,9 @@
 use crate::Error;
 use crate::bases::{Bases, MOST_BASES};
 use crate::delta::{Index, LARGEST_INDEXED};
-use crate::manifest::Base;
+use crate::hash::Hash;
+use crate::loans::Lenders;
+use crate::manifest::{Base, Loan};
 use crate::rules::is_text;
 use mitama_files::extension;
 use mitama_pack::{Archive, Edits};
@@ -49,9 +51,24 @@ impl<'e> NewEntry<'e> {
     }
 }
 
+/// What the steps for a new entry copy from, and those steps.
+pub(crate) struct Encoded {
+    pub base: Base,
+    pub loans: Vec<Loan>,
+    pub steps: Vec<u8>,
+}
+
+/// Where an old entry is.
+#[derive(PartialEq, Eq)]
+enum Home {
+    /// In the archive that changes.
+    Own(usize),
+    Other(Loan),
+}
+
 /// What a search needs to know of an old entry.
 struct OldEntry {
-    index: usize,
+    home: Home,
     size: usize,
     /// How many bytes each of its samples stands for.
     step: usize,
@@ -60,7 +77,7 @@ struct OldEntry {
     copies: Vec<usize>,
 }
 
-/// The entries of an archive that some new ones may have been made from.
+/// The entries of a game that some new ones may have been made from.
 pub(crate) struct Likeness {
     old: Vec<OldEntry>,
     /// Which of those have each sample.
@@ -68,9 +85,15 @@ pub(crate) struct Likeness {
 }
 
 impl Likeness {
-    pub fn of(archive: &Archive, new: &[NewEntry<'_>]) -> Self {
-        let (mut old, mut owners) =
-            (OldEntry::all(archive, new), FxHashMap::<_, Vec<_>>::default());
+    /// The archive's own entries come first, and so win a tie.
+    pub fn of<'a>(
+        archive: &Archive,
+        others: impl Iterator<Item = (&'a str, &'a Archive)>,
+        new: &[NewEntry<'_>],
+    ) -> Self {
+        let mut old = OldEntry::all(archive, None, new);
+        old.extend(others.flat_map(|(name, other)| OldEntry::all(other, Some(name), new)));
+        let mut owners = FxHashMap::<_, Vec<_>>::default();
         for (at, entry) in old.iter_mut().enumerate() {
             for sample in std::mem::take(&mut entry.samples) {
                 owners.entry(sample).or_default().push(at);
@@ -86,33 +109,40 @@ impl Likeness {
         number: usize,
         new: &NewEntry<'_>,
         bases: &Bases<'_>,
-    ) -> Result<(Base, Vec<u8>), Error> {
+        lenders: &Lenders<'_>,
+    ) -> Result<Encoded, Error> {
         let copied = self.old.iter().find(|old| old.copies.contains(&number));
-        let mut entries = Vec::from_iter(copied.map(|old| old.index).or(new.replaces));
+        let replaced = new.replaces.map(Home::Own);
+        let mut taken = Vec::from_iter(copied.map(|old| &old.home).or(replaced.as_ref()));
         loop {
-            let base = Base::Entries(entries.clone());
-            let old = bases.bytes(&base)?;
+            let (mut entries, mut loans) = (Vec::new(), Vec::new());
+            for home in &taken {
+                match home {
+                    Home::Own(index) => entries.push(*index),
+                    Home::Other(loan) => loans.push(loan.clone()),
+                }
+            }
+            let base = Base::Entries(entries);
+            let old = lenders.extend(bases.bytes(&base)?, &loans)?;
             let index = Index::new(&old);
-            let may_grow = is_uncompressed(new.bytes) && entries.len() < MOST_BASES;
-            let next = may_grow.then(|| self.likest(&what_is_left(&index, new.bytes), &entries));
+            let may_grow = is_uncompressed(new.bytes) && taken.len() < MOST_BASES;
+            let next = may_grow.then(|| self.likest(&what_is_left(&index, new.bytes), &taken));
             match next.flatten().filter(|next| old.len() + next.size <= LARGEST_INDEXED) {
-                Some(next) => entries.push(next.index),
-                None => return Ok((base, index.encode(new.bytes))),
+                Some(next) => taken.push(&next.home),
+                None => return Ok(Encoded { base, loans, steps: index.encode(new.bytes) }),
             }
         }
     }
 
     /// The entry that has most in common with some bytes, other than those that are `taken`.
-    fn likest(&self, bytes: &[u8], taken: &[usize]) -> Option<&OldEntry> {
+    fn likest(&self, bytes: &[u8], taken: &[&Home]) -> Option<&OldEntry> {
         let found = samples(bytes, 1).filter_map(|run| self.owners.get_key_value(run));
         let mut shared = vec![0; self.old.len()];
         FxHashMap::from_iter(found).into_values().flatten().for_each(|&at| shared[at] += 1);
         let alike = self.old.iter().zip(shared);
         let alike =
-            alike.filter(|(old, shared)| *shared >= FEWEST_SHARED && !taken.contains(&old.index));
-        alike
-            .max_by_key(|(old, shared)| (shared * old.step, Reverse(old.index)))
-            .map(|(old, _)| old)
+            alike.filter(|(old, shared)| *shared >= FEWEST_SHARED && !taken.contains(&&old.home));
+        alike.min_by_key(|(old, shared)| Reverse(shared * old.step)).map(|(old, _)| old)
     }
 }
 
@@ -127,8 +157,9 @@ fn what_is_left(old: &Index<'_>, new: &[u8]) -> Vec<u8> {
 }
 
 impl OldEntry {
-    /// Those that a new entry may have been made from. No other is read.
-    fn all(archive: &Archive, new: &[NewEntry<'_>]) -> Vec<Self> {
+    /// Those that a new entry may have been made from. No other is read. `lender` names the archive,
+    /// unless it is the one that changes.
+    fn all(archive: &Archive, lender: Option<&str>, new: &[NewEntry<'_>]) -> Vec<Self> {
         let new = Vec::from_iter(new.iter().enumerate().filter(|(_, new)| !is_text(&new.path)));
         let kind = |path: &str| extension(Path::new(path));
         let sampled = new.iter().filter(|(_, new)| is_uncompressed(new.bytes));
@@ -144,7 +175,11 @@ impl OldEntry {
             let step = (bytes.len() / 256).clamp(size_of::<Sample>(), LONGEST_STEP) | 1;
             let samples = samples(&bytes, step).filter(|run| is_varied(run)).copied().collect();
             let copies = new.iter().filter(|(_, new)| new.bytes == bytes).map(|&(at, _)| at);
-            Some(Self { index, size: bytes.len(), step, samples, copies: copies.collect() })
+            let home = lender.map_or(Home::Own(index), |name| {
+                let sha256 = Hash::of_bytes(&bytes);
+                Home::Other(Loan { name: name.into(), entry: Some(index), sha256 })
+            });
+            Some(Self { home, size: bytes.len(), step, samples, copies: copies.collect() })
         };
         Vec::from_iter(wanted.map(|(index, _)| index)).into_par_iter().filter_map(read).collect()
     }

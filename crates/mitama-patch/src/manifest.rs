@@ -66,6 +66,20 @@ pub(crate) struct Delta {
     pub steps: Range<usize>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub base: Option<Base>,
+    /// What the steps also copy from, end to end after the base.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub loans: Vec<Loan>,
+}
+
+/// A loose script or an archive's entry, in another file of the game than the one that changes.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Loan {
+    pub name: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub entry: Option<usize>,
+    /// Of that script or entry alone, so that nobody has to read the rest of a large archive.
+    pub sha256: Hash,
 }
 
 /// What the steps for an archive's entry copy from, if that is not the usual.
@@ -110,6 +124,7 @@ impl Manifest {
             }
             for delta in change.deltas() {
                 check_size(&format!("a change to {name:?}"), delta.size, MAX_ONE)?;
+                delta.loans.iter().try_for_each(Loan::check)?;
                 total += delta.size;
             }
         }
@@ -118,8 +133,20 @@ impl Manifest {
 
     /// How long `data.bin` is.
     pub fn data_len(&self) -> usize {
-        let deltas = self.files.iter().flat_map(|target| target.change.deltas());
-        deltas.map(|delta| delta.steps.end).max().unwrap_or(0)
+        self.deltas().map(|delta| delta.steps.end).max().unwrap_or(0)
+    }
+
+    pub fn deltas(&self) -> impl Iterator<Item = &Delta> {
+        self.files.iter().flat_map(|target| target.change.deltas())
+    }
+}
+
+impl Loan {
+    fn check(&self) -> Result<(), Error> {
+        match (Kind::of(&self.name)?, self.entry) {
+            (Kind::Archive, Some(_)) | (Kind::Plain, None) => Ok(()),
+            _ => Err(Error::NotGameData { name: self.name.clone() }),
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Patches written by hand from the format's page, as a stranger might write them.
 
-use mitama_files::File;
+use mitama_files::{File, Source};
 use mitama_patch::{Change, Error, Package, undo};
 use serde_json::{Value, json};
 use std::fs;
@@ -44,6 +44,32 @@ fn a_patch_of_version_1_applies_in_any_letter_case() {
     assert_eq!(outcome.written, ["A.TXT", "sjis_ext.bin"]);
     assert_eq!(fs::read(game.path().join("A.TXT")).unwrap(), b"xybc");
     assert_eq!(fs::read(game.path().join("sjis_ext.bin")).unwrap(), b"\xE9\0");
+}
+
+#[test]
+fn a_loan_is_copied_from_the_untouched_file_and_from_no_other() {
+    let borrowing = |name: &str| {
+        let mut manifest = manifest("a.txt");
+        manifest["files"][0]["change"]["whole"]["loans"] = json!([{"name": name, "sha256": ABC}]);
+        // `xy`, and then the last byte of the original and the first of the loan.
+        read(&manifest, b"\x02xy\x02\x02")
+    };
+    let (game, package) = (game(), borrowing("b.txt").unwrap());
+    assert!(
+        matches!(package.apply(game.path()), Err(Error::Missing { name, .. }) if name == "b.txt")
+    );
+    fs::write(game.path().join("B.txt"), "abd").unwrap();
+    assert!(package.apply(game.path()).unwrap_err().to_string().contains("B.txt is not the file"));
+    assert_eq!(fs::read(game.path().join("A.TXT")).unwrap(), b"abc");
+
+    fs::write(game.path().join("B.txt"), "abc").unwrap();
+    read(&manifest("b.txt"), STEPS).unwrap().apply(game.path()).unwrap();
+    package.apply(game.path()).unwrap();
+    let texts = ["A.TXT", "B.txt"].map(|name| fs::read(game.path().join(name)).unwrap());
+    assert_eq!(texts, [&b"xyca"[..], b"abc"]);
+    for name in ["../b.txt", "game.exe", "text.arc"] {
+        assert!(matches!(borrowing(name), Err(Error::NotGameData { .. })), "{name}");
+    }
 }
 
 #[test]
@@ -102,13 +128,15 @@ fn a_later_version_is_told_from_damage() {
 
 #[test]
 fn no_damaged_byte_gives_another_result() {
-    let (whole, original) = (zip(&manifest("a.txt"), STEPS), File::in_memory("a.txt", "abc"));
+    let whole = zip(&manifest("a.txt"), STEPS);
+    let game = Source::memory([("a.txt", "abc")]).list().unwrap();
     for at in 0..whole.len() {
         let mut flipped = whole.clone();
         flipped[at] ^= 1 << (at % 8);
         for bytes in [flipped, whole[..at].into()] {
             if let Ok(package) = Package::read(&File::in_memory("patch", bytes)) {
-                assert_eq!(package.change_to(&original).unwrap(), Change::Bytes("xybc".into()));
+                let changes = package.changes_to(&game).map(|change| change.unwrap().1);
+                assert_eq!(Vec::from_iter(changes), [Change::Bytes("xybc".into())]);
             }
         }
     }

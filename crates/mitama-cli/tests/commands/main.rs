@@ -3,6 +3,7 @@
 mod archives;
 mod asking;
 mod backups;
+mod borrowing;
 mod defaults;
 mod drafting;
 mod drafting_faults;

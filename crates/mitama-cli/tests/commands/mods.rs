@@ -2,11 +2,10 @@
 
 use crate::Desk;
 use crate::teams::{pages, translate};
-use serde_json::{Value, json};
-use std::io::{Cursor, Read};
+use serde_json::Value;
 
 /// A game in `game/text.arc`. In these scripts, `;` stands for a line end.
-fn game(scripts: &[(&str, &str)]) -> Desk {
+pub fn game(scripts: &[(&str, &str)]) -> Desk {
     let desk = Desk::new();
     for (name, text) in scripts {
         desk.write_script(&format!("source/{name}.txt"), &(text.replace(';', "\r\n") + "\r\n"));
@@ -15,7 +14,7 @@ fn game(scripts: &[(&str, &str)]) -> Desk {
     desk
 }
 
-fn edit(desk: &Desk, name: &str, text: &str) {
+pub fn edit(desk: &Desk, name: &str, text: &str) {
     desk.write(&format!("mod/scripts/{name}.txt"), text.replace(';', "\n"));
 }
 
@@ -30,12 +29,6 @@ fn checked(desk: &Desk, status: i32) -> (Vec<String>, Vec<String>) {
         report[key].as_array().unwrap().iter().map(spelt).collect()
     };
     (list("findings", "code"), list("lost", "kind"))
-}
-
-fn member(zip: &[u8], name: &str) -> Vec<u8> {
-    let (mut zip, mut bytes) = (zip::ZipArchive::new(Cursor::new(zip)).unwrap(), Vec::new());
-    zip.by_name(name).unwrap().read_to_end(&mut bytes).unwrap();
-    bytes
 }
 
 #[test]
@@ -102,121 +95,6 @@ fn what_the_game_cannot_read_is_a_located_error() {
     desk.write("mod/scripts/art.png", "");
     let said = desk.exits(0, "mitama check game --mod mod").err;
     assert!(said.contains("Copy.txt: this is not read") && said.contains("art.png"), "{said}");
-}
-
-#[test]
-fn the_zip_has_only_what_the_modder_wrote() {
-    let secret = "これは出版社が書いた長い文章です";
-    let desk = game(&[("yr1_00", "はじまり;□LOD a"), ("a", secret), ("b", "ほかの場面")]);
-    desk.run("arc-extract game/text.arc mod/scripts");
-    edit(&desk, "b", "ほかの場面");
-    edit(&desk, "yr1_00", "はじまり;□LOD new");
-    edit(&desk, "new", &format!("自作の行;{secret};□LOD a"));
-    desk.run("mitama release game mod -o mod.zip");
-    let patch = member(&desk.read("mod.zip"), "translation.mitama-patch");
-    let manifest: Value = serde_json::from_slice(&member(&patch, "manifest.json")).unwrap();
-    let entries = &manifest["files"][0]["change"]["entries"];
-    assert_eq!(
-        (entries["replaced"].as_object().unwrap().len(), &entries["added"][0][0]),
-        (1, &json!("new.txt"))
-    );
-    let has = |text: &str| {
-        let wanted = tssystem::encode_text(text).unwrap();
-        member(&patch, "data.bin").windows(wanted.len()).any(|bytes| bytes == wanted)
-    };
-    assert!(has("自作の行") && !has("出版社"));
-}
-
-#[test]
-fn the_games_own_picture_is_not_given_away_under_another_name() {
-    let desk = Desk::new();
-    desk.run("arc-extract @/game/mitama.arc out --convert");
-    desk.write("docs/sample/mod/assets/mitama.arc/CG01 - Copy.png", desk.read("out/CG01.png"));
-    assert!(desk.exits(0, "mitama release @/game @/mod -o mod.zip").err.contains("left out"));
-    let patch = member(&desk.read("mod.zip"), "translation.mitama-patch");
-    assert!(!String::from_utf8(member(&patch, "manifest.json")).unwrap().contains("Copy"));
-
-    desk.write("docs/sample/mod/assets/mitama.arc/CG02.png", desk.read("out/CG01.png"));
-    desk.write("docs/sample/mod/assets/mitama.arc/bg001.png", desk.read("out/CG01.png"));
-    desk.run("mitama release @/game @/mod -o other.zip");
-    let patch = member(&desk.read("other.zip"), "translation.mitama-patch");
-    assert!(member(&patch, "data.bin").len() < 1000);
-    desk.run("mitama-apply other.zip @/game");
-    desk.run("arc-extract @/game/mitama.arc after");
-    assert!(
-        ["CG02", "bg001"]
-            .iter()
-            .all(|name| desk.read(&format!("after/{name}.bmp")) == desk.read("after/CG01.bmp"))
-    );
-}
-
-#[test]
-fn a_picture_that_is_painted_over_under_a_new_name_travels_as_its_changes() {
-    let desk = Desk::new();
-    desk.run("arc-extract @/game/mitama.arc out");
-    let mut painted = desk.read("out/CG01.bmp");
-    painted[200_000..200_300].iter_mut().for_each(|byte| *byte ^= 0x55);
-    desk.write("docs/sample/mod/assets/mitama.arc/CG03.bmp", &painted);
-    std::fs::remove_file(desk.path("docs/sample/mod/assets/mitama.arc/CG02.png")).unwrap();
-    desk.write("docs/sample/mod/assets/mitama.arc/CG02.bmp", &painted);
-    desk.run("mitama release @/game @/mod -o mod.zip");
-    let patch = member(&desk.read("mod.zip"), "translation.mitama-patch");
-    assert!(member(&patch, "data.bin").len() < 2000);
-    desk.run("mitama-apply mod.zip @/game");
-    desk.run("arc-extract @/game/mitama.arc after");
-    assert!(desk.read("after/CG02.bmp") == painted);
-}
-
-#[test]
-fn a_picture_that_is_cut_out_of_several_of_the_games_travels_as_copies() {
-    let desk = Desk::new();
-    // Noise, since the sample's flat colours would shrink to nothing anyway.
-    let noise = |seed: u32, left: u32, top: u32, size: u32| {
-        let pixel = |x: u32, y: u32| {
-            let hash = (seed << 20 | (x + left) << 10 | (y + top)).wrapping_mul(0x9E37_79B9);
-            let [r, g, b, _] = (hash ^ hash >> 15).wrapping_mul(0x85EB_CA6B).to_be_bytes();
-            [r, g, b]
-        };
-        mitama_project::Picture::from_fn(size, size, pixel).unwrap()
-    };
-    desk.run("arc-extract @/game/mitama.arc out");
-    (1..4)
-        .for_each(|seed| desk.write(&format!("out/EV{seed}.bmp"), noise(seed, 0, 0, 400).to_bmp()));
-    desk.run("arc-pack out full.arc");
-    desk.write("docs/sample/game/mitama.arc", desk.read("full.arc"));
-    let [large, small] = [noise(2, 31, 77, 201), noise(3, 5, 9, 201)];
-    let pixel = |x: u32, y: u32| {
-        if x < 90 && y < 90 { &small } else { &large }.pixels()[(201 * y + x) as usize]
-    };
-    let collage = mitama_project::Picture::from_fn(201, 201, pixel).unwrap();
-    desk.write("docs/sample/mod/assets/mitama.arc/CG02.png", collage.to_png());
-    desk.run("mitama release @/game @/mod -o mod.zip");
-    let patch = member(&desk.read("mod.zip"), "translation.mitama-patch");
-    assert!(member(&patch, "data.bin").len() < 201 * 201 * 3 / 20);
-    desk.run("mitama-apply mod.zip @/game");
-    desk.run("arc-extract @/game/mitama.arc after");
-    let picture = mitama_project::Picture::from_bmp(&desk.read("after/CG02.bmp")).unwrap();
-    assert!(picture.pixels() == collage.pixels());
-}
-
-#[test]
-fn lines_that_are_copied_into_another_script_are_not_spelt_out() {
-    let desk = Desk::new();
-    desk.run("arc-extract @/game/text.arc my/scripts");
-    let (lent, own) = (desk.read("my/scripts/yr1_00.txt"), desk.read("my/scripts/yr1_04.txt"));
-    let is_speech = |line: &&[u8]| line.ends_with(b"\x81\x76\r\n");
-    let lent = Vec::from_iter(lent.split_inclusive(|&byte| byte == b'\n').filter(is_speech));
-    let script = [lent.concat(), own].concat();
-    desk.write("my/scripts/yr1_04.txt", &script);
-    desk.run("mitama release @/game my -o mod.zip");
-    let data = member(&member(&desk.read("mod.zip"), "translation.mitama-patch"), "data.bin");
-    assert!(lent.len() > 1);
-    for run in lent.iter().flat_map(|line| line.windows(8)) {
-        assert!(!data.windows(8).any(|spelt| spelt == run));
-    }
-    desk.run("mitama-apply mod.zip @/game");
-    desk.run("arc-extract @/game/text.arc after");
-    assert!(desk.read("after/yr1_04.txt") == script);
 }
 
 #[test]
@@ -329,17 +207,4 @@ fn tropical_kiss_is_modded_through_its_listing() {
 
     desk.write("mod/scripts/Scenario.tsa", listing + "jump \"nowhere\"\n");
     desk.refuses("mitama play @/tropical --mod mod", &["Scenario.tsa:", "`nowhere`"]);
-}
-
-#[test]
-fn a_line_that_one_loose_script_has_from_another_is_named() {
-    let desk = Desk::new();
-    desk.write("loose/yr1_00.txt", "\u{FEFF}あ\n□LOD b\n");
-    desk.write("loose/b.txt", "\u{FEFF}遠くで鐘が鳴っている\n");
-    let mut said = ["自分で書いた新しい文", "遠くで鐘が鳴っている"].into_iter().map(|line| {
-        desk.write("my/scripts/yr1_00.txt", format!("あ\n{line}\n□LOD b\n"));
-        desk.exits(0, "mitama release loose my -o mod.zip").err
-    });
-    assert!(!said.next().unwrap().contains("spell out"));
-    assert!(said.next().unwrap().contains("such as yr1_00:2"));
 }

@@ -101,6 +101,27 @@ impl Assets {
         })
     }
 
+    /// The names of the archives that came with the game, and are not somebody's backups. Where the
+    /// engine's names are unknown, those are the ones that share few assets with another.
+    pub fn own_archives(&self) -> impl Iterator<Item = &str> {
+        let mut unshared = vec![0_isize; self.archives.len()];
+        for namesakes in self.by_key.values() {
+            let homes =
+                Vec::from_iter(namesakes.iter().filter_map(|&index| self.assets[index].archive));
+            let is_shared = homes.iter().any(|&home| home != homes[0]);
+            homes.into_iter().for_each(|home| unshared[home] += if is_shared { -1 } else { 1 });
+        }
+        let is_own = move |&(index, name): &(usize, &str)| match self.routing {
+            Some(route) => [AssetKind::Image, AssetKind::Music, AssetKind::Sound]
+                .into_iter()
+                .flat_map(|kind| route(kind).archives)
+                .any(|known| known.eq_ignore_ascii_case(name)),
+            None => unshared[index] > 0,
+        };
+        let names = self.archives.iter().map(|(name, _)| name.as_str());
+        names.enumerate().filter(is_own).map(|(_, name)| name)
+    }
+
     /// Whether the asset with an index comes from the edits of its archive.
     pub fn is_edited(&self, index: usize) -> bool {
         matches!(self.assets.get(index), Some(Asset { archive: Some(_), data: Data::File(_), .. }))

@@ -116,6 +116,20 @@ impl Folder {
         Ok((slot, File::on_disk(place)))
     }
 
+    /// The files with these names, as the game had them before any patch.
+    pub fn untouched<'n>(
+        &self,
+        names: impl IntoIterator<Item = &'n str>,
+    ) -> Result<Listing, Error> {
+        let kept = Source::folder(&self.originals).list().unwrap_or_default();
+        let find = |name: &str| {
+            let missing = || Error::Missing { folder: self.game.clone(), name: name.into() };
+            kept.get(name).or_else(|| self.listing.get(name)).cloned().ok_or_else(missing)
+        };
+        let files: Vec<_> = names.into_iter().map(find).collect::<Result<_, _>>()?;
+        Ok(Source::files(files).list()?)
+    }
+
     fn commit(&self, mut slots: Vec<Slot>, installed: Installed) -> Result<Outcome, Error> {
         let drafted = HashSet::<_>::from_iter(slots.iter().map(|slot| identity(&slot.known.name)));
         for (_, known) in self.known.iter().filter(|(name, _)| !drafted.contains(*name)) {

@@ -15,7 +15,6 @@ pub(crate) use record::check_unpatched;
 pub use record::{ORIGINALS, installed};
 
 use crate::hash::Hash;
-use crate::manifest::Target;
 use crate::rules::check_content;
 use crate::{Change, Error, Installed, Package, injector};
 use folder::Folder;
@@ -65,9 +64,12 @@ impl Package {
         Folder::change(game, installed, |folder| {
             let find = |target| folder.original_of(target).map(|found| (target, found));
             let found: Vec<_> = self.manifest.files.iter().map(find).collect::<Result<_, _>>()?;
+            let untouched = folder.untouched(self.lenders())?;
+            let lenders = self.lenders_in(&untouched);
             let mut slots = Vec::new();
             for (target, (slot, original)) in found {
-                slots.push(self.draft(folder, target, slot, &original)?);
+                let change = self.rebuild(target, &original, &lenders)?;
+                slots.push(self.draft(folder, slot, &original, change)?);
             }
             let table = self.table();
             if let Some((scheme, table)) = &table {
@@ -83,11 +85,10 @@ impl Package {
     fn draft(
         &self,
         folder: &Folder,
-        target: &Target,
         slot: Slot,
         original: &File,
+        change: Change,
     ) -> Result<Slot, Error> {
-        let change = self.rebuild(target, original)?;
         let slot = Slot { marks: marks::of(original, &change)?, ..slot };
         match change {
             Change::Bytes(bytes) => write_bytes(slot, &bytes),

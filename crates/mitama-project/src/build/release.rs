@@ -4,12 +4,10 @@ use super::plan::Plan;
 use crate::workspace::{Workspace, decode};
 use crate::{Error, Patch, Progress};
 use mitama_cp932::{CharacterTable, Scheme};
-use mitama_files::{File, Keep, Output, extension};
+use mitama_files::{File, Keep, Listing, Output, Source};
 use mitama_game::Role;
-use mitama_l10n::Entry;
 use mitama_pack::Archive;
 use mitama_patch::{APPLIER, About, Change, Injector, Package, READER};
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 impl Workspace {
@@ -28,7 +26,8 @@ impl Workspace {
         let changes = self.changes(&patch.plan, &mut notes)?;
         let mut package = self.package_of(&changes)?;
         needed_table(patch).inspect(|(scheme, table)| package.set_table(*scheme, table));
-        package.set_injector(Injector::for_game(&self.game.files.source().list()?));
+        let game = self.game.files.source().list()?;
+        package.set_injector(Injector::for_game(&game));
         notes.extend(pictures_note(&package, &changes)?);
         package.set_captions(self.captions());
         package.set_about(self.about(), self.readme()?);
@@ -46,7 +45,7 @@ impl Workspace {
         let applier = beside_this_program(APPLIER)?;
         let zip = package.to_zip(applier.as_deref())?;
 
-        verify(&Package::read(&File::in_memory(path, zip.as_slice()))?, patch, &changes)?;
+        verify(&Package::read(&File::in_memory(path, zip.as_slice()))?, &game, patch, &changes)?;
         output.write(path, &zip, Keep::Foreign)?;
 
         let no_applier = applier.is_none().then(|| {
@@ -63,7 +62,7 @@ impl Workspace {
                     .into()
             });
         let others = [
-            self.borrowing_note(&patch.plan),
+            lenders_note(&package, &changes),
             blank,
             nameless,
             no_applier,
@@ -86,7 +85,10 @@ impl Workspace {
     fn package_of(&self, changes: &[(File, Change)]) -> Result<Package, Error> {
         let mut package =
             if self.game.original.is_some() { Package::of_a_mod() } else { Package::default() };
-        changes.iter().try_for_each(|(original, change)| package.add(original, change))?;
+        package.add_all(
+            changes.iter().map(|(original, change)| (original, change)),
+            &self.lenders()?,
+        )?;
         Ok(package)
     }
 
@@ -144,25 +146,21 @@ impl Workspace {
         Ok(changes)
     }
 
-    /// A loose script is patched by itself, so it cannot copy from another.
-    fn borrowing_note(&self, plan: &Plan) -> Option<String> {
-        const SHORTEST_TELLING: usize = 8;
-        let original = self.game.original.as_ref().filter(|_| !plan.files.is_empty())?.catalog();
-        let loose = plan.files.keys().filter(|name| extension(name) == "txt");
-        let loose = HashSet::<_>::from_iter(loose.filter_map(|name| name.file_stem()?.to_str()));
-        let texts = HashSet::<_>::from_iter(original.entries().iter().map(|entry| &entry.source));
-        let is_borrowed = |entry: &&Entry| {
-            loose.contains(&*entry.script)
-                && entry.source.chars().count() >= SHORTEST_TELLING
-                && texts.contains(&entry.source)
-                && original.entry(&entry.id).is_none()
-        };
-        let first = self.game.catalog().entries().iter().find(is_borrowed)?;
-        Some(format!(
-            "the zip may spell out lines of the game that you copied, such as {}, since a loose script \
-             cannot borrow from another as those in text.arc can",
-            first.position()
-        ))
+    /// The files that a change may copy from. Every player must have those.
+    fn lenders(&self) -> Result<Listing, Error> {
+        let game = self.game.original.as_ref().unwrap_or(&self.game);
+        let (all, assets) = (game.files.source().list()?, game.files.assets(&[])?);
+        let mut lenders = Vec::from_iter(assets.own_archives().filter_map(|name| all.get(name)));
+        if let Some(archive) = game.files.script_archive() {
+            lenders.push(archive);
+        } else {
+            let private = game.engine.only_in_this_copy();
+            let loose =
+                game.scripts().into_iter().filter_map(|name| all.get(&format!("{name}.txt")));
+            lenders
+                .extend(loose.filter(|file| private.iter().all(|(path, _)| *path != file.path())));
+        }
+        Ok(Source::files(lenders.into_iter().cloned()).list()?)
     }
 
     fn settings_left_out(&self, patch: &Patch) -> Option<String> {
@@ -190,16 +188,35 @@ fn pictures_note(package: &Package, changes: &[(File, Change)]) -> Result<Option
     }))
 }
 
+/// That the zip needs files which it does not change.
+fn lenders_note(package: &Package, changes: &[(File, Change)]) -> Option<String> {
+    let mut names = package.lenders();
+    changes.iter().for_each(|(original, _)| _ = names.remove(&*original.name()));
+    (!names.is_empty()).then(|| {
+        format!(
+            "what you took from `{}` is not in the zip, and is copied from each player's game; if \
+             such a file is no part of the game, move it out and release again",
+            Vec::from_iter(names).join("`, `")
+        )
+    })
+}
+
 /// An archive that `patch` has not packed may be too large to pack in memory. The same edits give
 /// the same bytes, so its edits are compared.
-fn verify(package: &Package, patch: &Patch, changes: &[(File, Change)]) -> Result<(), Error> {
+fn verify(
+    package: &Package,
+    game: &Listing,
+    patch: &Patch,
+    changes: &[(File, Change)],
+) -> Result<(), Error> {
+    let mut rebuilt = package.changes_to(game);
     for (original, change) in changes {
         let name = PathBuf::from(original.path().file_name().unwrap_or_default());
-        let is_exact = match (package.change_to(original)?, patch.files.get(&name)) {
-            (Change::Edits(edits), Some(bytes)) => {
+        let is_exact = match (rebuilt.next().transpose()?, patch.files.get(&name)) {
+            (Some((_, Change::Edits(edits))), Some(bytes)) => {
                 Archive::open(original.clone())?.repack(&edits)? == *bytes
             }
-            (rebuilt, _) => rebuilt == *change,
+            (rebuilt, _) => rebuilt.is_some_and(|(_, rebuilt)| rebuilt == *change),
         };
         if !is_exact {
             return Err(Error::NotRebuilt { name });

@@ -1,0 +1,196 @@
+//! A zip holds only what its makers wrote or drew. All else is copied from the player's game.
+
+use crate::Desk;
+use crate::mods::{edit, game};
+use crate::teams::pages;
+use mitama_project::Picture;
+use serde_json::{Value, json};
+use std::io::{Cursor, Read};
+
+fn member(zip: &[u8], name: &str) -> Vec<u8> {
+    let (mut zip, mut bytes) = (zip::ZipArchive::new(Cursor::new(zip)).unwrap(), Vec::new());
+    zip.by_name(name).unwrap().read_to_end(&mut bytes).unwrap();
+    bytes
+}
+
+fn data_of(desk: &Desk) -> Vec<u8> {
+    member(&member(&desk.read("mod.zip"), "translation.mitama-patch"), "data.bin")
+}
+
+/// A square part of an endless picture. The sample's flat colours would shrink to nothing anyway.
+fn noise(seed: u32, left: u32, top: u32, size: u32) -> Picture {
+    let pixel = |x: u32, y: u32| {
+        let hash = (seed << 20 | (x + left) << 10 | (y + top)).wrapping_mul(0x9E37_79B9);
+        let [r, g, b, _] = (hash ^ hash >> 15).wrapping_mul(0x85EB_CA6B).to_be_bytes();
+        [r, g, b]
+    };
+    Picture::from_fn(size, size, pixel).unwrap()
+}
+
+#[test]
+fn the_zip_has_only_what_the_modder_wrote() {
+    let secret = "これは出版社が書いた長い文章です";
+    let desk = game(&[("yr1_00", "はじまり;□LOD a"), ("a", secret), ("b", "ほかの場面")]);
+    desk.run("arc-extract game/text.arc mod/scripts");
+    edit(&desk, "b", "ほかの場面");
+    edit(&desk, "yr1_00", "はじまり;□LOD new");
+    edit(&desk, "new", &format!("自作の行;{secret};□LOD a"));
+    desk.run("mitama release game mod -o mod.zip");
+    let patch = member(&desk.read("mod.zip"), "translation.mitama-patch");
+    let manifest: Value = serde_json::from_slice(&member(&patch, "manifest.json")).unwrap();
+    let entries = &manifest["files"][0]["change"]["entries"];
+    assert_eq!(
+        (entries["replaced"].as_object().unwrap().len(), &entries["added"][0][0]),
+        (1, &json!("new.txt"))
+    );
+    let has = |text: &str| {
+        let wanted = tssystem::encode_text(text).unwrap();
+        member(&patch, "data.bin").windows(wanted.len()).any(|bytes| bytes == wanted)
+    };
+    assert!(has("自作の行") && !has("出版社"));
+}
+
+#[test]
+fn the_games_own_picture_is_not_given_away_under_another_name() {
+    let desk = Desk::new();
+    desk.run("arc-extract @/game/mitama.arc out --convert");
+    desk.write("docs/sample/mod/assets/mitama.arc/CG01 - Copy.png", desk.read("out/CG01.png"));
+    assert!(desk.exits(0, "mitama release @/game @/mod -o mod.zip").err.contains("left out"));
+    let patch = member(&desk.read("mod.zip"), "translation.mitama-patch");
+    assert!(!String::from_utf8(member(&patch, "manifest.json")).unwrap().contains("Copy"));
+
+    desk.write("docs/sample/mod/assets/mitama.arc/CG02.png", desk.read("out/CG01.png"));
+    desk.write("docs/sample/mod/assets/mitama.arc/bg001.png", desk.read("out/CG01.png"));
+    desk.run("mitama release @/game @/mod -o other.zip");
+    let patch = member(&desk.read("other.zip"), "translation.mitama-patch");
+    assert!(member(&patch, "data.bin").len() < 1000);
+    desk.run("mitama-apply other.zip @/game");
+    desk.run("arc-extract @/game/mitama.arc after");
+    assert!(
+        ["CG02", "bg001"]
+            .iter()
+            .all(|name| desk.read(&format!("after/{name}.bmp")) == desk.read("after/CG01.bmp"))
+    );
+}
+
+#[test]
+fn a_picture_that_is_painted_over_under_a_new_name_travels_as_its_changes() {
+    let desk = Desk::new();
+    desk.run("arc-extract @/game/mitama.arc out");
+    let mut painted = desk.read("out/CG01.bmp");
+    painted[200_000..200_300].iter_mut().for_each(|byte| *byte ^= 0x55);
+    desk.write("docs/sample/mod/assets/mitama.arc/CG03.bmp", &painted);
+    std::fs::remove_file(desk.path("docs/sample/mod/assets/mitama.arc/CG02.png")).unwrap();
+    desk.write("docs/sample/mod/assets/mitama.arc/CG02.bmp", &painted);
+    desk.run("mitama release @/game @/mod -o mod.zip");
+    assert!(data_of(&desk).len() < 2000);
+    desk.run("mitama-apply mod.zip @/game");
+    desk.run("arc-extract @/game/mitama.arc after");
+    assert!(desk.read("after/CG02.bmp") == painted);
+}
+
+#[test]
+fn a_picture_that_is_cut_out_of_several_of_the_games_travels_as_copies() {
+    let desk = Desk::new();
+    desk.run("arc-extract @/game/mitama.arc out");
+    (1..4)
+        .for_each(|seed| desk.write(&format!("out/EV{seed}.bmp"), noise(seed, 0, 0, 400).to_bmp()));
+    desk.run("arc-pack out full.arc");
+    desk.write("docs/sample/game/mitama.arc", desk.read("full.arc"));
+    let [large, small] = [noise(2, 31, 77, 201), noise(3, 5, 9, 201)];
+    let pixel = |x: u32, y: u32| {
+        if x < 90 && y < 90 { &small } else { &large }.pixels()[(201 * y + x) as usize]
+    };
+    let collage = Picture::from_fn(201, 201, pixel).unwrap();
+    desk.write("docs/sample/mod/assets/mitama.arc/CG02.png", collage.to_png());
+    desk.run("mitama release @/game @/mod -o mod.zip");
+    assert!(data_of(&desk).len() < 201 * 201 * 3 / 20);
+    desk.run("mitama-apply mod.zip @/game");
+    desk.run("arc-extract @/game/mitama.arc after");
+    let picture = Picture::from_bmp(&desk.read("after/CG02.bmp")).unwrap();
+    assert!(picture.pixels() == collage.pixels());
+}
+
+#[test]
+fn lines_that_are_copied_into_another_script_are_not_spelt_out() {
+    let desk = Desk::new();
+    desk.run("arc-extract @/game/text.arc my/scripts");
+    let (lent, own) = (desk.read("my/scripts/yr1_00.txt"), desk.read("my/scripts/yr1_04.txt"));
+    let is_speech = |line: &&[u8]| line.ends_with(b"\x81\x76\r\n");
+    let lent = Vec::from_iter(lent.split_inclusive(|&byte| byte == b'\n').filter(is_speech));
+    let script = [lent.concat(), own].concat();
+    desk.write("my/scripts/yr1_04.txt", &script);
+    desk.run("mitama release @/game my -o mod.zip");
+    let data = member(&member(&desk.read("mod.zip"), "translation.mitama-patch"), "data.bin");
+    assert!(lent.len() > 1);
+    for run in lent.iter().flat_map(|line| line.windows(8)) {
+        assert!(!data.windows(8).any(|spelt| spelt == run));
+    }
+    desk.run("mitama-apply mod.zip @/game");
+    desk.run("arc-extract @/game/text.arc after");
+    assert!(desk.read("after/yr1_04.txt") == script);
+}
+
+#[test]
+fn lines_that_a_loose_script_has_from_another_are_not_spelt_out() {
+    let secret = "遠くで鐘が鳴っている";
+    for is_archived in [false, true] {
+        let desk = Desk::new();
+        for (name, text) in [("yr1_00", "あ\r\n□LOD b"), ("b", secret), ("c", "ほかの場面")]
+        {
+            desk.write_script(&format!("game/{name}.txt"), text);
+        }
+        if is_archived {
+            desk.run("arc-pack game text.arc");
+            std::fs::rename(desk.path("text.arc"), desk.path("game/text.arc")).unwrap();
+            for name in ["game/b.txt", "game/c.txt"] {
+                std::fs::remove_file(desk.path(name)).unwrap();
+            }
+            desk.write_script("game/yr1_00.txt", "い\r\n□LOD b");
+        }
+        desk.write_script("game/a - Copy.txt", "自分で書いた新しい文");
+        edit(&desk, "yr1_00", &format!("自分で書いた新しい文;{secret};□LOD b"));
+        let said = desk.exits(0, "mitama release game mod -o mod.zip").err;
+        assert!(is_archived || said.contains("from `b.txt` is"), "{said}");
+        let has = |text: &str| {
+            let wanted = tssystem::encode_text(text).unwrap();
+            data_of(&desk).windows(wanted.len()).any(|bytes| bytes == wanted)
+        };
+        assert!(has("新しい文") && !has("鐘が鳴"));
+        desk.run("mitama-apply mod.zip game");
+        assert_eq!(pages(&desk, "game"), ["自分で書いた新しい文", secret, secret]);
+    }
+}
+
+#[test]
+fn what_is_pasted_from_another_archive_is_copied_from_there_and_never_from_a_backup() {
+    let desk = Desk::new();
+    let (mine, pasted) = (noise(1, 0, 0, 300), noise(2, 31, 77, 300));
+    let pixel =
+        |x: u32, y: u32| if x < 120 { &mine } else { &pasted }.pixels()[(300 * y + x) as usize];
+    let collage = Picture::from_fn(300, 300, pixel).unwrap();
+    desk.write("docs/sample/mod/assets/mitama.arc/CG02.png", collage.to_png());
+    for (archive, picture) in [("sprite", &noise(2, 0, 0, 400)), ("backup", &collage)] {
+        desk.write(&format!("{archive}/A.bmp"), picture.to_bmp());
+        desk.run(&format!("arc-pack {archive} @/game/{archive}.arc"));
+    }
+    assert!(
+        desk.exits(0, "mitama release @/game @/mod -o mod.zip")
+            .err
+            .contains("from `sprite.arc` is")
+    );
+    assert!((120 * 300 * 3..130 * 300 * 3).contains(&data_of(&desk).len()));
+
+    // The lender may have another patch in it.
+    desk.write("other/assets/sprite.arc/A.bmp", noise(3, 0, 0, 400).to_bmp());
+    desk.run("mitama release @/game other -o other.zip");
+    std::fs::remove_file(desk.path("docs/sample/game/backup.arc")).unwrap();
+    for zip in ["other", "mod", "mod"] {
+        desk.run(&format!("mitama-apply {zip}.zip @/game"));
+    }
+    desk.run("arc-extract @/game/mitama.arc after");
+    assert!(Picture::from_bmp(&desk.read("after/CG02.bmp")).unwrap().pixels() == collage.pixels());
+    desk.run("mitama-apply @/game --undo");
+    std::fs::remove_file(desk.path("docs/sample/game/sprite.arc")).unwrap();
+    desk.refuses("mitama-apply mod.zip @/game", &["has no sprite.arc"]);
+}
