@@ -156,20 +156,24 @@ impl<'a> Merger<'_, 'a> {
     fn usual_name(
         &mut self,
         outcome: &mut Outcome,
-        rows @ [_, ours, theirs]: [&'a Row; 3],
+        rows @ [base, ours, theirs]: [&'a Row; 3],
     ) -> &'a Row {
         pick(rows, |row| &row.name).unwrap_or_else(|| {
-            if shows_own_speaker(ours) {
-                return theirs;
-            }
-            if !shows_own_speaker(theirs) && self.disputed_names.insert([&ours.name, &theirs.name])
+            let (kept, other) =
+                if shows_own_speaker(ours) { (theirs, ours) } else { (ours, theirs) };
+            let rival = other.name.as_deref().filter(|_| !shows_own_speaker(other));
+            let is_cleared = base.name.is_some()
+                && !shows_own_speaker(base)
+                && rows.iter().all(|row| hash_of(row) == hash_of(base));
+            if (rival.is_some() || is_cleared)
+                && self.disputed_names.insert([&ours.name, &theirs.name])
             {
                 if outcome.work.fuzzy && outcome.conflicts.is_empty() {
                     outcome.work.note(WAS_FUZZY);
                 }
-                outcome.clash(Column::Name.heading(), ours.name.as_deref(), theirs.name.as_deref());
+                outcome.clash(Column::Name.heading(), kept.name.as_deref(), rival);
             }
-            ours
+            kept
         })
     }
 
@@ -258,8 +262,12 @@ fn pick(rows: [&Row; 3], field: fn(&Row) -> &Option<String>) -> Option<&Row> {
 fn shows_own_speaker(row: &Row) -> bool {
     let hash =
         |name| id::hash(EntryKind::Message.name(), name, row.source.as_deref().unwrap_or_default());
+    hash_of(row) == row.name.as_deref().map(hash)
+}
+
+/// Of its speaker and its source, as its id has it.
+fn hash_of(row: &Row) -> Option<u64> {
     row.id.as_deref().and_then(id::line_key).map(|(_, key)| key.hash)
-        == row.name.as_deref().map(hash)
 }
 
 fn address(row: &Row) -> (&Option<Id>, Option<u32>, Option<id::Stamp>) {
