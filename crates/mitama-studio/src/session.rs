@@ -153,7 +153,8 @@ fn read_translation(project: &mut Project, places: &Places) -> Result<Folder, Er
         return Ok(Folder::Absent);
     }
     project.read_translation(&Source::folder(&places.translation), Settings::default())?;
-    project.note_reviews();
+    // A folder that cannot be written to can still be read, and the first save says why.
+    _ = project.note_reviews();
     what_was_read(project, places)
 }
 

@@ -69,7 +69,7 @@ impl AnalysisOptions {
 }
 
 /// Freeing a project takes a tenth of a large job's time.
-pub(super) fn never_freed(project: Project) -> &'static Project {
+pub(super) fn never_freed(project: Project) -> &'static mut Project {
     Box::leak(project.into())
 }
 

@@ -4,7 +4,7 @@ use anyhow::Result;
 use mitama_project::{EndingProgress, Progress, Settings};
 use std::io::{self, Write};
 
-/// Show what is left to translate and what is wrong, and write nothing
+/// Show what is left to translate and what is wrong
 #[derive(clap::Args, Debug)]
 #[command(after_help = "Examples:
   mitama status game/ work/
@@ -23,6 +23,9 @@ pub(super) struct Status {
 impl Status {
     pub fn run(self, console: &Console) -> Result<()> {
         let project = self.work.open(console, &Outcome::default(), Settings::default())?;
+        if let Err(error) = project.note_reviews() {
+            console.warn(format!("a later change will not bring new reviews back, since {error}"));
+        }
         let mut status = project.status()?;
         if self.endings {
             status.endings = project.progress_by_ending()?;

@@ -61,7 +61,7 @@ impl Team {
         console: &Console,
         outcome: &Outcome,
         mut settings: Settings,
-    ) -> Result<&'static Project> {
+    ) -> Result<&'static mut Project> {
         Flags {
             wrap: settings.wrap,
             lines: settings.lines,

@@ -235,3 +235,21 @@ fn a_date_in_a_teams_own_column_is_merged_as_a_date() {
     desk.run("mitama export game merged --format json --from book");
     assert_eq!(entries(&desk, "merged/yr1_00.json")[0]["Checked"], "2026-03-09");
 }
+
+#[test]
+fn a_review_that_status_has_counted_comes_back_when_the_text_changes() {
+    let desk = exported("あ");
+    desk.run("mitama status game work");
+    assert_eq!(desk.list("work"), ["yr1_00.json"]);
+    let mut all = entries(&desk, "work/yr1_00.json");
+    let mut checked = |tl: &str, tlc: Option<&str>| {
+        all[0]["message"] = json!(tl);
+        all[0]["drafts"] = tlc.map_or(json!({}), |tlc| json!({"TLC": tlc}));
+        desk.write("work/yr1_00.json", all.to_string());
+        let status: Value =
+            serde_json::from_str(&desk.run("mitama status game work --json")).unwrap();
+        status["total"]["checked"].as_u64().unwrap()
+    };
+    let typed = [("Old", Some(".")), ("New", Some(".")), ("New", None), ("New", Some("."))];
+    assert_eq!(typed.map(|(tl, tlc)| checked(tl, tlc)), [1, 0, 0, 1]);
+}

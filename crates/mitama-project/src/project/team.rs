@@ -88,8 +88,12 @@ impl Project {
 
     /// Writes into the history which texts the reviews from other programs are of, so that a line comes
     /// back for review if those change. Saving and [refreshing](Self::refresh) do that too.
-    pub fn note_reviews(&mut self) {
+    ///
+    /// # Errors
+    /// If the history cannot be written. The next save then tries again.
+    pub fn note_reviews(&mut self) -> Result<(), Error> {
         self.workspace_mut().note_reviews();
+        self.workspace_mut().record_held()
     }
 
     /// Whose work the finished lines are, as far as the history tells.

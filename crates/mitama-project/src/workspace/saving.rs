@@ -196,6 +196,11 @@ impl Workspace {
         }
     }
 
+    /// Writes the lines that had to be held.
+    pub fn record_held(&mut self) -> Result<(), Error> {
+        self.record("")
+    }
+
     fn settled_reading(&self) -> Result<Option<Reading>, Error> {
         let Some((source, given)) = &self.origin else { return Ok(None) };
         for _ in 0..TRIES {

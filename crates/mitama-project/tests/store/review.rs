@@ -59,7 +59,7 @@ fn a_review_and_a_change_may_both_be_typed_in_another_program() {
         other.type_in(0, Column::Tlc, tlc);
         team.write("translation.xlsx", other.read("translation.xlsx"));
         team.restart();
-        team.project.note_reviews();
+        team.project.note_reviews().unwrap();
         assert_eq!(team.project.missing(), []);
         (stages(&team)[1], team.found("review-again").len())
     };
