@@ -135,7 +135,7 @@ codes! {
         TwoNames = "two-names",
         /// A line that nobody speaks has a name, which is ignored.
         NameWithoutSpeaker = "name-without-speaker",
-        /// A saved text has gone from the files. The history has it.
+        /// A saved text, or another change to a line, has gone from the files. The history has it.
         Vanished = "vanished",
     }
     "Merging" {

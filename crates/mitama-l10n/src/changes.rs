@@ -15,6 +15,8 @@ pub(crate) struct TextChange {
     pub new: Option<String>,
     /// The mark of each of the two that is a machine's draft.
     pub marks: [Option<String>; 2],
+    /// Whether each of the two needs work.
+    pub fuzzy: [bool; 2],
 }
 
 impl TextChange {
@@ -46,6 +48,7 @@ impl Translation {
                     old: old[column].clone(),
                     new: new[column].clone(),
                     marks: [&old, &new].map(|work| work.mark_on(column)),
+                    fuzzy: [&old, &new].map(|work| work.is_fuzzy_in(column)),
                 });
             }
         }
@@ -68,6 +71,7 @@ impl Translation {
                         old: Some(text.into()),
                         new: None,
                         marks: [stray.work.mark_on(column), None],
+                        fuzzy: [stray.work.is_fuzzy_in(column), false],
                     });
                 }
             }

@@ -1,7 +1,7 @@
 //! Joins two people's work on one entry, and loses none of it.
 
 use crate::slips::why_not_a_translation;
-use crate::work::{Column, Extra, Work};
+use crate::work::{Column, Extra, Work, is_approval};
 
 /// Two texts for one place. The one that lost is now a note.
 pub(crate) struct Clash {
@@ -55,7 +55,7 @@ impl Work {
         let doubted = [doubt(self), doubt(other).filter(|_| !is_only_noted)];
         let prefers_theirs = self.fuzzy && !other.fuzzy;
         let is_real =
-            |text: &str| text.trim() != "." && why_not_a_translation(text, source).is_none();
+            |text: &str| !is_approval(text) && why_not_a_translation(text, source).is_none();
         let approvals = Vec::from_iter(self.approvals().chain(other.approvals()));
         let mut clashes = Vec::new();
         for (column, theirs) in other.texts().filter(|&(column, _)| column != Column::Notes) {
@@ -105,10 +105,9 @@ impl Work {
     /// Each stage that has a lone `.`, and the text before it.
     pub(crate) fn approvals(&self) -> impl Iterator<Item = (Column, String)> {
         let dots = [Column::Tlc, Column::Edit].into_iter();
-        dots.filter(|&stage| self[stage].as_deref().is_some_and(|text| text.trim() == "."))
-            .filter_map(|stage| {
-                Some((stage, self.stages().rfind(|(earlier, _)| *earlier < stage)?.1.into()))
-            })
+        dots.filter(|&stage| self[stage].as_deref().is_some_and(is_approval)).filter_map(|stage| {
+            Some((stage, self.stages().rfind(|(earlier, _)| *earlier < stage)?.1.into()))
+        })
     }
 
     /// A `.` must not pass to a text that its checker never saw.

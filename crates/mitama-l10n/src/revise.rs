@@ -38,7 +38,7 @@ pub struct Revision {
     pub(crate) changes: Vec<TextChange>,
     /// What cells held that did not count, such as words that were struck out.
     pub(crate) overwritten: Vec<TextChange>,
-    /// The entries whose fuzzy mark changes.
+    /// The entries whose fuzzy mark changes, or passes to the text of an earlier stage.
     pub(crate) remarked: Vec<usize>,
 }
 
@@ -123,17 +123,18 @@ impl Translation {
         }
         let ids = works.keys().map(|&index| self.catalog[index].id.clone()).collect();
         now.settle_names_on_lines(&mut works);
+        let is_remarked = |&index: &usize| {
+            let (old, new, source) =
+                (now.work_at(index), &works[&index], &self.catalog[index].source);
+            new.fuzzy != old.fuzzy || new.fuzzy && new.column(source) < old.column(source)
+        };
         let mut revision = Revision {
             ids,
             files: Vec::new(),
             after: now.clone().into_owned(),
             changes: Vec::new(),
             overwritten: Vec::new(),
-            remarked: works
-                .keys()
-                .copied()
-                .filter(|index| works[index].fuzzy != now.work_at(*index).fuzzy)
-                .collect(),
+            remarked: works.keys().copied().filter(is_remarked).collect(),
         };
         works.retain(|&index, work| *work != *now.work_at(index));
         if !works.is_empty() {
@@ -193,6 +194,7 @@ impl Translation {
                 old: Some(text.into()),
                 new: None,
                 marks: [None, None],
+                fuzzy: [false; 2],
             });
         }
 

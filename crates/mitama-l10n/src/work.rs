@@ -8,6 +8,11 @@ use std::ops::{Index, IndexMut};
 /// What people type for a translation that shows nothing, since an empty cell is none at all.
 pub(crate) const EMPTY: &str = "(empty)";
 
+/// Whether a reviewer's text is the lone `.` that approves the text before it.
+pub(crate) fn is_approval(text: &str) -> bool {
+    text.trim() == "."
+}
+
 /// All that a team has typed about one entry. Index it with a [`Column`].
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "_typescript", derive(ts_rs::TS))]
@@ -126,6 +131,11 @@ impl Work {
         }
     }
 
+    /// Whether a column holds a translation that needs work.
+    pub(crate) fn is_fuzzy_in(&self, column: Column) -> bool {
+        self.fuzzy && column.is_stage() && self[column].is_some()
+    }
+
     /// The text that goes into the game.
     pub(crate) fn translation(&self, source: &str) -> Option<&str> {
         self.text(source).filter(|text| !self.fuzzy && *text != source)
@@ -135,7 +145,7 @@ impl Work {
     pub(crate) fn stages(&self) -> impl DoubleEndedIterator<Item = (Column, &str)> {
         let filled = Column::STAGES.into_iter();
         let filled = filled.filter_map(|stage| Some((stage, self[stage].as_deref()?)));
-        filled.filter(|&(stage, text)| stage == Column::Tl || text.trim() != ".")
+        filled.filter(|&(stage, text)| stage == Column::Tl || !is_approval(text))
     }
 
     /// The columns that are filled.

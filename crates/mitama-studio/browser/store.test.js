@@ -1,7 +1,7 @@
 // Columns, changed scripts and the history, with real keys and clicks.
 
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import {
   buttonIn,
@@ -175,6 +175,51 @@ testWithMouseAndKeys("a line that an older copy fills is emptied again", async (
   await press(page, "Restore");
   await sees(page, "dialog", "No text is missing");
   assert.equal(places.entries()[0].message, "あ");
+});
+
+test("a mark that an older copy takes away is put back", async (t) => {
+  const places = team("あ;い");
+  const page = await open(t, places);
+  await sees(page, ".editor-heading", "yr1_00:1");
+  await page.keyboard.type("Unsure");
+  await isSaved(page);
+  const older = readFileSync(places.file);
+  await page.getByText("Needs work", { exact: true }).click();
+  await isSaved(page);
+  writeFileSync(places.file, older);
+  await click(page, "Get them back");
+  await sees(page, "dialog", "In the file, it no longer needs work");
+  await click(page, "Restore");
+  await sees(page, "dialog", "No text is missing");
+  assert.deepEqual([places.entries()[0].message, places.entries()[0].fuzzy], ["Unsure", true]);
+});
+
+test("a conflict that a copy from before the merge takes away comes back as one", async (t) => {
+  const places = team("あ;い", (all) => Object.assign(all[0], { message: "Old" }));
+  const [base, theirs] = ["-base", "-theirs"].map((ending) => places.work + ending);
+  for (const copy of [base, theirs]) cpSync(places.work, copy, { recursive: true });
+  const first = await open(t, { ...places, work: theirs });
+  await holds(field(first), "Old");
+  await first.keyboard.press("Control+a");
+  await first.keyboard.press("Delete");
+  await isSaved(first);
+  const page = await open(t, places);
+  await holds(field(page), "Old");
+  await retype(page, "New");
+  const unmerged = readFileSync(places.file);
+  assert.throws(() => mitama("merge", base, places.work, theirs), /1 conflict/);
+  await sees(page, ".rivals", "(nothing)");
+
+  writeFileSync(places.file, unmerged);
+  await click(page, "Get them back");
+  await sees(page, "dialog", "comes back as a conflict");
+  await click(page, "Restore");
+  await sees(page, "dialog", "No text is missing");
+  await click(page, "Close");
+  await click(page, "Take this");
+  await isSaved(page);
+  assert.deepEqual([places.entries()[0].message, places.entries()[0].notes], ["あ", undefined]);
+  assert.doesNotMatch(mitama("status", places.game, places.work, "--json"), /vanished|disputed/);
 });
 
 testWithMouseAndKeys(

@@ -2,13 +2,13 @@
 
 use super::missing::Missing;
 use super::record::{Act, HistoryEvent};
-use super::timeline::{Line, Timeline, Timelines, timelines};
+use super::timeline::{Birth, Line, Timeline, Timelines, markings, timelines};
 use crate::id::{Id, Stamp};
 use crate::notes::{CONFLICT, paragraphs};
 use crate::translation::Translation;
-use crate::work::{Column, Work};
+use crate::work::{Column, Work, is_approval};
 use std::cell::OnceCell;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// With the place of its event among the others.
 type Found = (usize, Missing);
@@ -17,11 +17,16 @@ type Found = (usize, Missing);
 pub(super) fn missing(events: &[HistoryEvent], translation: &Translation) -> Vec<Missing> {
     let (held, last_mentions) = Default::default();
     let timelines = timelines(events, translation);
-    let search = Search { events, translation, timelines, held, last_mentions };
+    let markings = markings(events, translation);
+    let search = Search { events, translation, timelines, markings, held, last_mentions };
     let mut found = Vec::new();
     for (&(line, column), timeline) in &search.timelines {
         match line {
-            Line::Known(index) => found.extend(search.in_column(index, column, timeline)),
+            Line::Known(index) => found.extend(
+                search
+                    .in_column(index, column, timeline)
+                    .or_else(|| search.undone_in(index, column, timeline)),
+            ),
             Line::Lost(id, stamp) => found.extend(search.of_lost_line((id, stamp), timeline)),
         }
     }
@@ -35,6 +40,7 @@ struct Search<'a> {
     events: &'a [HistoryEvent],
     translation: &'a Translation,
     timelines: Timelines<'a>,
+    markings: BTreeMap<usize, Birth<'a>>,
     held: OnceCell<HashSet<&'a str>>,
     last_mentions: OnceCell<HashMap<&'a str, &'a HistoryEvent>>,
 }
@@ -54,8 +60,8 @@ impl Search<'_> {
         let has_a_rival =
             latest.iter().any(|(_, event)| now.is_some() && event.text.as_deref() == now);
         // As in a merge, a text outweighs an approval.
-        if latest.iter().any(|(_, event)| event.text.is_some() && !is_approval(&event.text)) {
-            latest.retain(|(_, event)| !is_approval(&event.text));
+        if latest.iter().any(|(_, event)| event.text.is_some() && !approves(event)) {
+            latest.retain(|(_, event)| !approves(event));
         }
         latest.retain(|(_, event)| !is_accounted_for(&work, event));
 
@@ -70,11 +76,23 @@ impl Search<'_> {
             // from another line.
             Some(_) => now.is_none() || is_older || work.fuzzy,
             // Every approval is the same text, so a new one cannot be told from an old one.
-            None => is_older && !has_a_rival && !work.fuzzy && !is_approval(&work[column]),
+            None if now.is_some_and(is_approval) => false,
+            // As in a merge, to take an approval back conflicts with nothing.
+            None if has_a_rival => {
+                let is_a_name = is_speaker || column == Column::Name;
+                !(timeline.base().is_some_and(is_approval)
+                    || is_a_name && self.disputes_name(index))
+            }
+            None => is_older && !work.fuzzy,
         };
         // As in a merge, a text goes in the column, and an emptying becomes the note.
         latest.sort_by_key(|(_, event)| event.text.is_none());
-        let (at, event) = latest.remove(latest.iter().position(|(_, event)| is_lost(event))?);
+        let lost = latest.iter().position(|(_, event)| is_lost(event))?;
+        for (_, event) in &mut latest {
+            event.fuzzy =
+                timeline.is_fuzzy(event.text.as_deref()) || self.is_in_doubt(index, &work);
+        }
+        let (at, event) = latest.remove(lost);
         let missing = Missing {
             id: Some(entry.id.clone()),
             event: HistoryEvent { position: entry.position(), ..event },
@@ -82,6 +100,58 @@ impl Search<'_> {
             present: now.map(Into::into),
         };
         Some((at, missing))
+    }
+
+    /// A change that took no text away: to the fuzzy mark, or the deletion of a note.
+    fn undone_in(&self, index: usize, column: Column, timeline: &Timeline<'_>) -> Option<Found> {
+        let (entry, work) = (&self.translation.catalog[index], self.translation.work_at(index));
+        let (at, event) = match column {
+            Column::Notes => undone_deletion(&work, timeline),
+            _ if work.column(&entry.source) == Some(column) => self
+                .undone_marking(index, &work, timeline)
+                .filter(|(_, mark)| mark.column == column),
+            _ => None,
+        }?;
+        let event = HistoryEvent { position: entry.position(), ..event.clone() };
+        let (id, present) = (Some(entry.id.clone()), work[column].clone());
+        Some((at, Missing { id, event, rivals: Vec::new(), present }))
+    }
+
+    fn undone_marking(
+        &self,
+        index: usize,
+        work: &Work,
+        timeline: &Timeline<'_>,
+    ) -> Option<Birth<'_>> {
+        let &(at, mark) = self.markings.get(&index).filter(|(_, mark)| mark.fuzzy != work.fuzzy)?;
+        let (born_at, birth) = timeline.birth(mark.text.as_deref())?;
+        // No older copy can have a text with another mark than the one that it came with.
+        let is_older =
+            work[mark.column] == mark.text && (birth.order < mark.order || born_at == at);
+        // The toolkit itself marks a conflict, and a text whose equal lines have changed.
+        let stamps = [mark.stamp, self.translation.catalog[index].stamp];
+        let have_equals_changed =
+            stamps[0] != stamps[1] && stamps.iter().flatten().any(|stamp| stamp.equals > 1);
+        let is_doubted_anew =
+            have_equals_changed || !work.rivals().is_empty() || self.is_in_doubt(index, work);
+        (is_older && !(work.fuzzy && is_doubted_anew)).then_some((at, mark))
+    }
+
+    /// Whether an entry is fuzzy, and may have a text from another line.
+    fn is_in_doubt(&self, index: usize, work: &Work) -> bool {
+        let is_foreign =
+            |(column, text)| column != Column::Notes && !self.has_had(index, column, Some(text));
+        work.is_guess || work.fuzzy && !work.is_machine() && work.texts().any(is_foreign)
+    }
+
+    /// Whether some line of an entry's speaker has a conflict about the name.
+    fn disputes_name(&self, index: usize) -> bool {
+        let Translation { catalog, .. } = self.translation;
+        let speaker =
+            if catalog.lines().contains(&index) { catalog.speaker_of(index) } else { Some(index) };
+        let lines = catalog.lines().filter(|&line| catalog.speaker_of(line) == speaker);
+        let mut rivals = lines.flat_map(|line| self.translation.slot_work(line).rivals());
+        rivals.any(|(column, _)| column == Column::Name)
     }
 
     /// Its text may have been carried over to another line, and replaced there.
@@ -145,14 +215,24 @@ impl Search<'_> {
     }
 }
 
-fn is_approval(text: &Option<String>) -> bool {
-    text.as_deref().is_some_and(|text| text.trim() == ".")
+fn approves(event: &HistoryEvent) -> bool {
+    event.text.as_deref().is_some_and(is_approval)
 }
 
 /// A merge makes a note of a text, and takes an approval away if the text before it has changed.
-fn is_accounted_for(work: &Work, HistoryEvent { column, text, saw, .. }: &HistoryEvent) -> bool {
+fn is_accounted_for(work: &Work, event: &HistoryEvent) -> bool {
+    let HistoryEvent { column, text, saw, .. } = event;
     work.keeps_as_note(*column, text.as_deref())
-        || is_approval(text) && saw.as_ref().is_some_and(|saw| *saw != work.hash_before(*column))
+        || approves(event) && saw.as_ref().is_some_and(|saw| *saw != work.hash_before(*column))
+}
+
+/// The save that deleted a note, if the notes are as they were before it. A conflict has its own warning.
+fn undone_deletion<'a>(work: &Work, timeline: &Timeline<'a>) -> Option<Birth<'a>> {
+    let now = work.notes.as_deref().filter(|notes| !notes.contains(CONFLICT))?;
+    let [latest] = timeline.latest()[..] else { return None };
+    let kept = paragraphs(latest.unwrap_or_default());
+    let is_back = paragraphs(now).iter().any(|note| !kept.contains(note));
+    timeline.birth(latest).filter(|_| is_back && timeline.birth(Some(now)).is_some())
 }
 
 /// A merge keeps the notes of both sides, so they are offered back together. Its own notes about

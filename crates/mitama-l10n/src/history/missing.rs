@@ -20,7 +20,8 @@ pub struct Missing {
     /// The id that its entry has now. `None` if that is gone, or could be one of several.
     pub id: Option<Id>,
     /// The text, and who wrote it or saw it go. Its position is the present one, if that is known.
-    /// It has no text if somebody had emptied the column, and an older text is back.
+    /// It has no text if somebody had emptied the column, and a text is back. If its text is the
+    /// present one, only a change to the fuzzy mark is lost.
     pub event: HistoryEvent,
     /// What others made of the column at the same time, in a conflict that nobody has settled.
     pub rivals: Vec<HistoryEvent>,
@@ -48,6 +49,10 @@ impl Missing {
         saves.into_values().collect()
     }
 
+    pub(super) fn is_only_a_mark(&self) -> bool {
+        self.event.what.is_a_marking() && self.event.text == self.present
+    }
+
     fn put_into(&self, work: &mut Work) {
         let (all, column) = (|| [&self.event].into_iter().chain(&self.rivals), self.event.column);
         let is_present = |event: &&HistoryEvent| event.text.is_some() && event.text == self.present;
@@ -55,6 +60,10 @@ impl Missing {
         match &kept.text {
             Some(text) if kept.machine.is_some() => work.draft(text.clone()),
             text => work[column].clone_from(text),
+        }
+        let is_settled = kept.machine.is_none() && work.rivals().is_empty();
+        if is_settled && work.column(&kept.source) == Some(column) {
+            (work.fuzzy, work.machine) = (kept.fuzzy, None);
         }
         for other in all().filter(|other| other.text != kept.text) {
             work.note(&conflict(column.heading(), other.text.as_deref()));
@@ -77,6 +86,15 @@ impl Missing {
             _ => "saw",
         };
         let loss = match (text, &self.present) {
+            _ if self.is_only_a_mark() && self.event.fuzzy => {
+                format!("has lost the mark that it needs work, which {who} set at {when}")
+            }
+            _ if self.is_only_a_mark() => {
+                format!("is marked as needing work again, though {who} took that away at {when}")
+            }
+            (None, Some(present)) if !self.rivals.is_empty() => {
+                format!("is `{present}` with no conflict, though {who} emptied it at {when}")
+            }
             (None, Some(present)) => {
                 format!("is `{present}` again, which {who} took out at {when}")
             }

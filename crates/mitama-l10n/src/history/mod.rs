@@ -124,12 +124,10 @@ impl History {
         let replaced = self
             .with_latest(replaced.collect())
             .filter(|(change, latest)| latest.is_none_or(|event| event.text != change.old));
-        let replaced = replaced.map(|(change, _)| change);
-        let events =
-            replaced.map(|TextChange { entry, column, old, marks: [mark, _], .. }| HistoryEvent {
-                machine: mark.clone(),
-                ..by.event(Act::Replaced, entry, *column, old.as_deref())
-            });
+        let events = replaced.map(|(change, _)| HistoryEvent {
+            machine: change.marks[0].clone(),
+            ..by.departure(Act::Replaced, change)
+        });
         let is_rewritten = |label: &str| revision.files().any(|file| file.label == label);
         let rewritten = translation
             .files
@@ -144,18 +142,17 @@ impl History {
 
     /// The texts that a revision has saved. Write this after its files.
     pub fn note_saved(&self, revision: &Revision, by: Signature<'_>) -> String {
-        let saved = |TextChange { entry, column, new, marks: [_, mark], .. }: &TextChange| {
+        let saved = |TextChange { entry, column, new, marks, fuzzy, .. }: &TextChange| {
             let work = revision.after.work(&entry.id).unwrap_or_default();
             let review = by.review(Act::Saved, entry, &work, *column);
             let event =
                 review.unwrap_or_else(|| by.event(Act::Saved, entry, *column, new.as_deref()));
-            HistoryEvent { machine: mark.clone(), ..event }
+            HistoryEvent { machine: marks[1].clone(), fuzzy: fuzzy[1], ..event }
         };
         let remarked = |&index: &usize| {
             let (entry, work) = (&revision.after.catalog[index], revision.after.work_at(index));
-            let (column, act) =
-                (work.column(&entry.source)?, if work.fuzzy { Act::Marked } else { Act::Unmarked });
-            (!work.is_machine()).then(|| by.event(act, entry, column, work[column].as_deref()))
+            let column = work.column(&entry.source).filter(|_| !work.is_machine())?;
+            Some(by.event_of(Act::marking(work.fuzzy), entry, &work, column))
         };
         let changes = revision.changes.iter().filter(|change| !change.is_only_of_drafts());
         let events = changes.map(saved).chain(revision.remarked.iter().filter_map(remarked));
@@ -186,13 +183,8 @@ impl History {
                     .get(&(Line::Known(index), column))
                     .filter(|_| column != Column::Notes);
                 if timeline.is_some_and(|timeline| timeline.latest().iter().any(is_dropped)) {
-                    let text = &after.work_at(index)[column];
-                    events.push(by.event(
-                        Act::Accepted,
-                        &after.catalog[index],
-                        column,
-                        text.as_deref(),
-                    ));
+                    let (entry, work) = (&after.catalog[index], after.work_at(index));
+                    events.push(by.event_of(Act::Accepted, entry, &work, column));
                 }
             }
         }
@@ -225,12 +217,7 @@ impl History {
             let is_noted =
                 |event: &HistoryEvent| event.what == Act::Saved && event.text == change.new;
             if change.new.is_none() || !latest.is_some_and(is_noted) {
-                events.push(by.event(
-                    Act::Vanished,
-                    &change.entry,
-                    change.column,
-                    change.old.as_deref(),
-                ));
+                events.push(by.departure(Act::Vanished, change));
             }
         }
         self.lines(later, Outlines::new(), events)
@@ -244,9 +231,10 @@ impl History {
         by: Signature<'_>,
     ) -> String {
         let stored = translation.stored();
-        let accepted = |Missing { id, event, .. }: &Missing| {
-            let text = id.as_ref().and_then(|id| stored.work(id)?[event.column].clone());
-            by.repeat(Act::Accepted, event, text)
+        let accepted = |lost: &Missing| {
+            let work = lost.id.as_ref().and_then(|id| stored.work(id)).unwrap_or_default();
+            let act = if lost.is_only_a_mark() { Act::marking(work.fuzzy) } else { Act::Accepted };
+            by.repeat(act, &lost.event, &work)
         };
         self.lines(translation, Outlines::new(), missing.iter().map(accepted).collect())
     }

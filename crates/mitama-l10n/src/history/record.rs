@@ -1,8 +1,9 @@
 //! The lines of a history's files. Each is one JSON object.
 
+use crate::changes::TextChange;
 use crate::entry::Entry;
 use crate::id::{Id, Stamp};
-use crate::work::Column;
+use crate::work::{Column, Work};
 use serde::{Deserialize, Serialize};
 use std::time::{SystemTime, UNIX_EPOCH};
 
@@ -27,6 +28,10 @@ pub struct HistoryEvent {
     pub column: Column,
     /// The text. `None` is an empty column.
     pub text: Option<String>,
+    /// Whether the text needed work.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(feature = "_typescript", ts(skip))]
+    pub fuzzy: bool,
     /// For a checker's or an editor's column, a hash of the columns before it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "_typescript", ts(skip))]
@@ -76,6 +81,15 @@ impl Act {
     pub(super) fn is_a_decision(self) -> bool {
         matches!(self, Self::Saved | Self::Accepted)
     }
+
+    /// The act that leaves a text with the fuzzy mark, or without it.
+    pub(super) fn marking(fuzzy: bool) -> Self {
+        if fuzzy { Self::Marked } else { Self::Unmarked }
+    }
+
+    pub(super) fn is_a_marking(self) -> bool {
+        matches!(self, Self::Marked | Self::Unmarked)
+    }
 }
 
 pub(super) fn hash_of(text: &str) -> String {
@@ -104,16 +118,30 @@ impl<'a> Signature<'a> {
         humantime::format_rfc3339_seconds(self.when).to_string()
     }
 
-    /// An event about the same column as an earlier one.
-    pub(super) fn repeat(
+    /// An event about what `work` has in the column of an earlier one.
+    pub(super) fn repeat(self, what: Act, earlier: &HistoryEvent, work: &Work) -> HistoryEvent {
+        let (when, who) = (self.time(), self.who.into());
+        let (text, fuzzy) = (work[earlier.column].clone(), work.is_fuzzy_in(earlier.column));
+        let (saw, machine, replaces) = Default::default();
+        HistoryEvent { when, who, what, text, fuzzy, saw, machine, replaces, ..earlier.clone() }
+    }
+
+    /// An event about the text that a change takes out of its column.
+    pub(super) fn departure(self, what: Act, change: &TextChange) -> HistoryEvent {
+        let TextChange { entry, column, old, fuzzy: [fuzzy, _], .. } = change;
+        HistoryEvent { fuzzy: *fuzzy, ..self.event(what, entry, *column, old.as_deref()) }
+    }
+
+    /// An event about what `work` has in a column.
+    pub(super) fn event_of(
         self,
         what: Act,
-        earlier: &HistoryEvent,
-        text: Option<String>,
+        entry: &Entry,
+        work: &Work,
+        column: Column,
     ) -> HistoryEvent {
-        let (when, who) = (self.time(), self.who.into());
-        let (saw, machine, replaces) = Default::default();
-        HistoryEvent { when, who, what, text, saw, machine, replaces, ..earlier.clone() }
+        let event = self.event(what, entry, column, work[column].as_deref());
+        HistoryEvent { fuzzy: work.is_fuzzy_in(column), ..event }
     }
 
     pub(super) fn event(
@@ -131,6 +159,7 @@ impl<'a> Signature<'a> {
             source: entry.source.clone(),
             column,
             text: text.map(Into::into),
+            fuzzy: false,
             saw: None,
             machine: None,
             replaces: Vec::new(),

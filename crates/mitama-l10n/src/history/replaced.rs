@@ -1,19 +1,20 @@
 //! Tells an old text from its correction, so that a merge of two copies keeps the correction.
 
 use super::History;
-use super::record::{Act, HistoryEvent};
-use super::timeline::{Line, Timelines, timelines};
-use super::trace::Tracer;
+use super::record::HistoryEvent;
+use super::timeline::{Birth, Line, Timeline, Timelines, markings, timelines};
+use crate::notes::{conflict, dispute};
 use crate::problem::Problem;
 use crate::translation::Translation;
-use crate::work::{Column, Work};
+use crate::work::{Column, Work, is_approval};
 use mitama_diagnostic::Code;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
 impl History {
     /// Readies copies of one translation, each with its own history, to be
     /// [merged](Translation::merge). It empties each column whose text another copy once had, and has
-    /// since replaced or cleared. A fuzzy mark follows its latest change too. Gives a warning for each text.
+    /// since replaced or cleared. A fuzzy mark follows its latest change too, and a text that one copy has
+    /// changed while another cleared it becomes a conflict. Gives a warning for each text.
     pub fn leave_out_replaced(copies: &mut [(Translation, &Self)]) -> Vec<Problem> {
         let is_of_one_game =
             |pair: &[(Translation, _)]| pair[0].0.catalog.has_same_text(&pair[1].0.catalog);
@@ -21,11 +22,15 @@ impl History {
             return Vec::new();
         }
         let branches = Vec::from_iter(copies.iter().map(Branch::new));
-        let (replaced, marks) = (replaced(&branches), latest_marks(&branches));
+        let cells = cells(&branches);
+        let (replaced, marks) = (replaced(&branches, &cells), latest_marks(&branches));
+        let disputed = Vec::from_iter(branches.iter().map(|copy| copy.disputed(&branches, &cells)));
         let mut problems = Vec::new();
-        for ((translation, _), cells) in copies.iter_mut().zip(replaced) {
+        for (((translation, _), replaced), disputed) in
+            copies.iter_mut().zip(replaced).zip(disputed)
+        {
             translation.settle_names();
-            for ((index, column), evidence) in cells {
+            for (&(index, column), &evidence) in &replaced {
                 let mut work = translation.slot_work(index).clone();
                 let (text, heading) = (work[column].take().unwrap_or_default(), column.heading());
                 work.drop_spent_mark();
@@ -40,10 +45,18 @@ impl History {
                 translation.put(index, work);
             }
             for (&index, mark) in &marks {
-                let (work, fuzzy) = (translation.slot_work(index), mark.what == Act::Marked);
+                let (work, fuzzy) = (translation.slot_work(index), mark.fuzzy);
                 if work.fuzzy != fuzzy && !work.is_guess && work[mark.column] == mark.text {
                     translation.put(index, Work { fuzzy, machine: None, ..work.clone() });
                 }
+            }
+            for (index, column) in disputed.into_iter().filter(|cell| !replaced.contains_key(cell))
+            {
+                let mut work = Work { fuzzy: true, ..translation.slot_work(index).clone() };
+                work.note(&conflict(column.heading(), None));
+                let message = dispute(column.heading(), work[column].as_deref(), None);
+                problems.push(translation.place(index).warning(Code::Disputed, message));
+                translation.put(index, work);
             }
         }
         problems
@@ -54,10 +67,10 @@ impl History {
 fn latest_marks(copies: &[Branch<'_>]) -> BTreeMap<usize, HistoryEvent> {
     let mut latest = BTreeMap::new();
     for copy in copies {
-        for (&index, &mark) in &copy.marks {
-            let holds = copy.translation.work_at(index).fuzzy == (mark.what == Act::Marked);
+        for (&index, &(_, mark)) in &copy.marks {
+            let holds = copy.translation.work_at(index).fuzzy == mark.fuzzy;
             let mut all = copies.iter().filter_map(|other| other.marks.get(&index));
-            if holds && all.all(|other| other.what == mark.what || copy.knows(other)) {
+            if holds && all.all(|(_, other)| other.what == mark.what || copy.knows(other)) {
                 latest.insert(index, mark.clone());
             }
         }
@@ -77,15 +90,20 @@ enum Evidence {
     Recorded,
 }
 
-/// For each copy, the cells whose text another has replaced.
-fn replaced(copies: &[Branch<'_>]) -> Vec<BTreeMap<Cell, Evidence>> {
+/// Those that some history speaks of.
+fn cells(copies: &[Branch<'_>]) -> BTreeSet<Cell> {
     let lines = copies.iter().flat_map(|copy| copy.timelines.keys());
-    let cells = HashSet::<Cell>::from_iter(lines.filter_map(|&(line, column)| match line {
+    let cells = lines.filter_map(|&(line, column)| match line {
         Line::Known(index) => Some((index, column)),
         Line::Lost(..) => None,
-    }));
+    });
+    cells.collect()
+}
+
+/// For each copy, the cells whose text another has replaced.
+fn replaced(copies: &[Branch<'_>], cells: &BTreeSet<Cell>) -> Vec<BTreeMap<Cell, Evidence>> {
     let mut replaced = vec![BTreeMap::new(); copies.len()];
-    for cell in cells {
+    for &cell in cells {
         let is_behind =
             |copy: &Branch<'_>| copies.iter().any(|other| other.has_replaced(copy, cell).is_some());
         // Two copies may each have gone back to the text of the other. Then neither gives way.
@@ -103,29 +121,46 @@ struct Branch<'a> {
     translation: &'a Translation,
     events: &'a [HistoryEvent],
     timelines: Timelines<'a>,
-    /// By entry, the latest change to its fuzzy mark.
-    marks: BTreeMap<usize, &'a HistoryEvent>,
+    marks: BTreeMap<usize, Birth<'a>>,
 }
 
 impl<'a> Branch<'a> {
     fn new((translation, history): &'a (Translation, &History)) -> Self {
         let events = &history.events;
-        let mut tracer = Tracer::new(translation);
-        let marks = events.iter().filter(|event| matches!(event.what, Act::Marked | Act::Unmarked));
-        let marks =
-            marks.filter_map(|event| Some((tracer.index_of(&event.id, event.stamp)?, event)));
-        Self {
-            translation,
-            events,
-            timelines: timelines(events, translation),
-            marks: marks.collect(),
-        }
+        let (timelines, marks) = (timelines(events, translation), markings(events, translation));
+        Self { translation, events, timelines, marks }
+    }
+
+    fn timeline(&self, (index, column): Cell) -> Option<&Timeline<'a>> {
+        self.timelines.get(&(Line::Known(index), column))
     }
 
     /// The event by which a cell came to have this text.
-    fn birth(&self, (index, column): Cell, text: Option<&str>) -> Option<&'a HistoryEvent> {
-        let timeline = self.timelines.get(&(Line::Known(index), column))?;
-        Some(timeline.birth(text)?.1)
+    fn birth(&self, cell: Cell, text: Option<&str>) -> Option<&'a HistoryEvent> {
+        Some(self.timeline(cell)?.birth(text)?.1)
+    }
+
+    /// The cells whose text this copy has changed while another cleared it.
+    fn disputed(&self, copies: &[Self], cells: &BTreeSet<Cell>) -> Vec<Cell> {
+        let is_disputed = |&cell @ (index, column): &Cell| {
+            let work = self.translation.work_at(index);
+            let is_new_text = work[column].as_deref().is_some_and(|text| !is_approval(text));
+            is_new_text
+                && column != Column::Notes
+                && !work.is_machine()
+                && copies.iter().any(|other| other.has_cleared_behind(self, cell))
+        };
+        cells.iter().copied().filter(is_disputed).collect()
+    }
+
+    /// Whether this copy has cleared a text that the other had too, and the other does not know it.
+    fn has_cleared_behind(&self, other: &Self, cell @ (index, column): Cell) -> bool {
+        let Some(timeline) = self.timeline(cell) else { return false };
+        let shared = || timeline.before(None).find(|text| other.birth(cell, Some(text)).is_some());
+        self.translation.work_at(index)[column].is_none()
+            && timeline.latest() == [None]
+            && self.birth(cell, None).is_some_and(|clearing| !other.knows(clearing))
+            && shared().is_some_and(|text| !is_approval(text))
     }
 
     /// Whether this copy had the other one's text, and somebody has knowingly changed it since.

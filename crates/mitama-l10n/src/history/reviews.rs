@@ -11,7 +11,7 @@ use crate::id::Id;
 use crate::outline::Outlines;
 use crate::problem::Problem;
 use crate::translation::Translation;
-use crate::work::{Column, Standing, Work};
+use crate::work::{Column, Standing, Work, is_approval};
 use mitama_diagnostic::Code;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
@@ -60,7 +60,7 @@ impl Overtaken {
     /// The reviews that an entry with this work has passed.
     pub fn reviewed(&self, entry: &Entry, work: &Work) -> Reviewed {
         let stands = |stage: Column| {
-            let is_its_text = |text: &str| text.trim() == "." || Work::counts(text, &entry.source);
+            let is_its_text = |text: &str| is_approval(text) || Work::counts(text, &entry.source);
             work[stage].as_deref().is_some_and(is_its_text)
                 && work.standing(&entry.source) == Standing::Translated
                 && (self.0.is_empty() || !self.0.contains(&(entry.id.clone(), stage)))
@@ -80,8 +80,11 @@ impl Overtaken {
             !self.reviewed(&translation.catalog[index], translation.slot_work(index)).edited
         });
         let warning = |(index, stage): (usize, Column)| {
-            let message =
-                format!("an earlier column has changed since {} was filled", stage.heading());
+            let message = format!(
+                "an earlier column has changed since {0} was filled: approve the line again in the \
+                 studio, or empty {0} for its reviewer",
+                stage.heading()
+            );
             translation.place(index).warning(Code::ReviewAgain, message)
         };
         indices.into_iter().map(warning).collect()
@@ -227,6 +230,6 @@ impl Signature<'_> {
         stage: Column,
     ) -> Option<HistoryEvent> {
         let saw = Some(work.seen_from(stage)?);
-        Some(HistoryEvent { saw, ..self.event(what, entry, stage, work[stage].as_deref()) })
+        Some(HistoryEvent { saw, ..self.event_of(what, entry, work, stage) })
     }
 }

@@ -6,7 +6,7 @@ use crate::id::{Id, Stamp};
 use crate::translation::Translation;
 use crate::work::Column;
 use rustc_hash::FxHashMap;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 /// The entry that an event is about.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -38,6 +38,8 @@ struct Version<'a> {
     /// Its save, or else the first time that it was seen.
     birth: Birth<'a>,
     parent: Option<usize>,
+    /// Whether it needed work when it was last seen.
+    fuzzy: bool,
 }
 
 /// An event, and its place among the others.
@@ -57,6 +59,18 @@ pub(super) fn timelines<'a>(
     timelines
 }
 
+/// By entry, the latest change to its fuzzy mark. `events` are in order.
+pub(super) fn markings<'a>(
+    events: &'a [HistoryEvent],
+    translation: &Translation,
+) -> BTreeMap<usize, Birth<'a>> {
+    let mut tracer = Tracer::new(translation);
+    let markings = events.iter().enumerate().filter(|(_, event)| event.what.is_a_marking());
+    markings
+        .filter_map(|(at, event)| Some((tracer.index_of(&event.id, event.stamp)?, (at, event))))
+        .collect()
+}
+
 impl<'a> Timeline<'a> {
     fn add(&mut self, at: usize, event: &'a HistoryEvent) {
         let hash = hash_of_column(event.text.as_deref());
@@ -66,21 +80,42 @@ impl<'a> Timeline<'a> {
         } else if event.what != Act::Seen && !self.latest_by_hash.contains_key(&hash) {
             self.tips.clone()
         } else {
+            if let Some(&known) = self.latest_by_hash.get(&hash) {
+                // The file in which a text was merely seen may have lost its mark.
+                let version = &mut self.versions[known];
+                version.fuzzy = event.fuzzy || version.fuzzy && !event.what.is_a_marking();
+            }
             return;
         };
         self.tips.retain(|tip| !replaced.contains(tip));
         self.tips.push(self.versions.len());
         self.latest_by_hash.insert(hash, self.versions.len());
-        self.versions.push(Version { birth: (at, event), parent: replaced.first().copied() });
+        let parent = replaced.first().copied();
+        self.versions.push(Version { birth: (at, event), parent, fuzzy: event.fuzzy });
     }
 
     fn text(&self, version: Option<usize>) -> Option<&'a str> {
         self.versions[version?].birth.1.text.as_deref()
     }
 
+    fn version_of(&self, text: Option<&str>) -> Option<&Version<'a>> {
+        Some(&self.versions[*self.latest_by_hash.get(&hash_of_column(text))?])
+    }
+
     /// The event by which the column last came to have this text.
     pub fn birth(&self, text: Option<&str>) -> Option<Birth<'a>> {
-        Some(self.versions[*self.latest_by_hash.get(&hash_of_column(text))?].birth)
+        Some(self.version_of(text)?.birth)
+    }
+
+    pub fn is_fuzzy(&self, text: Option<&str>) -> bool {
+        self.version_of(text).is_some_and(|version| version.fuzzy)
+    }
+
+    /// The texts that led up to this one since the column was last empty, the latest first.
+    pub fn before(&self, text: Option<&str>) -> impl Iterator<Item = &'a str> {
+        let parent = self.version_of(text).and_then(|version| version.parent);
+        let ancestors = std::iter::successors(parent, |&version| self.versions[version].parent);
+        ancestors.map_while(|version| self.text(Some(version)))
     }
 
     /// The texts that nobody has replaced.
@@ -88,11 +123,16 @@ impl<'a> Timeline<'a> {
         self.tips.iter().map(|&tip| self.text(Some(tip)))
     }
 
-    /// The texts that the files ought to have, the oldest first. As in a three-way merge, a branch
-    /// that has come back to the text that all started from gives way.
-    pub fn latest(&self) -> Vec<Option<&'a str>> {
+    /// The text that all branches started from.
+    pub fn base(&self) -> Option<&'a str> {
         let fork = self.tips.iter().map(|&tip| Some(tip)).reduce(|a, b| self.common_ancestor(a, b));
-        let base = self.text(fork.flatten());
+        self.text(fork.flatten())
+    }
+
+    /// The texts that the files ought to have, the oldest first. As in a three-way merge, a branch
+    /// that has come back to the base gives way.
+    pub fn latest(&self) -> Vec<Option<&'a str>> {
+        let base = self.base();
         self.tips().filter(|&text| self.tips.len() == 1 || text != base).collect()
     }
 

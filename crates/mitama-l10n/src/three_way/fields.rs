@@ -2,7 +2,7 @@
 
 use super::joined;
 use crate::notes::{conflict, dispute, paragraphs};
-use crate::work::{Column, Extra, Work};
+use crate::work::{Column, Extra, Work, is_approval};
 use std::collections::{BTreeSet, HashSet};
 
 /// The work after both people's changes, and a sentence about each conflict.
@@ -57,14 +57,13 @@ impl Outcome {
         if let Some(text) = joined(base, ours, theirs) {
             return text.clone();
         }
-        let is_approval = |text: &Option<String>| {
-            matches!(column, Column::Tlc | Column::Edit)
-                && text.as_deref().map(str::trim) == Some(".")
+        let approves = |text: &Option<String>| {
+            matches!(column, Column::Tlc | Column::Edit) && text.as_deref().is_some_and(is_approval)
         };
-        let gives_way = ours.is_none() || is_approval(ours) && theirs.is_some();
+        let gives_way = ours.is_none() || approves(ours) && theirs.is_some();
         let (kept, other) = if gives_way { (theirs, ours) } else { (ours, theirs) };
-        let was_only_approved = is_approval(base) && other.is_none();
-        if !is_approval(other) && !is_approval(kept) && !was_only_approved {
+        let was_only_approved = approves(base) && other.is_none();
+        if !approves(other) && !approves(kept) && !was_only_approved {
             self.clash(column.heading(), kept.as_deref(), other.as_deref());
         }
         kept.clone()

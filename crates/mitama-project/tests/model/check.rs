@@ -52,21 +52,40 @@ impl Team {
         self.check_texts(&lines, &problems)
     }
 
-    /// A cleared text that an older copy has brought back is named. `before` is what was firm until then.
-    pub fn check_cleared_texts(
-        &self,
-        before: &BTreeMap<(Id, Column), String>,
-    ) -> Result<(), String> {
-        let is_traceable = |typed: &Typed| match &typed.owners[0] {
+    /// Whether the history can always tell which line it was typed for.
+    pub fn is_traceable(&self, typed: &Typed) -> bool {
+        match &typed.owners[0] {
             Owner::Line(line) => {
                 self.earlier_lines.is_empty()
                     || !has_had_equals(&self.game, &self.earlier_lines, line)
             }
             Owner::Speaker(_) => true,
-        };
+        }
+    }
+
+    /// A marked text that an older copy has made firm is named.
+    pub fn check_marks(&self, marked: &[(Id, String)]) -> Result<(), String> {
+        for (id, text) in marked.iter().filter(|_| self.keeps_history) {
+            let work = self.project.line(id).unwrap().work;
+            let names_it = |lost: &Missing| lost.id.as_ref() == Some(id);
+            if !work.fuzzy
+                && work.text("") == Some(text)
+                && !self.project.missing().iter().any(names_it)
+            {
+                return Err(format!("`{text}` has lost its mark with no notice"));
+            }
+        }
+        Ok(())
+    }
+
+    /// A cleared text that an older copy has brought back is named. `before` is what was firm until then.
+    pub fn check_cleared_texts(
+        &self,
+        before: &BTreeMap<(Id, Column), String>,
+    ) -> Result<(), String> {
         for (cell, text) in self.firm_texts() {
             let was_cleared =
-                |typed: &Typed| typed.text == text && typed.was_cleared && is_traceable(typed);
+                |typed: &Typed| typed.text == text && typed.was_cleared && self.is_traceable(typed);
             let is_back = before.get(&cell) != Some(&text) && self.typed.iter().any(was_cleared);
             let names_it =
                 |lost: &Missing| (lost.id.as_ref(), lost.event.column) == (Some(&cell.0), cell.1);

@@ -39,6 +39,8 @@ pub struct Typed {
     pub was_offered: bool,
     /// Somebody emptied the column that it was typed in, while it was there.
     pub was_cleared: bool,
+    /// Somebody has marked it as needing work, and has not taken that back.
+    pub is_marked: bool,
 }
 
 pub struct Team {
@@ -199,6 +201,10 @@ impl Team {
             typed.is_wanted &= !is_replaced && !is_passed_over;
             typed.was_cleared |= is_replaced && is_passed_over && act == "clear";
         }
+        let is_marked = |typed: &&mut Typed| mine.text("") == Some(&typed.text);
+        if let Some(typed) = self.typed.iter_mut().find(is_marked).filter(|_| act == "mark fuzzy") {
+            typed.is_marked = mine.fuzzy;
+        }
         if let Some(text) = mine[column].clone().filter(|_| base[column] != mine[column]) {
             let (owners, ids) = (vec![owner], vec![without_number(&entry.id).into()]);
             self.typed.push(Typed {
@@ -212,6 +218,7 @@ impl Team {
                 is_named: false,
                 was_offered: false,
                 was_cleared: false,
+                is_marked: false,
             });
         }
         act
@@ -254,7 +261,7 @@ impl Team {
         if act == "save half a file" {
             bytes = outside::half(&name, &bytes, &mut self.dice);
         }
-        let firm = self.firm_texts();
+        let (firm, marked) = (self.firm_texts(), self.marked_texts());
         outside::write(&self.folder, &name, &bytes);
         self.diary.push(format!("{act}: {name}"));
         self.is_intact = false;
@@ -269,6 +276,7 @@ impl Team {
             _ => assert!(!self.project.refresh().unwrap()),
         }
         self.check_cleared_texts(&firm)
+            .and_then(|()| self.check_marks(&marked))
             .unwrap_or_else(|fault| panic!("{fault}\n{}", self.diary.join("\n")));
         act
     }
@@ -392,14 +400,25 @@ impl Team {
         texts
     }
 
+    /// The texts that count on their own lines, and that bear a person's fuzzy mark.
+    fn marked_texts(&self) -> Vec<(Id, String)> {
+        let marked = |(entry, owner): (Entry, Owner)| {
+            let work = self.project.line(&entry.id)?.work;
+            let typed = self.typed.iter().find(|typed| work.text("") == Some(&typed.text))?;
+            let is_at_home = typed.owners == [owner] && self.is_traceable(typed);
+            (work.fuzzy && typed.is_marked && is_at_home).then(|| (entry.id, typed.text.clone()))
+        };
+        self.entries().into_iter().filter_map(marked).collect()
+    }
+
     fn restart(&mut self) -> &'static str {
         self.project = self.open();
         let missing = self.project.missing().to_vec();
         self.diary.push(format!("restart, and restore {}", missing.len()));
         for lost in &missing {
             let line = lost.id.as_ref().and_then(|id| self.project.line(id));
-            let replaced =
-                line.and_then(|line| line.work[lost.event.column].clone()).unwrap_or_default();
+            let replaced = line.and_then(|line| line.work[lost.event.column].clone());
+            let replaced = replaced.filter(|_| lost.present != lost.event.text).unwrap_or_default();
             self.typed
                 .iter_mut()
                 .for_each(|typed| typed.is_wanted &= !replaced.contains(&typed.text));

@@ -8,6 +8,7 @@ mod history;
 mod identity;
 mod kept_workbooks;
 mod limits;
+mod lost_changes;
 mod merging;
 mod other_tools;
 mod repeats;
@@ -86,6 +87,12 @@ impl Team {
         self.type_in(line, Column::Tl, text);
     }
 
+    fn mark(&mut self, line: usize, fuzzy: bool) {
+        let (base, mut mine) = (self.work(line), self.work(line));
+        mine.fuzzy = fuzzy;
+        self.project.save_line(&self.id(line), &base, &mine).unwrap();
+    }
+
     fn rename(&mut self, speaker: &str, name: &str) {
         self.try_typing(&format!("v1-speaker:{speaker}"), Column::Tl, name).unwrap();
     }
@@ -149,6 +156,11 @@ impl Team {
     fn restore_all(&mut self) {
         let missing = self.project.missing().to_vec();
         self.project.restore(&missing).unwrap();
+    }
+
+    fn dismiss_all(&mut self) {
+        let missing = self.project.missing().to_vec();
+        self.project.dismiss(&missing).unwrap();
     }
 
     /// As if all had been typed in another editor.

@@ -36,12 +36,6 @@ pub fn apart(
     conflicts
 }
 
-fn mark(team: &mut Team, line: usize, fuzzy: bool) {
-    let (base, mut mine) = (team.work(line), team.work(line));
-    mine.fuzzy = fuzzy;
-    team.project.save_line(&team.id(line), &base, &mine).unwrap();
-}
-
 #[test]
 fn each_sides_changes_count_field_by_field() {
     for format in FORMATS {
@@ -50,10 +44,10 @@ fn each_sides_changes_count_field_by_field() {
             .into_iter()
             .enumerate()
             .for_each(|(line, text)| team.translate(line, text));
-        mark(&mut team, 1, true);
+        team.mark(1, true);
         let theirs = |team: &mut Team| {
             team.translate(0, "The");
-            mark(team, 1, false);
+            team.mark(1, false);
             team.rename("澪", "Mio");
             team.type_in(2, Column::Notes, "Theirs");
             team.translate(3, "D again");
@@ -152,21 +146,36 @@ fn a_conflict_comes_back_whether_a_copy_has_one_of_its_texts_or_neither() {
 }
 
 /// As [`apart`], but both copies have the history.
-fn apart_with_history(team: &mut Team, theirs: &[&str], ours: &[&str]) -> Vec<Problem> {
+pub fn apart_with_history(
+    team: &mut Team,
+    theirs: impl FnOnce(&mut Team),
+    ours: impl FnOnce(&mut Team),
+) -> Vec<Problem> {
     let history = team.folder.join("mitama-history");
-    let type_all = |team: &mut Team, texts: &[&str]| {
+    let take_history = |team: &mut Team| {
         fs::rename(copy(&history, "copy"), team.folder.join("mitama-history")).unwrap();
         team.restart();
-        texts.iter().for_each(|text| team.translate(0, text));
     };
-    apart(team, |team| type_all(team, theirs), |team| type_all(team, ours))
+    let theirs = |team: &mut Team| {
+        take_history(team);
+        theirs(team);
+    };
+    apart(team, theirs, |team| {
+        take_history(team);
+        ours(team);
+    })
+}
+
+/// Types each text over the one before it, on the first line.
+pub fn typing(texts: &[&str]) -> impl FnOnce(&mut Team) {
+    move |team| texts.iter().for_each(|text| team.translate(0, text))
 }
 
 #[test]
 fn a_change_that_was_taken_back_is_not_missed_after_a_merge() {
     let mut team = Team::new("あ", Format::Json);
     team.translate(0, "Old");
-    assert_eq!(apart_with_history(&mut team, &["Tried", "Old"], &["New"]), []);
+    assert_eq!(apart_with_history(&mut team, typing(&["Tried", "Old"]), typing(&["New"])), []);
     assert_eq!((team.patched(), team.project.missing()), ("New".into(), &[][..]));
 }
 
@@ -179,7 +188,7 @@ fn a_lost_conflict_with_an_emptied_column_or_an_earlier_text_comes_back_as_one()
             team.translate(0, text);
             before
         });
-        assert_eq!(apart_with_history(&mut team, &[other], &["New"]).len(), 1);
+        assert_eq!(apart_with_history(&mut team, typing(&[other]), typing(&["New"])).len(), 1);
         assert_eq!(team.project.missing(), []);
         team.write("a.po", &copies[copy]);
         team.restart();
@@ -341,7 +350,7 @@ fn choosing_a_speakers_name_settles_the_conflict_on_their_line_too() {
     {
         let mut team = Team::new("澪「あ」", format);
         team.translate(0, "A");
-        mark(&mut team, 0, was_fuzzy);
+        team.mark(0, was_fuzzy);
         apart(&mut team, |team| team.rename("澪", "Miyo"), |team| team.rename("澪", "Meo"));
         let (id, base) = ("v1-speaker:澪", team.project.line("v1-speaker:澪").unwrap().work);
         let mut mine = base.rivals().iter().fold(base.clone(), |work, rival| work.without(rival));
@@ -350,6 +359,31 @@ fn choosing_a_speakers_name_settles_the_conflict_on_their_line_too() {
         let expected = if was_fuzzy { "Miyo「あ」" } else { "Miyo「A」" };
         assert_eq!((&*team.patched(), team.work(0).notes), (expected, None), "{format:?}");
         assert_eq!((team.found("disputed"), team.project.missing()), (vec![], &[][..]));
+    }
+}
+
+#[test]
+fn a_speakers_name_that_one_cleared_and_the_other_changed_is_a_conflict() {
+    for (format, [theirs, ours]) in
+        FORMATS.into_iter().flat_map(|format| [(format, ["", "Myo"]), (format, ["Myo", ""])])
+    {
+        let mut team = Team::new("澪「あ」;澪「い」", format);
+        team.rename("澪", "Mio");
+        let rename = |name| move |team: &mut Team| team.rename("澪", name);
+        let conflicts = apart_with_history(&mut team, rename(theirs), rename(ours));
+        assert!(!conflicts.is_empty(), "{format:?}");
+        team.assert_finds(&["disputed", "`Myo`", "nothing"]);
+        assert_eq!(team.project.missing(), []);
+
+        let (id, base) = ("v1-speaker:澪", team.project.line("v1-speaker:澪").unwrap().work);
+        let mut mine = base.rivals().iter().fold(base.clone(), |work, rival| work.without(rival));
+        mine.tl = None;
+        team.project.save_line(id, &base, &mine).unwrap();
+        assert_eq!(
+            (&*team.patched(), team.findings()),
+            ("澪「あ」;澪「い」", vec![]),
+            "{format:?}"
+        );
     }
 }
 

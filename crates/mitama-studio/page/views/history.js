@@ -100,10 +100,13 @@ export function missingTexts({ answers }) {
     /** @type {Choice} */
     const choice = { one: [event.id, event.column] };
     const where = id ? event.position : `${event.position}, which has changed since: copy the text`;
+    const isOnlyAMark = present !== null && event.text === present;
     const hints = [
       where,
-      present !== null && `The file has “${present}” now.`,
-      event.column === "name" && event.text === null && "Restore shows the speaker's usual name.",
+      isOnlyAMark
+        ? `In the file, it ${event.what === "marked" ? "no longer needs work" : "needs work again"}.`
+        : present !== null && `The file has “${present}” now.`,
+      event.column === "name" && event.text === null && rivals.length === 0 && "Restore shows the speaker's usual name.",
       rivals.length > 0 && "Two people changed this, so it comes back as a conflict.",
     ];
     const about = h(
