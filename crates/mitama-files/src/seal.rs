@@ -17,7 +17,12 @@ pub(crate) fn seal(path: &Path) -> io::Result<()> {
     file.set_modified(UNIX_EPOCH + Duration::new(second, fraction))
 }
 
-pub(crate) fn is_sealed(path: &Path) -> io::Result<bool> {
+/// Whether a file was written with [`Keep::Foreign`](crate::Keep::Foreign), and is still as it was then. A
+/// copy is too, if it has kept the exact time.
+///
+/// # Errors
+/// If the file cannot be read.
+pub fn is_sealed(path: &Path) -> io::Result<bool> {
     let file = File::open(path)?;
     let time = file.metadata()?.modified()?.duration_since(UNIX_EPOCH).unwrap_or_default();
     Ok(time.subsec_nanos() == fraction_for(&file)?)

@@ -28,7 +28,7 @@ pub enum Error {
     /// The folder lacks a file that the patch changes.
     #[error(
         "{} has no {name}, so it is not the game that this patch is for; \
-         unzip the patch into the folder that has that file", folder.display()
+         unzip the patch into the folder that has that file, or install the whole game", folder.display()
     )]
     Missing { folder: PathBuf, name: String },
     /// A file is not the one that the patch was made for.

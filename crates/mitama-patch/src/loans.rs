@@ -1,7 +1,7 @@
 //! What a delta copies from other files of the game than the one that it changes.
 
 use crate::Error;
-use crate::delta::{Index, SHORTEST_COPY};
+use crate::delta::{self, Index, SHORTEST_COPY};
 use crate::hash::Hash;
 use crate::manifest::Loan;
 use crate::rules::{Kind, MAX_ONE, check_size, is_text};
@@ -61,8 +61,8 @@ impl<'g> Lenders<'g> {
     }
 
     /// Every script and battle file, loose or in an archive.
-    pub fn scripts(&self) -> Result<Scripts, Error> {
-        let mut scripts = Scripts::default();
+    pub fn scripts(&self) -> Result<ScriptText, Error> {
+        let mut scripts = ScriptText::default();
         for file in self.files.iter().filter(|file| is_text(&file.name())) {
             scripts.push(&file.name(), None, &file.read()?);
         }
@@ -75,32 +75,58 @@ impl<'g> Lenders<'g> {
     }
 }
 
-/// The scripts that a loose one may have lines from.
+/// The scripts that a mod may have lines from, end to end.
 #[derive(Default)]
-pub(crate) struct Scripts {
-    /// End to end.
-    pub text: Vec<u8>,
-    /// Each with where it ends in that.
+pub(crate) struct ScriptText {
+    bytes: Vec<u8>,
+    /// Each with where it ends in those.
     loans: Vec<(usize, Loan)>,
 }
 
-impl Scripts {
+/// The same, ready to be searched.
+pub(crate) struct Scripts<'t> {
+    index: Index<'t>,
+    loans: &'t [(usize, Loan)],
+}
+
+impl ScriptText {
     fn push(&mut self, name: &str, entry: Option<usize>, bytes: &[u8]) {
-        self.text.extend_from_slice(bytes);
+        self.bytes.extend_from_slice(bytes);
         let loan = Loan { name: name.into(), entry, sha256: Hash::of_bytes(bytes) };
-        self.loans.push((self.text.len(), loan));
+        self.loans.push((self.bytes.len(), loan));
     }
 
-    /// Those that have runs of `new` which its own original lacks. `all` indexes the [text](Self::text).
-    pub fn loans_for(&self, new: &[u8], own: &[u8], all: &Index<'_>) -> Vec<Loan> {
-        if self.loans.is_empty() {
-            return Vec::new();
-        }
+    pub fn indexed(&self) -> Scripts<'_> {
+        Scripts { index: Index::new(&self.bytes), loans: &self.loans }
+    }
+}
+
+impl Scripts<'_> {
+    /// The loans and the steps that make a new script from a base, which `own` indexes.
+    pub fn encode(
+        &self,
+        new: &[u8],
+        base: &[u8],
+        own: &Index<'_>,
+        lenders: &Lenders<'_>,
+    ) -> Result<(Vec<Loan>, Vec<u8>), Error> {
+        let loans = if self.loans.is_empty() { Vec::new() } else { self.loans_for(new, own) };
+        let steps = match loans.is_empty() {
+            true => own.encode(new),
+            false => delta::encode(&lenders.extend(base.into(), &loans)?, new),
+        };
+        Ok((loans, steps))
+    }
+
+    /// Those that have runs of `new` which its own base lacks.
+    fn loans_for(&self, new: &[u8], own: &Index<'_>) -> Vec<Loan> {
         let mut is_spelt_out = vec![true; new.len()];
-        Index::new(own).copies(new).for_each(|(copied, _)| is_spelt_out[copied].fill(false));
+        own.copies(new).for_each(|(copied, _)| is_spelt_out[copied].fill(false));
         let script_at = |position| self.loans.partition_point(|&(end, _)| end <= position);
         let mut lending = BTreeSet::new();
-        for (copied, from) in all.copies(new).filter(|(copied, _)| copied.len() >= SHORTEST_LENT) {
+        for (copied, from) in
+            self.index.copies(new).filter(|(copied, _)| copied.len() >= SHORTEST_LENT)
+        {
             let saved = is_spelt_out[copied.clone()].iter().filter(|&&is| is).count();
             if saved >= SHORTEST_COPY {
                 lending.extend(script_at(from)..=script_at(from + copied.len() - 1));

@@ -5,7 +5,7 @@ use crate::delta::{self, Index};
 use crate::hash::Hash;
 use crate::install::check_unpatched;
 use crate::likeness::{Encoded, Likeness, NewEntry};
-use crate::loans::{Lenders, Scripts};
+use crate::loans::{Lenders, ScriptText, Scripts};
 use crate::manifest::{Base, Delta, Recipe, Target};
 use crate::package::set_encrypted;
 use crate::rules::{Kind, is_text};
@@ -37,26 +37,29 @@ impl Package {
         changes: impl IntoIterator<Item = (&'c File, &'c Change)>,
         lenders: &Listing,
     ) -> Result<(), Error> {
-        let changes = Vec::from_iter(changes);
-        let lenders = Lenders::new(lenders, |_| true);
-        let has_loose_scripts = changes.iter().any(|(original, _)| is_text(&original.name()));
-        let scripts = if self.about.is_mod && has_loose_scripts {
+        let (changes, files) = (Vec::from_iter(changes), lenders);
+        let lenders = Lenders::new(files, |_| true);
+        let has_loose_scripts = changes
+            .iter()
+            .map(|&(original, _)| original)
+            .chain(files.iter())
+            .any(|file| is_text(&file.name()));
+        let text = if self.about.is_mod && has_loose_scripts {
             lenders.scripts()?
         } else {
-            Scripts::default()
+            ScriptText::default()
         };
-        let all_scripts = Index::new(&scripts.text);
+        let scripts = text.indexed();
         for (original, change) in changes {
             let (name, sha256) = (original.name().into_owned(), Hash::of(original)?);
             original.disk_path().map_or(Ok(()), |path| check_unpatched(path, sha256))?;
             let change = match (Kind::of(&name)?, change) {
                 (Kind::Archive, Change::Edits(edits)) => {
-                    self.add_entries(original, edits, &lenders)?
+                    self.add_entries(original, edits, &lenders, &scripts)?
                 }
                 (Kind::Plain, Change::Bytes(new)) => {
                     let own = original.read()?;
-                    let loans = scripts.loans_for(new, &own, &all_scripts);
-                    let steps = delta::encode(&lenders.extend(own.into(), &loans)?, new);
+                    let (loans, steps) = scripts.encode(new, &own, &Index::new(&own), &lenders)?;
                     Recipe::Whole(Delta { loans, ..self.store(new, steps) })
                 }
                 // Encrypted text has nothing in common with itself once it has moved.
@@ -107,6 +110,7 @@ impl Package {
         original: &File,
         edits: &Edits,
         lenders: &Lenders<'_>,
+        scripts: &Scripts<'_>,
     ) -> Result<Recipe, Error> {
         let archive = Archive::open(original.clone())?;
         let all = NewEntry::all(&archive, edits);
@@ -116,11 +120,12 @@ impl Package {
         let bases = Bases::new(&archive, all.iter().any(borrows))?;
         let others = lenders.archives().filter(|(name, _)| *name != original.name());
         let (text, likeness) = (Index::new(&bases.text), Likeness::of(&archive, others, &all));
-        let encode = |(number, new): (usize, &NewEntry<'_>)| match borrows(new) {
-            true => {
-                Ok(Encoded { base: Base::Text, loans: Vec::new(), steps: text.encode(new.bytes) })
+        let encode = |(number, new): (usize, &NewEntry<'_>)| {
+            if !borrows(new) {
+                return likeness.encode(number, new, &bases, lenders);
             }
-            false => likeness.encode(number, new, &bases, lenders),
+            let (loans, steps) = scripts.encode(new.bytes, &bases.text, &text, lenders)?;
+            Ok(Encoded { base: Base::Text, loans, steps })
         };
         let encoded: Vec<_> = all.par_iter().enumerate().map(encode).collect::<Result<_, _>>()?;
         let mut deltas = all.iter().zip(encoded).map(|(new, Encoded { base, loans, steps })| {

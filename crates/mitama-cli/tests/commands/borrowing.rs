@@ -2,7 +2,7 @@
 
 use crate::Desk;
 use crate::mods::{edit, game};
-use crate::teams::pages;
+use crate::teams::{pages, translate};
 use mitama_project::Picture;
 use serde_json::{Value, json};
 use std::io::{Cursor, Read};
@@ -15,6 +15,11 @@ fn member(zip: &[u8], name: &str) -> Vec<u8> {
 
 fn data_of(desk: &Desk) -> Vec<u8> {
     member(&member(&desk.read("mod.zip"), "translation.mitama-patch"), "data.bin")
+}
+
+fn spells_out(desk: &Desk, text: &str) -> bool {
+    let wanted = tssystem::encode_text(text).unwrap();
+    data_of(desk).windows(wanted.len()).any(|bytes| bytes == wanted)
 }
 
 /// A square part of an endless picture. The sample's flat colours would shrink to nothing anyway.
@@ -43,11 +48,7 @@ fn the_zip_has_only_what_the_modder_wrote() {
         (entries["replaced"].as_object().unwrap().len(), &entries["added"][0][0]),
         (1, &json!("new.txt"))
     );
-    let has = |text: &str| {
-        let wanted = tssystem::encode_text(text).unwrap();
-        member(&patch, "data.bin").windows(wanted.len()).any(|bytes| bytes == wanted)
-    };
-    assert!(has("自作の行") && !has("出版社"));
+    assert!(spells_out(&desk, "自作の行") && !spells_out(&desk, "出版社"));
 }
 
 #[test]
@@ -152,11 +153,7 @@ fn lines_that_a_loose_script_has_from_another_are_not_spelt_out() {
         edit(&desk, "yr1_00", &format!("自分で書いた新しい文;{secret};□LOD b"));
         let said = desk.exits(0, "mitama release game mod -o mod.zip").err;
         assert!(is_archived || said.contains("from `b.txt` is"), "{said}");
-        let has = |text: &str| {
-            let wanted = tssystem::encode_text(text).unwrap();
-            data_of(&desk).windows(wanted.len()).any(|bytes| bytes == wanted)
-        };
-        assert!(has("新しい文") && !has("鐘が鳴"));
+        assert!(spells_out(&desk, "新しい文") && !spells_out(&desk, "鐘が鳴"));
         desk.run("mitama-apply mod.zip game");
         assert_eq!(pages(&desk, "game"), ["自分で書いた新しい文", secret, secret]);
     }
@@ -193,4 +190,84 @@ fn what_is_pasted_from_another_archive_is_copied_from_there_and_never_from_a_bac
     desk.run("mitama-apply @/game --undo");
     std::fs::remove_file(desk.path("docs/sample/game/sprite.arc")).unwrap();
     desk.refuses("mitama-apply mod.zip @/game", &["has no sprite.arc"]);
+}
+
+#[test]
+fn a_script_in_the_archive_borrows_from_a_loose_one() {
+    let secret = "公式の修正で足された一文";
+    let desk = game(&[("yr1_00", "あ;□LOD b"), ("b", "い")]);
+    desk.write_script("game/b.txt", secret);
+    edit(&desk, "yr1_00", &format!("{secret};□LOD b"));
+    desk.run("mitama release game mod -o mod.zip");
+    assert!(!spells_out(&desk, "の修正で"));
+    desk.run("mitama-apply mod.zip game");
+    assert_eq!(pages(&desk, "game"), [secret, secret]);
+}
+
+#[test]
+fn a_new_bmp_with_32_bits_borrows_like_any_other() {
+    let desk = Desk::new();
+    let (picture, mut bmp) = (noise(1, 0, 0, 100), noise(1, 0, 0, 100).to_bmp());
+    desk.write("sprite/A.bmp", &bmp);
+    desk.run("arc-pack sprite @/game/sprite.arc");
+    let pixels = bmp.split_off(54);
+    bmp[28] = 32;
+    bmp.extend(pixels.chunks_exact(3).flat_map(|bgr| [bgr[0], bgr[1], bgr[2], 255]));
+    assert!(Picture::from_bmp(&bmp).unwrap() == picture);
+    desk.write("mod/assets/mitama.arc/NEW.bmp", bmp);
+    desk.run("mitama release @/game mod -o mod.zip");
+    assert!(data_of(&desk).len() < 100);
+}
+
+#[test]
+fn a_backup_of_a_pak_neither_lends_nor_keeps_its_original_from_lending() {
+    let desk = Desk::new();
+    let picture = noise(1, 0, 0, 60).to_png();
+    for (folder, name) in [("ev", "a"), ("bg", "b")] {
+        desk.write(&format!("{folder}/{name}.png"), if name == "a" { &picture[..] } else { b"" });
+        desk.run(&format!("arc-pack {folder} @/tropical/{folder}.pak"));
+    }
+    desk.write("docs/sample/tropical/backup.pak", desk.read("docs/sample/tropical/ev.pak"));
+    desk.write("mod/assets/bg.pak/c.png", &picture);
+    let said = desk.exits(0, "mitama release @/tropical mod -o mod.zip").err;
+    assert!(said.contains("from `ev.pak` is") && data_of(&desk).len() < 100, "{said}");
+}
+
+#[test]
+fn a_draft_among_loose_scripts_is_neither_patched_nor_borrowed_from() {
+    let desk = Desk::new();
+    let (old, new) = ("始まりの場面\r\n続きの場面\r\n", "自分で書いた新しい文");
+    for folder in ["game", "clean"] {
+        desk.write_script(&format!("{folder}/yr1_00.txt"), old);
+    }
+    desk.write_script("game/draft.txt", &format!("{old}{new}"));
+    edit(&desk, "yr1_00", &format!("{old}{new}"));
+    desk.run("mitama export game mod --format json");
+    translate(&desk, "mod/draft.json", &["Draft"]);
+    assert!(
+        desk.exits(0, "mitama release game mod -o mod.zip").err.contains("draft.txt is left out")
+    );
+    desk.run("mitama-apply mod.zip clean");
+    assert_eq!(pages(&desk, "clean")[2], new);
+}
+
+#[test]
+fn a_mod_that_was_tried_in_the_games_folder_is_not_taken_for_the_game() {
+    let desk = game(&[("yr1_00", "あ")]);
+    edit(&desk, "yr1_00", "い;□LOD new");
+    edit(&desk, "new", "う;□END");
+    for (name, text) in [("yr1_00", "い\r\n□LOD new\r\n"), ("new", "え\r\n□END\r\n")] {
+        let copy = format!("game/{name}.txt");
+        desk.write_script(&copy, text);
+        desk.refuses("mitama release game mod -o mod.zip", &[&format!("{name}.txt"), "passes for"]);
+        std::fs::remove_file(desk.path(&copy)).unwrap();
+    }
+    desk.run("mitama patch game mod -o patched");
+    std::fs::rename(desk.path("patched/text.arc"), desk.path("game/text.arc")).unwrap();
+    edit(&desk, "new", "お;□END");
+    assert!(
+        desk.exits(0, "mitama release game mod -o mod.zip")
+            .err
+            .contains("wrote the game's text.arc")
+    );
 }

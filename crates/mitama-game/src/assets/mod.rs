@@ -101,25 +101,30 @@ impl Assets {
         })
     }
 
-    /// The names of the archives that came with the game, and are not somebody's backups. Where the
-    /// engine's names are unknown, those are the ones that share few assets with another.
-    pub fn own_archives(&self) -> impl Iterator<Item = &str> {
-        let mut unshared = vec![0_isize; self.archives.len()];
-        for namesakes in self.by_key.values() {
-            let homes =
-                Vec::from_iter(namesakes.iter().filter_map(|&index| self.assets[index].archive));
-            let is_shared = homes.iter().any(|&home| home != homes[0]);
-            homes.into_iter().for_each(|home| unshared[home] += if is_shared { -1 } else { 1 });
-        }
-        let is_own = move |&(index, name): &(usize, &str)| match self.routing {
-            Some(route) => [AssetKind::Image, AssetKind::Music, AssetKind::Sound]
-                .into_iter()
-                .flat_map(|kind| route(kind).archives)
-                .any(|known| known.eq_ignore_ascii_case(name)),
-            None => unshared[index] > 0,
+    /// The names of the archives that came with the game, and are not somebody's backups.
+    pub fn own_archives(&self) -> Vec<&str> {
+        let names = Vec::from_iter(self.archives.iter().map(|(name, _)| name.as_str()));
+        let Some(route) = self.routing else {
+            let own = (0..names.len()).filter(|&archive| !self.is_backup(archive));
+            return own.map(|archive| names[archive]).collect();
         };
-        let names = self.archives.iter().map(|(name, _)| name.as_str());
-        names.enumerate().filter(is_own).map(|(_, name)| name)
+        let known =
+            [AssetKind::Image, AssetKind::Music, AssetKind::Sound].map(|kind| route(kind).archives);
+        let is_known =
+            |name: &&str| known.concat().iter().any(|own| own.eq_ignore_ascii_case(name));
+        names.into_iter().filter(is_known).collect()
+    }
+
+    /// Whether most of an archive's assets are also in one with a shorter name, as `ev.pak` is to `ev_old.pak`.
+    fn is_backup(&self, archive: usize) -> bool {
+        let length = |archive: usize| self.archives[archive].0.len();
+        let is_shorter = |&other: &usize| {
+            self.assets[other].archive.is_some_and(|home| length(home) < length(archive))
+        };
+        let own = Vec::from_iter(self.assets.iter().filter(|asset| asset.archive == Some(archive)));
+        let shared =
+            own.iter().filter(|asset| self.by_key[&key(&asset.name)].iter().any(is_shorter));
+        2 * shared.count() > own.len()
     }
 
     /// Whether the asset with an index comes from the edits of its archive.

@@ -56,11 +56,12 @@ impl Incoming<'_> {
     pub fn adopt_format(&mut self, usual: &[(&[&str], Option<&str>)]) -> Option<String> {
         let Role::New { name, path, is_converted, .. } = &mut self.role else { return None };
         let own = mitama_files::extension(&*path);
-        let wanted = usual
-            .iter()
-            .find(|(sort, _)| sort.contains(&&*own))?
-            .1
-            .filter(|wanted| *wanted != own)?;
+        let wanted = usual.iter().find(|(sort, _)| sort.contains(&&*own))?.1?;
+        if wanted == own {
+            // Editors save a BMP with 32 bits or a palette, too.
+            *is_converted = own == "bmp";
+            return None;
+        }
         name.splice(name.len() - own.len().., wanted.bytes());
         path.replace_range(path.len() - own.len().., wanted);
         *is_converted = true;

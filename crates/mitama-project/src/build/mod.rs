@@ -4,6 +4,7 @@ mod captions;
 mod patch;
 mod plan;
 mod release;
+mod required;
 
 pub use patch::Patch;
 pub(crate) use plan::Plan;

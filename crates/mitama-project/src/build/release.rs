@@ -1,11 +1,11 @@
 //! A patch as the zip that players get.
 
 use super::plan::Plan;
+use super::required::lenders_note;
 use crate::workspace::{Workspace, decode};
 use crate::{Error, Patch, Progress};
 use mitama_cp932::{CharacterTable, Scheme};
-use mitama_files::{File, Keep, Listing, Output, Source};
-use mitama_game::Role;
+use mitama_files::{File, Keep, Listing, Output};
 use mitama_pack::Archive;
 use mitama_patch::{APPLIER, About, Change, Injector, Package, READER};
 use std::path::{Path, PathBuf};
@@ -24,12 +24,13 @@ impl Workspace {
         }
         let mut notes = Vec::new();
         let changes = self.changes(&patch.plan, &mut notes)?;
-        let mut package = self.package_of(&changes)?;
+        let (package, captions) = rayon::join(|| self.package_of(&changes), || self.captions());
+        let mut package = package?;
         needed_table(patch).inspect(|(scheme, table)| package.set_table(*scheme, table));
         let game = self.game.files.source().list()?;
         package.set_injector(Injector::for_game(&game));
         notes.extend(pictures_note(&package, &changes)?);
-        package.set_captions(self.captions());
+        package.set_captions(captions);
         package.set_about(self.about(), self.readme()?);
         let total: Progress = patch.progress.iter().sum();
         let drafts = if self.settings().drafts == Some(true) { total.machine } else { 0 };
@@ -54,8 +55,13 @@ impl Workspace {
                  from the toolkit's Windows download, so that players can apply the patch"
             )
         });
-        let blank = (total.translated + drafts == 0 && self.game.original.is_none())
-            .then(|| "no line in this release is translated".into());
+        let blank = (total.translated + drafts == 0 && self.game.original.is_none()).then(|| {
+            match self.has_scripts_folder() {
+                true => "no script differs from the game's; if you have patched the game, use an untouched copy",
+                false => "no line in this release is translated",
+            }
+            .into()
+        });
         let nameless =
             (self.game.original.is_some() && self.settings().name.is_none()).then(|| {
                 "set `name`, by which the reader finds players' saves in this mod's next release"
@@ -110,59 +116,6 @@ impl Workspace {
         decode(&mitama_files::read(path)?).map(Some).map_err(refused)
     }
 
-    /// A player must have each file that a release names, so it names no more than it must.
-    fn changes(&self, plan: &Plan, notes: &mut Vec<String>) -> Result<Vec<(File, Change)>, Error> {
-        let game = self.game.files.source().list()?;
-        let private = self.game.engine.only_in_this_copy();
-        let mut changes = Vec::new();
-        for (name, bytes) in &plan.files {
-            let original = game.get(&name.to_string_lossy());
-            let original = original.ok_or_else(|| Error::NewFile { name: name.clone() })?;
-            let (name, is_changed) = (name.display(), original.read()? != *bytes);
-            match private.iter().find(|(path, _)| path.file_name() == original.path().file_name()) {
-                Some((_, Role::Stray)) => notes.push(format!(
-                    "{name} is left out, since no script loads it and players will not have it"
-                )),
-                None if is_changed => {
-                    notes.extend(self.game.files.script_archive().map(|archive| {
-                        format!(
-                            "only players who have {name} beside {} can apply this; if it is no part \
-                             of the game, move it out and release again",
-                            archive.name()
-                        )
-                    }));
-                    changes.push((original.clone(), Change::Bytes(bytes.clone())));
-                }
-                _ => {}
-            }
-        }
-        for (file, edits) in plan.archives.values() {
-            let (archive, mut edits) = (Archive::open(file.clone())?, edits.clone());
-            // No player has the same damage, so none could apply the patch.
-            archive.check_tables()?;
-            edits.replaced.retain(|&index, new| !archive.read(index).is_ok_and(|old| old == *new));
-            changes.push((file.clone(), Change::Edits(edits)));
-        }
-        Ok(changes)
-    }
-
-    /// The files that a change may copy from. Every player must have those.
-    fn lenders(&self) -> Result<Listing, Error> {
-        let game = self.game.original.as_ref().unwrap_or(&self.game);
-        let (all, assets) = (game.files.source().list()?, game.files.assets(&[])?);
-        let mut lenders = Vec::from_iter(assets.own_archives().filter_map(|name| all.get(name)));
-        if let Some(archive) = game.files.script_archive() {
-            lenders.push(archive);
-        } else {
-            let private = game.engine.only_in_this_copy();
-            let loose =
-                game.scripts().into_iter().filter_map(|name| all.get(&format!("{name}.txt")));
-            lenders
-                .extend(loose.filter(|file| private.iter().all(|(path, _)| *path != file.path())));
-        }
-        Ok(Source::files(lenders.into_iter().cloned()).list()?)
-    }
-
     fn settings_left_out(&self, patch: &Patch) -> Option<String> {
         let name = Scheme::Substitute.file_name();
         needed_table(patch).filter(|(scheme, _)| *scheme == Scheme::Substitute)?;
@@ -188,19 +141,6 @@ fn pictures_note(package: &Package, changes: &[(File, Change)]) -> Result<Option
     }))
 }
 
-/// That the zip needs files which it does not change.
-fn lenders_note(package: &Package, changes: &[(File, Change)]) -> Option<String> {
-    let mut names = package.lenders();
-    changes.iter().for_each(|(original, _)| _ = names.remove(&*original.name()));
-    (!names.is_empty()).then(|| {
-        format!(
-            "what you took from `{}` is not in the zip, and is copied from each player's game; if \
-             such a file is no part of the game, move it out and release again",
-            Vec::from_iter(names).join("`, `")
-        )
-    })
-}
-
 /// An archive that `patch` has not packed may be too large to pack in memory. The same edits give
 /// the same bytes, so its edits are compared.
 fn verify(
@@ -212,9 +152,11 @@ fn verify(
     let mut rebuilt = package.changes_to(game);
     for (original, change) in changes {
         let name = PathBuf::from(original.path().file_name().unwrap_or_default());
+        let planned = patch.plan.archives.get(&name).map(|(_, edits)| edits);
         let is_exact = match (rebuilt.next().transpose()?, patch.files.get(&name)) {
             (Some((_, Change::Edits(edits))), Some(bytes)) => {
-                Archive::open(original.clone())?.repack(&edits)? == *bytes
+                planned == Some(&edits)
+                    || Archive::open(original.clone())?.repack(&edits)? == *bytes
             }
             (rebuilt, _) => rebuilt.is_some_and(|(_, rebuilt)| rebuilt == *change),
         };

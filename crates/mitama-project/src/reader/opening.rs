@@ -1,6 +1,6 @@
 //! Finds the game among a player's files, and lays its translation over it.
 
-use super::patching::{Translated, apply, find_package};
+use super::patching::{Translated, absent_lenders, apply, find_package};
 use super::{Patched, pairing};
 use crate::game::{Game, Location};
 use crate::{Error, Options};
@@ -26,8 +26,9 @@ pub(crate) fn open(files: &[File], patch: Option<&File>) -> Result<Opened, Error
     let mut notes = Vec::new();
     let Folder { as_it_is, original, is_patched, about } = Folder::among(files, &mut notes)?;
     let applied = find_package(patch, &as_it_is, &mut notes).and_then(|package| {
-        let left_out =
-            |error| notes.push(format!("The translation's zip is left out, since {error}."));
+        notes.extend(absent_lenders(&package, &original));
+        let what = if package.about().is_mod { "mod" } else { "translation" };
+        let left_out = |error| notes.push(format!("The {what}'s zip is left out, since {error}."));
         apply(package, &original).map_err(left_out).ok()
     });
     if patch.is_some() && applied.is_none() && is_patched {

@@ -40,6 +40,15 @@ pub(super) fn find_package(
     found.pop()
 }
 
+/// A note for each file that the patch copies from, and that the game lacks.
+pub(super) fn absent_lenders(package: &Package, original: &Source) -> Vec<String> {
+    let listing = original.list().unwrap_or_default();
+    let absent = package.lenders().into_iter().filter(|name| listing.get(name).is_none());
+    absent
+        .map(|name| format!("Some of the zip's changes are left out, since they need `{name}`."))
+        .collect()
+}
+
 /// An archive of pictures or sounds may be absent, as long as the patch fits some other file.
 pub(super) fn apply(package: Package, original: &Source) -> Result<Translated, String> {
     let listing = original.list().map_err(|error| error.to_string())?;

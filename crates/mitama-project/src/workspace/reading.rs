@@ -174,6 +174,10 @@ impl Workspace {
         self.origin.as_ref()?.0.home().filter(|home| home.is_dir())
     }
 
+    pub fn has_scripts_folder(&self) -> bool {
+        self.reading.contents.scripts.is_some()
+    }
+
     pub fn translation(&self) -> &Translation {
         &self.reading.translation
     }

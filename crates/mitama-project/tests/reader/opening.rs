@@ -167,3 +167,28 @@ fn of_a_large_archive_only_the_entries_that_are_needed_are_read() {
     let (page, notes) = first_page(&with(game, "se.arc", &large), Some(&zip));
     assert!(page == "一" && notes.contains("another `se.arc`"), "{page}: {notes}");
 }
+
+#[test]
+fn an_absent_archive_that_the_patch_copies_from_is_named() {
+    let (_, sounds) = sample().into_iter().find(|(name, _)| name == "se.arc").unwrap();
+    let mut edits = Edits::default();
+    let lender = File::in_memory("bgm.arc", sounds.clone());
+    edits.added.push(("NEW.xa".into(), Archive::open(lender.clone()).unwrap().read(0).unwrap()));
+    let (_, pictures) = sample().into_iter().find(|(name, _)| name == "mitama.arc").unwrap();
+    let game = with(scripts(&[("yr1_00", "一")]), "se.arc", &pictures);
+    let (own, change) = (File::in_memory("se.arc", pictures), Change::Edits(edits));
+    let mut package = Package::default();
+    package
+        .add_all([(&own, &change)], &mitama_files::Source::files([lender]).list().unwrap())
+        .unwrap();
+    package
+        .add(&File::in_memory("yr1_00.txt", script("一")), &Change::Bytes(script("One")))
+        .unwrap();
+    let zip = File::in_memory("en.zip", package.to_zip(None).unwrap());
+
+    let (page, notes) = first_page(&game, Some(&zip));
+    assert!(page == "One" && notes.contains("they need `bgm.arc`"), "{page}: {notes}");
+    let (project, _) =
+        Project::open_to_read(&files(&with(game, "bgm.arc", &sounds)), Some(&zip)).unwrap();
+    assert!(project.media("se.arc/NEW.xa").is_ok());
+}

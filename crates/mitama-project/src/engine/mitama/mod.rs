@@ -90,7 +90,7 @@ impl Engine for Mitama {
         files: &[File],
         encoding: Encoding,
     ) -> Result<Option<mitama_game::Game>, Error> {
-        let scripts = modding::changed_scripts(&self.scripts, files, encoding, game.characters())?;
+        let scripts = modding::changed_scripts(&self.scripts, files, encoding, game)?;
         Ok((!scripts.is_empty()).then(|| game.with_scripts(scripts)).transpose()?)
     }
 

@@ -4,7 +4,7 @@ use crate::Error;
 use mitama_cp932::names::{NameMap, key, respell};
 use mitama_cp932::{CharacterTable, twin};
 use mitama_files::{File, extension};
-use mitama_game::ScriptFile;
+use mitama_game::{Game, Origin, Role, ScriptFile};
 use mitama_l10n::{Code, Problem, pair_lines};
 use mitama_script::{Encoding, Script};
 use rayon::prelude::*;
@@ -15,9 +15,10 @@ pub(super) fn changed_scripts(
     own: &[ScriptFile],
     files: &[File],
     encoding: Encoding,
-    characters: &CharacterTable,
+    game: &Game,
 ) -> Result<Vec<(String, Script)>, Error> {
-    let own: NameMap<&Script> = own.iter().map(|file| (&file.name, &file.script)).collect();
+    let characters = game.characters();
+    let own: NameMap<&ScriptFile> = own.iter().map(|file| (&file.name, file)).collect();
     let stem =
         |file: &File| respell(&file.path().file_stem().unwrap_or_default().to_string_lossy());
     let mut problems = Vec::new();
@@ -35,17 +36,23 @@ pub(super) fn changed_scripts(
         problems.push(Problem::error(Code::Mod, file.path().display().to_string(), message));
     }
     let read = |file: &File| {
-        let (original, bytes) = (own.get(&stem(file)).copied(), file.read()?);
+        let (known, bytes) = (own.get(&stem(file)).copied(), file.read()?);
+        let (original, label) =
+            (known.map(|known| &known.script), file.path().display().to_string());
         let encoder =
             Encoder { original, encoding: original.map_or(encoding, Script::encoding), characters };
         let encoded = match original {
-            Some(original) if original.as_bytes() == bytes => return Ok(None),
-            _ => encoder.encode(&bytes, &file.path().display().to_string()),
+            Some(original) if original.as_bytes() == bytes => Ok(bytes),
+            _ => encoder.encode(&bytes, &label),
         };
-        let is_changed =
-            |bytes: &Vec<u8>| original.is_none_or(|original| original.as_bytes() != bytes);
-        let script = |bytes| (stem(file), Script::parse_as(bytes, encoder.encoding));
-        Ok(encoded.map(|bytes| Some(bytes).filter(is_changed).map(script)).transpose())
+        let script = |bytes: Vec<u8>| {
+            let is_changed = original.is_none_or(|original| original.as_bytes() != bytes);
+            if let Some(message) = known.and_then(|known| tried_out(known, is_changed, game)) {
+                return Err(vec![Problem::error(Code::Mod, &label, message)]);
+            }
+            Ok(is_changed.then(|| (stem(file), Script::parse_as(bytes, encoder.encoding))))
+        };
+        Ok(encoded.and_then(script).transpose())
     };
     let mut scripts = Vec::new();
     for outcome in
@@ -57,6 +64,21 @@ pub(super) fn changed_scripts(
         }
     }
     if problems.is_empty() { Ok(scripts) } else { Err(Error::Translation(problems)) }
+}
+
+/// A modder's own script that lies loose beside the archive would pass for the game's, and be left out.
+fn tried_out(known: &ScriptFile, is_changed: bool, game: &Game) -> Option<String> {
+    let (archive, Origin::Loose(path)) = (game.script_archive()?, &known.origin) else {
+        return None;
+    };
+    (known.role == Role::Stray || known.role == Role::Own && !is_changed).then(|| {
+        format!(
+            "this is also at {}, beside {}, where it passes for a part of the game: move it out of \
+             there or, if it did come with the game, out of `scripts`",
+            path.display(),
+            archive.name()
+        )
+    })
 }
 
 struct Encoder<'a> {
