@@ -141,8 +141,8 @@ codes! {
     "Merging" {
         /// Two copies differ about a line. One text is used, and the other is kept as a note.
         Merged = "merged",
-        /// Two people changed the same text. The line needs work until somebody picks one of the
-        /// two in the studio, or deletes the note that starts with `conflict in`.
+        /// Two people changed the same text, so a merge has marked the line as needing work. Pick one of
+        /// the two in the studio, or take away that mark and the note that starts with `conflict in`.
         Disputed = "disputed",
         /// A copy still has a text that was corrected since. The correction is used.
         Replaced = "replaced",

@@ -21,6 +21,7 @@ mod format;
 mod limits;
 
 // Which entry each row of a file is about.
+mod name_conflicts;
 mod names;
 mod outline;
 mod placing;

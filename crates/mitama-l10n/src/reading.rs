@@ -200,9 +200,14 @@ impl Translation {
         (0..self.slots.len()).flat_map(move |index| {
             let work = self.slot_work(index);
             work.rivals().into_iter().map(move |(column, theirs)| {
-                let shown = self.shown_name(index).filter(|_| column == Column::Name);
+                let usual = || self.slot_work(self.catalog.speaker_of(index)?).text("");
+                let shown = (column == Column::Name)
+                    .then(|| self.shown_name(index).or_else(usual))
+                    .flatten();
+                let what =
+                    if self.catalog.lines().contains(&index) { column } else { Column::Name };
                 let message =
-                    dispute(column.heading(), work[column].as_deref().or(shown), theirs.as_deref());
+                    dispute(what.heading(), work[column].as_deref().or(shown), theirs.as_deref());
                 self.place(index).warning(Code::Disputed, message)
             })
         })

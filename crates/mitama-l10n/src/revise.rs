@@ -10,7 +10,6 @@ use crate::plan::{Destination, Plan};
 use crate::translation::{Translation, UnknownId};
 use crate::work::{Column, Work};
 use rayon::prelude::*;
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -141,31 +140,6 @@ impl Translation {
             now.rewrite(&works, &mut revision, &label_for).map_err(ReviseError::Refused)?;
         }
         Ok(revision)
-    }
-
-    /// A merge sees one file at a time, so it notes a conflict about a speaker's name on a line in each.
-    /// Whoever chooses between those names has settled them all.
-    fn settle_names_on_lines(&self, works: &mut BTreeMap<usize, Work>) {
-        let chosen = |(&speaker, new): (&usize, &Work)| {
-            let old = self.work_at(speaker);
-            let is_chosen =
-                new.rivals().is_empty() && (new.tl != old.tl || !old.rivals().is_empty());
-            let rivals = old.rivals().into_iter().map(|(_, name)| name);
-            is_chosen
-                .then(|| (speaker, Vec::from_iter(rivals.chain([old.tl.clone(), new.tl.clone()]))))
-        };
-        let speakers = works.iter().filter(|(index, _)| !self.catalog.lines().contains(index));
-        let considered = BTreeMap::from_iter(speakers.filter_map(chosen));
-        for line in self.catalog.lines().take_while(|_| !considered.is_empty()) {
-            let names = self.catalog.speaker_of(line).and_then(|speaker| considered.get(&speaker));
-            let Some(names) = names.filter(|_| self.own_name(line).is_none()) else { continue };
-            let work = works.get(&line).map_or_else(|| self.work_at(line), Cow::Borrowed);
-            let is_settled =
-                |(column, name): &(Column, _)| *column == Column::Name && names.contains(name);
-            if let Some(rival) = work.rivals().into_iter().find(is_settled) {
-                works.insert(line, work.without(&rival));
-            }
-        }
     }
 
     /// Takes in a revision whose files have been written.

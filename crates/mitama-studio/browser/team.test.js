@@ -266,6 +266,54 @@ test("a merge's conflicts are listed and settled", async (t) => {
   ]);
 });
 
+for (const [theirName, choice, chosen] of [
+  ["Miyo", "Take this", "Miyo"],
+  ["Miyo", "Keep this", "Meo"],
+  ["", "Take this", "澪"],
+]) {
+  test(`a speaker's name is settled as ${chosen} on any of their lines, in one step`, async (t) => {
+    const places = team("澪「あ」;澪「い」", (all) => {
+      for (const entry of all) Object.assign(entry, { name: "Mio", message: "Text" });
+    });
+    const [base, theirs] = ["-base", "-theirs"].map((ending) => places.work + ending);
+    for (const copy of [base, theirs]) cpSync(places.work, copy, { recursive: true });
+    let page;
+    for (const [work, name] of [
+      [theirs, theirName],
+      [places.work, "Meo"],
+    ]) {
+      page = await open(t, { ...places, work });
+      await page.getByLabel("Speaker's name").click();
+      await press(page, "Control+a", "Delete");
+      await page.keyboard.type(name);
+      await isSaved(page);
+    }
+    assert.throws(() => mitama("merge", base, places.work, theirs), /conflict/);
+    const status = () => mitama("status", places.game, places.work, "--json");
+    const disputes = () => JSON.parse(status()).findings.map(({ message }) => message);
+    const before = disputes();
+
+    await click(page, choice);
+    await sees(page, ".notice", "Changed");
+    assert.deepEqual(disputes(), []);
+    assert.match(mitama("play", places.game, "--translation", places.work), RegExp(chosen));
+    await page.getByRole("button", { name: "Undo" }).first().click();
+    await sees(page, ".notice", "Put back");
+    assert.deepEqual(disputes(), before);
+    await sees(page, ".rivals", "Meo");
+  });
+}
+
+test("F7 approves in the column that was picked for the line", async (t) => {
+  const places = team("あ;い", filled("A", "B"));
+  const page = await open(t, places);
+  await isAt(page, "yr1_00:1");
+  await click(page, "Edit");
+  await press(page, "F7", "F7");
+  await isSaved(page);
+  assert.deepEqual([totals(places).checked, totals(places).edited], [1, 1]);
+});
+
 async function proofreadTwoLines(t) {
   const places = team("あ;い", filled("A", "B"));
   const page = await open(t, places);

@@ -30,9 +30,10 @@ pub(super) fn missing(events: &[HistoryEvent], translation: &Translation) -> Vec
             Line::Lost(id, stamp) => found.extend(search.of_lost_line((id, stamp), timeline)),
         }
     }
+    found.sort_by_key(|&(at, _)| at);
+    // One rename may be undone on a great many lines, which must not bury the other losses.
     let lines = translation.catalog.lines().take_while(|_| !events.is_empty());
     found.extend(lines.filter_map(|line| search.earlier_name_on(line)));
-    found.sort_by_key(|&(at, _)| at);
     found.into_iter().map(|(_, missing)| missing).collect()
 }
 

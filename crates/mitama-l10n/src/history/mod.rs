@@ -22,7 +22,7 @@ use crate::revise::Revision;
 use crate::translation::Translation;
 use crate::work::{Column, Work};
 use mitama_diagnostic::Code;
-use record::{Record, VERSION, hash_of_column};
+use record::{Record, VERSION};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 use timeline::{Line, Timeline, Timelines, timelines};
@@ -256,26 +256,29 @@ impl History {
         changes.into_iter().map(move |change| (change, latest[&key(change)]))
     }
 
-    /// Has each decision name the texts that it replaces. Those of a colleague that this history has
+    /// Has each decision name the events that it replaces. Those of a colleague that this history has
     /// not met yet then stay [tips](timeline::Timeline::tips) when the two are joined.
     fn name_replaced(&self, translation: &Translation, events: &mut [HistoryEvent]) {
         let decisions = events.iter().filter(|event| event.what.is_a_decision());
         let timelines = self.timelines_of(translation, decisions.map(|event| &*event.source));
         let mut tracer = Tracer::new(translation);
         for event in events.iter_mut().filter(|event| event.what.is_a_decision()) {
-            let (line, text) = (Line::of(event, &mut tracer), event.text.as_deref());
+            let line = Line::of(event, &mut tracer);
             let tips = Vec::from_iter(
                 timelines.get(&(line, event.column)).into_iter().flat_map(Timeline::tips),
             );
             // To restore a conflict is not to settle it.
             let rivals = match line {
-                Line::Known(index) if tips.contains(&text) => translation.slot_work(index).rivals(),
+                Line::Known(index) if tips.iter().any(|tip| tip.text == event.text) => {
+                    translation.slot_work(index).rivals()
+                }
                 _ => Vec::new(),
             };
-            let is_a_rival =
-                |tip: Option<&str>| rivals.contains(&(event.column, tip.map(Into::into)));
-            let others = tips.into_iter().filter(|&tip| tip != text && !is_a_rival(tip));
-            event.replaces = others.map(hash_of_column).collect();
+            let is_a_rival = |tip: &HistoryEvent| {
+                tip.text != event.text && rivals.contains(&(event.column, tip.text.clone()))
+            };
+            let replaced = tips.into_iter().filter(|tip| !is_a_rival(tip));
+            event.replaces = replaced.map(HistoryEvent::hash).collect();
         }
     }
 

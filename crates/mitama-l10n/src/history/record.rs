@@ -40,7 +40,7 @@ pub struct HistoryEvent {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "_typescript", ts(optional))]
     pub machine: Option<String>,
-    /// Hashes of the texts that the writer knew, and that this one takes the place of.
+    /// Hashes of the events that the writer knew, and whose texts this one takes the place of.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[cfg_attr(feature = "_typescript", ts(skip))]
     pub replaces: Vec<String>,
@@ -96,9 +96,19 @@ pub(super) fn hash_of(text: &str) -> String {
     format!("{:012x}", crate::id::hash("", "", text))
 }
 
-/// No text of a person is a lone NUL.
-pub(super) fn hash_of_column(text: Option<&str>) -> String {
-    hash_of(text.unwrap_or("\0"))
+impl HistoryEvent {
+    /// Tells it from the other events of its column, even if two people came to the same text.
+    pub(super) fn hash(&self) -> String {
+        // No text of a person is a lone NUL.
+        let text = self.text.as_deref().unwrap_or("\0");
+        hash_of(&format!(
+            "{} {} {} {} {text}",
+            self.order,
+            self.when,
+            self.who,
+            self.what.is_a_decision()
+        ))
+    }
 }
 
 /// Who writes to a history, and when.

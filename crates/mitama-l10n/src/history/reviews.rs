@@ -82,7 +82,7 @@ impl Overtaken {
         let warning = |(index, stage): (usize, Column)| {
             let message = format!(
                 "an earlier column has changed since {0} was filled: approve the line again in the \
-                 studio, or empty {0} for its reviewer",
+                 studio, or empty {0} and run `status` before its reviewer fills it anew",
                 stage.heading()
             );
             translation.place(index).warning(Code::ReviewAgain, message)

@@ -1,11 +1,11 @@
 //! Which texts each column has had, and in which order.
 
-use super::record::{Act, HistoryEvent, hash_of_column};
+use super::record::{Act, HistoryEvent};
 use super::trace::Tracer;
 use crate::id::{Id, Stamp};
 use crate::translation::Translation;
 use crate::work::Column;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::{BTreeMap, HashMap};
 
 /// The entry that an event is about.
@@ -28,8 +28,9 @@ impl<'a> Line<'a> {
 #[derive(Default)]
 pub(super) struct Timeline<'a> {
     versions: Vec<Version<'a>>,
-    /// By the hash of a text, its latest version.
-    latest_by_hash: FxHashMap<String, usize>,
+    latest_by_text: FxHashMap<Option<&'a str>, usize>,
+    /// By the hash of an event, the version that it is about.
+    by_event: FxHashMap<String, usize>,
     /// The versions that nobody has replaced, the oldest first.
     tips: Vec<usize>,
 }
@@ -73,24 +74,37 @@ pub(super) fn markings<'a>(
 
 impl<'a> Timeline<'a> {
     fn add(&mut self, at: usize, event: &'a HistoryEvent) {
-        let hash = hash_of_column(event.text.as_deref());
-        let replaced = if event.what.is_a_decision() {
-            let hashes = event.replaces.iter().chain([&hash]);
-            Vec::from_iter(hashes.filter_map(|hash| self.latest_by_hash.get(hash).copied()))
-        } else if event.what != Act::Seen && !self.latest_by_hash.contains_key(&hash) {
-            self.tips.clone()
-        } else {
-            if let Some(&known) = self.latest_by_hash.get(&hash) {
-                // The file in which a text was merely seen may have lost its mark.
-                let version = &mut self.versions[known];
-                version.fuzzy = event.fuzzy || version.fuzzy && !event.what.is_a_marking();
-            }
+        let (text, hash) = (event.text.as_deref(), event.hash());
+        // Two people may do the very same thing in the same second.
+        if event.what == Act::Seen
+            || event.what.is_a_decision() && self.by_event.contains_key(&hash)
+        {
             return;
-        };
-        self.tips.retain(|tip| !replaced.contains(tip));
-        self.tips.push(self.versions.len());
-        self.latest_by_hash.insert(hash, self.versions.len());
+        }
+        let named = event.replaces.iter().filter_map(|hash| self.by_event.get(hash).copied());
+        let replaced = if event.what.is_a_decision() { named.collect() } else { self.tips.clone() };
         let parent = replaced.first().copied();
+        let is_about = |&known: &usize| match event.what {
+            Act::Saved => false,
+            // Two people who leave out the same loss have changed nothing apart.
+            Act::Accepted => {
+                let known = &self.versions[known];
+                known.birth.1.what == Act::Accepted && known.parent == parent
+            }
+            _ => true,
+        };
+        if let Some(known) = self.index_of(text).filter(is_about) {
+            // The file in which a text was merely seen may have lost its mark.
+            let version = &mut self.versions[known];
+            version.fuzzy = event.fuzzy || version.fuzzy && !event.what.is_a_marking();
+            self.by_event.insert(hash, known);
+            return;
+        }
+        let new = self.versions.len();
+        self.tips.retain(|tip| !replaced.contains(tip));
+        self.tips.push(new);
+        self.latest_by_text.insert(text, new);
+        self.by_event.insert(hash, new);
         self.versions.push(Version { birth: (at, event), parent, fuzzy: event.fuzzy });
     }
 
@@ -98,8 +112,14 @@ impl<'a> Timeline<'a> {
         self.versions[version?].birth.1.text.as_deref()
     }
 
+    /// The latest version with this text, of those that nobody has replaced if there is one.
+    fn index_of(&self, text: Option<&str>) -> Option<usize> {
+        let tip = self.tips.iter().rfind(|&&tip| self.text(Some(tip)) == text);
+        tip.or_else(|| self.latest_by_text.get(&text)).copied()
+    }
+
     fn version_of(&self, text: Option<&str>) -> Option<&Version<'a>> {
-        Some(&self.versions[*self.latest_by_hash.get(&hash_of_column(text))?])
+        Some(&self.versions[self.index_of(text)?])
     }
 
     /// The event by which the column last came to have this text.
@@ -118,9 +138,9 @@ impl<'a> Timeline<'a> {
         ancestors.map_while(|version| self.text(Some(version)))
     }
 
-    /// The texts that nobody has replaced.
-    pub fn tips(&self) -> impl Iterator<Item = Option<&'a str>> {
-        self.tips.iter().map(|&tip| self.text(Some(tip)))
+    /// The events of the texts that nobody has replaced.
+    pub fn tips(&self) -> impl Iterator<Item = &'a HistoryEvent> {
+        self.tips.iter().map(|&tip| self.versions[tip].birth.1)
     }
 
     /// The text that all branches started from.
@@ -132,8 +152,14 @@ impl<'a> Timeline<'a> {
     /// The texts that the files ought to have, the oldest first. As in a three-way merge, a branch
     /// that has come back to the base gives way.
     pub fn latest(&self) -> Vec<Option<&'a str>> {
-        let base = self.base();
-        self.tips().filter(|&text| self.tips.len() == 1 || text != base).collect()
+        let mut seen = FxHashSet::default();
+        let mut texts = Vec::from_iter(self.tips().map(|event| event.text.as_deref()));
+        texts.retain(|&text| seen.insert(text));
+        if texts.len() > 1 {
+            let base = self.base();
+            texts.retain(|&text| text != base);
+        }
+        texts
     }
 
     /// The events of those.

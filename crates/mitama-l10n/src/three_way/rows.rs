@@ -215,6 +215,8 @@ impl<'a> Merger<'_, 'a> {
             at.row.id.as_deref().and_then(id::line_key).zip(at.row.line)
         {
             problem.place += &format!(" ({script}:{line})");
+        } else if let Some(source) = &at.row.source {
+            problem.place += &format!(" ({source})");
         }
         self.conflicts.push(problem);
     }

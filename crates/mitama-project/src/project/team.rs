@@ -60,6 +60,12 @@ impl Project {
         self.workspace().repeats(scripts)
     }
 
+    /// The saves that settle a line's conflict about its speaker's name everywhere: first those that
+    /// keep the name, and then those that take the `rival`. `None` if the line has a name of its own.
+    pub fn name_settlements(&self, id: &str, rival: &Option<String>) -> Option<[Vec<Save>; 2]> {
+        self.translation().name_settlements(id, rival)
+    }
+
     /// What is left to translate once repeats are set aside.
     pub fn unique(&self) -> Unique {
         self.translation().unique()

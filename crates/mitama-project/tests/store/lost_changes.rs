@@ -86,7 +86,8 @@ fn a_copy_from_before_a_merge_does_not_settle_a_conflict_with_an_emptying() {
         let (mut team, mut unmerged) = (Team::new("あ", format), Vec::new());
         team.translate(0, "Old");
         apart_with_history(&mut team, typing(&["Ol", ""]), |team| {
-            team.translate(0, "New");
+            team.project.sign_as(Some("ben".into()));
+            typing(&["Ol", "", "N", "New"])(team);
             unmerged = team.read(&main_file(format));
         });
         for is_meant in [false, true] {
@@ -103,6 +104,34 @@ fn a_copy_from_before_a_merge_does_not_settle_a_conflict_with_an_emptying() {
             assert_eq!(team.project.missing(), []);
         }
     }
+}
+
+#[test]
+fn a_text_is_not_replaced_by_a_colleague_who_typed_it_on_the_way_to_another() {
+    let (mut team, mut unmerged) = (Team::new("あ", Format::Po), Vec::new());
+    team.translate(0, "Old");
+    apart_with_history(&mut team, typing(&["Yes"]), |team| {
+        typing(&["Y", "Yes", "Yes, sir"])(team);
+        unmerged = team.read("a.po");
+    });
+    team.write("a.po", unmerged);
+    team.restart();
+    team.restore_all();
+    assert_eq!(team.work(0).rivals(), [(Column::Tl, Some("Yes".into()))]);
+}
+
+#[test]
+fn two_people_may_leave_out_the_same_loss() {
+    let mut team = Team::new("あ", Format::Po);
+    team.translate(0, "Old");
+    undo_from_outside(&mut team, Format::Po, typing(&["Lost"]));
+    let ours = |team: &mut Team| {
+        team.project.sign_as(Some("ben".into()));
+        team.dismiss_all();
+        team.translate(0, "New");
+    };
+    assert_eq!(apart_with_history(&mut team, Team::dismiss_all, ours), []);
+    assert_eq!((&*team.patched(), team.project.missing()), ("New", &[][..]));
 }
 
 #[test]

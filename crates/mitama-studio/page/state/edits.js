@@ -109,9 +109,10 @@ export function reviewStage({ person }) {
  * Whether nothing is left for this person to review on a line. An edit covers a check.
  * @param {State} state
  * @param {Line} line
+ * @param {"tlc" | "edit"} stage
  */
-export function isReviewed(state, line) {
-  const [stage, { checked, edited }] = [reviewStage(state), line.reviewed];
+export function isReviewed(state, line, stage = reviewStage(state)) {
+  const { checked, edited } = line.reviewed;
   const typed = state.edits[line.key]?.mine[stage];
   return typed === undefined ? edited || (checked && stage === "tlc") : typed !== null;
 }

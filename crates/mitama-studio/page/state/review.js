@@ -3,7 +3,7 @@
 import { byId, current, known } from "./book.js";
 import { isReviewed, reviewStage, standingOf, workOf } from "./edits.js";
 import { jobActs } from "./jobs.js";
-import { lineActs, select } from "./lines.js";
+import { columnFor, lineActs, select } from "./lines.js";
 import { focusOn, within } from "./state.js";
 import { editable } from "./typing.js";
 import { edit } from "./undo.js";
@@ -15,17 +15,14 @@ import { edit } from "./undo.js";
 /**
  * A conflict has to be settled first.
  * @param {State} state
+ * @param {"tlc" | "edit"} stage
  * @returns {State}
  */
-function approve(state) {
+function approve(state, stage = reviewStage(state)) {
   const selected = editable(state);
   const line = selected && current(state.book, selected);
   if (!line || line.isDisputed || standingOf(state, line) === "untranslated") return state;
-  const [work, stage, wasReviewed] = [
-    workOf(state, line),
-    reviewStage(state),
-    isReviewed(state, line),
-  ];
+  const [work, wasReviewed] = [workOf(state, line), isReviewed(state, line, stage)];
   const needsDot = work[stage] === null && !wasReviewed;
   const parts = { ...(needsDot && { [stage]: "." }), ...(work.fuzzy && { fuzzy: false }) };
   const next = needsDot || work.fuzzy ? edit(state, line, parts) : state;
@@ -138,6 +135,9 @@ export const reviewActs = {
   /** @type {(state: State) => State} */
   approveAndGoOn(state) {
     if (state.view === "proofread") return turn(state, null);
+    const { line, column } = state.translate;
+    const isPicked = line !== null && column !== "tl" && column !== columnFor(state, line);
+    if (isPicked) return lineActs.next(approve(state, column));
     return lineActs.next(state.person?.role === "tl" ? accept(state) : approve(state));
   },
 

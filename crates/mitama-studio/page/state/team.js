@@ -1,11 +1,11 @@
 // The glossary, the team's words, and what other lines suggest for the selected one.
 
 import { known, speakerOf } from "./book.js";
+import { applyChanges } from "./changes.js";
 import { countingStage, workOf } from "./edits.js";
 import { jobActs } from "./jobs.js";
 import { focusOn, within } from "./state.js";
 import { editable, set, textOf } from "./typing.js";
-import { edit } from "./undo.js";
 import { reveal, scrolled } from "./viewports.js";
 
 /** @import { Column, Term, UnknownWord } from "../types.js" */
@@ -196,9 +196,8 @@ export const teamActs = {
   settle(state, takesRival) {
     const [line, rival] = [editable(state), adviceOf(state)?.rivals[0]];
     if (!line || !rival) return state;
-    const [{ notes, fuzzy }, owner] = [rival.settled, ownerOf(state, line, rival.column)];
-    const taken = takesRival ? { [owner.column]: rival.text } : {};
-    if (owner.line === line) return set(state, { ...taken, notes, fuzzy });
-    return set(takesRival ? edit(state, owner.line, taken) : state, { notes, fuzzy });
+    if (rival.everywhere) return applyChanges(state, rival.everywhere[takesRival ? 1 : 0], "do");
+    const { notes, fuzzy } = rival.settled;
+    return set(state, { ...(takesRival && { [rival.column]: rival.text }), notes, fuzzy });
   },
 };

@@ -106,7 +106,10 @@ export function missingTexts({ answers }) {
       isOnlyAMark
         ? `In the file, it ${event.what === "marked" ? "no longer needs work" : "needs work again"}.`
         : present !== null && `The file has “${present}” now.`,
-      event.column === "name" && event.text === null && rivals.length === 0 && "Restore shows the speaker's usual name.",
+      event.column === "name" &&
+        event.text === null &&
+        rivals.length === 0 &&
+        "Restore shows the speaker's usual name.",
       rivals.length > 0 && "Two people changed this, so it comes back as a conflict.",
     ];
     const about = h(

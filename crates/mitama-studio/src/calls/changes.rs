@@ -91,6 +91,8 @@ struct Rival {
     column: Column,
     text: Option<String>,
     settled: Work,
+    /// For a speaker's name, which many lines show: the changes that keep it, and those that take the other.
+    everywhere: Option<[Vec<Change>; 2]>,
 }
 
 pub(super) fn advice(session: &Session, line: Known) -> Result<Advice> {
@@ -99,6 +101,10 @@ pub(super) fn advice(session: &Session, line: Known) -> Result<Advice> {
     let work = project.line(&id).ok_or(GONE)?.work;
     let rival = |rival: (Column, _)| Rival {
         settled: work.without(&rival),
+        everywhere: (rival.0 == Column::Name)
+            .then(|| project.name_settlements(&id, &rival.1))
+            .flatten()
+            .map(|both| both.map(|saves| described(project, saves))),
         column: rival.0,
         text: rival.1,
     };
