@@ -122,7 +122,7 @@ test("typing does not go on in another line when its own is deleted", async (t) 
   await sees(page, "dialog", "would be left out");
   await click(page, "Go on without it");
   await sees(page, "dialog", "still leads");
-  await click(page, "Close");
+  await click(page.locator("dialog"), "Close");
   await click(page, "Move my text there");
   await isSaved(page);
   assert.deepEqual(found(places, "and on and on"), ["yr1_00:2"]);
@@ -192,6 +192,10 @@ test("a mark that an older copy takes away is put back", async (t) => {
   await click(page, "Restore");
   await sees(page, "dialog", "No text is missing");
   assert.deepEqual([places.entries()[0].message, places.entries()[0].fuzzy], ["Unsure", true]);
+  await click(page.locator("dialog"), "Close");
+  await page.keyboard.press("Control+z");
+  await sees(page, ".notice", "Put back 1 line");
+  assert.deepEqual([places.entries()[0].message, places.entries()[0].fuzzy], ["Unsure", undefined]);
 });
 
 test("a conflict that a copy from before the merge takes away comes back as one", async (t) => {
@@ -215,7 +219,7 @@ test("a conflict that a copy from before the merge takes away comes back as one"
   await sees(page, "dialog", "comes back as a conflict");
   await click(page, "Restore");
   await sees(page, "dialog", "No text is missing");
-  await click(page, "Close");
+  await click(page.locator("dialog"), "Close");
   await click(page, "Take this");
   await isSaved(page);
   assert.deepEqual([places.entries()[0].message, places.entries()[0].notes], ["あ", undefined]);
@@ -242,7 +246,7 @@ testWithMouseAndKeys(
     await page.locator("dialog li", { hasText: "Two" }).waitFor({ state: "detached" });
     await press(page, "Restore all");
     await sees(page, "dialog", "No text is missing");
-    await press(page, "Close");
+    await press(page.locator("dialog"), "Close");
     await holds(field(page), "Four");
     assert.deepEqual(
       places.entries().map(({ message }) => message),
@@ -252,7 +256,7 @@ testWithMouseAndKeys(
     writeFileSync(places.file, older);
     await press(page, "Get them back");
     await press(page, "Leave all out");
-    await page.locator(".notice").waitFor({ state: "detached" });
+    await page.locator(".notice", { hasText: "lost" }).waitFor({ state: "detached" });
     assert.deepEqual(readFileSync(places.file), older);
   },
 );

@@ -11,7 +11,7 @@ export type Cells = [number, Id, Stamp | null, string | null, number, EntryKind,
 export type Change = { line: Known, position: string, source: string, base: Work, mine: Work, };
 export type Changes = { changes: Array<Change>, who: string | null, };
 export type Checked = { report: Report, quotes: Array<string>, lost: Array<Lost>, all_lost: number, };
-export type Choice = "all" | { "one": [Id, Column] };
+export type Choice = { one: [Id, Column] | null, who: string | null, };
 export type Column = "tl" | "tlc" | "edit" | "name" | "notes";
 export type Contents = { title: string, key: string, openings: Array<Opening>, has_globals: boolean, has_both_languages: boolean, is_mod: boolean, language: string | null, release: string | null, name: string | null, authors: Array<string>, text_box: TextBox, };
 export type Cue = { name: string, kind: CueKind, };
@@ -127,7 +127,7 @@ export type Calls = {
   release: [null, Outcome];
   remove_word: [string, null];
   report: [Bookmark, string];
-  restore: [Choice, null];
+  restore: [Choice, Applied];
   save: [Revision, Saved];
   save_term: [[Term | null, Term | null], null];
   script: [string, ScriptText];

@@ -1,7 +1,7 @@
 //! Reading, changing and saving one entry, and getting back what it once had.
 
 use super::Project;
-use crate::{Error, Filter, Line, Preview, Row, Scope, TextBox};
+use crate::{Error, Filter, Line, Preview, Row, Saved, Scope, TextBox};
 use mitama_l10n::{Entry, HistoryEvent, Id, Missing, Problem, Save, Stamp, Work};
 use std::collections::BTreeMap;
 
@@ -139,8 +139,8 @@ impl Project {
     /// Saves missing texts into their entries again, all at once. One whose entry is gone stays missing.
     ///
     /// # Errors
-    /// As for [`save_line`](Self::save_line).
-    pub fn restore(&mut self, missing: &[Missing]) -> Result<(), Error> {
+    /// As for [`save_lines`](Self::save_lines).
+    pub fn restore(&mut self, missing: &[Missing]) -> Result<Saved, Error> {
         self.workspace_mut().restore(missing)
     }
 

@@ -153,8 +153,8 @@ impl Workspace {
         Err(not_saved(BUSY))
     }
 
-    pub fn restore(&mut self, missing: &[Missing]) -> Result<(), Error> {
-        self.save(&Missing::restoring(missing, self.translation()))
+    pub fn restore(&mut self, missing: &[Missing]) -> Result<Saved, Error> {
+        self.save_all(&Missing::restoring(missing, self.translation()))
     }
 
     pub fn dismiss(&mut self, missing: &[Missing]) -> Result<(), Error> {

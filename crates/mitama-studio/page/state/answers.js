@@ -93,10 +93,10 @@ function takeIn(state, { slot: name, ticket, call, request }, result) {
       const outcome = `Edit ${result.value} in any paint program. It goes into the game once it differs.`;
       return jobDone({ ...next, outcome });
     }
-    const isApplied = job?.call === "apply" && "value" in result;
-    return jobDone(
-      isApplied ? takeInApplied(next, job, /** @type {Applied} */ (result.value)) : next,
-    );
+    if (!("value" in result) || !(job?.call === "apply" || job?.call === "restore"))
+      return jobDone(next);
+    const how = job.call === "apply" ? job : { direction: /** @type {const} */ ("do") };
+    return jobDone(takeInApplied(next, how, /** @type {Applied} */ (result.value)));
   }
   if (slot === "proofs" && isLatest && "value" in result)
     return takeInProofs(next, /** @type {Proof[]} */ (result.value));

@@ -5,7 +5,6 @@ import { jobActs } from "./jobs.js";
 import { focusOn } from "./state.js";
 
 /** @import { Applied, Change, Proposal, Replace } from "../types.js" */
-/** @import { Job } from "./asking.js" */
 /** @import { State } from "./state.js" */
 /** @import { Batch } from "./undo.js" */
 
@@ -39,7 +38,7 @@ export function applyChanges(state, changes, direction, step) {
 
 /**
  * @param {State} state
- * @param {Job & { call: "apply" }} job
+ * @param {{ direction: "do" | "undo" | "redo", step?: Batch }} how
  * @param {Applied} applied
  * @returns {State}
  */

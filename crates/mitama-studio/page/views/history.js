@@ -87,18 +87,19 @@ export function lineHistory(state, line) {
  * The texts that the files have lost, to be restored or left out.
  * @param {State} state
  */
-export function missingTexts({ answers }) {
+export function missingTexts({ answers, person }) {
   const missing = answers.missing?.value;
   if (!missing?.length) return h("p", {}, missing ? "No text is missing now." : "Loading…");
   /**
    * @param {string} label
    * @param {"restore" | "dismiss"} call
-   * @param {Choice} request
+   * @param {Choice["one"]} one
    */
-  const action = (label, call, request) => button(label, ["run", { call, request }]);
+  const action = (label, call, one) =>
+    button(label, ["run", { call, request: { one, who: person?.name || null } }]);
   const rows = missing.slice(0, MOST_LISTED).map(({ id, event, rivals, present }) => {
-    /** @type {Choice} */
-    const choice = { one: [event.id, event.column] };
+    /** @type {Choice["one"]} */
+    const choice = [event.id, event.column];
     const where = id ? event.position : `${event.position}, which has changed since: copy the text`;
     const isOnlyAMark = present !== null && event.text === present;
     const hints = [
@@ -135,8 +136,8 @@ export function missingTexts({ answers }) {
     h(
       "div",
       "toolbar",
-      action("Restore all", "restore", "all"),
-      action("Leave all out", "dismiss", "all"),
+      action("Restore all", "restore", null),
+      action("Leave all out", "dismiss", null),
     ),
     h("ul", "plain", rows),
     rest > 0 && h("p", {}, `And ${count(rest, "more text")}.`),

@@ -60,6 +60,12 @@ pub(super) struct Applied {
     passed_over: usize,
 }
 
+impl Applied {
+    pub fn of(project: &Project, passed_over: usize, undo: Vec<Save>) -> Self {
+        Self { undo: described(project, undo), passed_over }
+    }
+}
+
 pub(super) fn apply(session: &Session, Changes { changes, who }: Changes) -> Result<Applied> {
     let asked = changes.len();
     session.change(who, |project| {
@@ -70,7 +76,7 @@ pub(super) fn apply(session: &Session, Changes { changes, who }: Changes) -> Res
         let saves = Vec::from_iter(changes.into_iter().filter_map(save));
         drop(follow);
         let undo = project.save_lines(&saves)?.undo;
-        Ok(Applied { passed_over: asked - undo.len(), undo: described(project, undo) })
+        Ok(Applied::of(project, asked - undo.len(), undo))
     })
 }
 

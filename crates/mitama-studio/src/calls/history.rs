@@ -1,9 +1,10 @@
 //! Getting back texts that the files once had.
 
 use super::Result;
+use super::changes::Applied;
 use super::translate::Known;
 use crate::session::Session;
-use mitama_project::{Column, Error, HistoryEvent, Id, Missing, Project};
+use mitama_project::{Column, HistoryEvent, Id, Missing, Project};
 use serde::Deserialize;
 
 pub(super) fn history(session: &Session, line: Known) -> Result<Vec<HistoryEvent>> {
@@ -15,37 +16,29 @@ pub(super) fn missing(session: &Session, (): ()) -> Result<Vec<Missing>> {
     Ok(session.read().project.missing().into())
 }
 
-/// Which of the missing texts.
+/// Which of the missing texts, and who decides about them.
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "lowercase")]
-pub(super) enum Choice {
-    All,
-    /// By the id and the column of its event.
-    One(Id, Column),
+pub(super) struct Choice {
+    /// The id and the column of its event. `None` stands for all.
+    one: Option<(Id, Column)>,
+    who: Option<String>,
 }
 
-pub(super) fn restore(session: &Session, choice: Choice) -> Result<()> {
-    settle(session, &choice, Project::restore)
+pub(super) fn restore(session: &Session, Choice { one, who }: Choice) -> Result<Applied> {
+    session.change(who, |project| {
+        let saved = project.restore(&chosen(project, one))?;
+        Ok(Applied::of(project, saved.passed_over.len(), saved.undo))
+    })
 }
 
-pub(super) fn dismiss(session: &Session, choice: Choice) -> Result<()> {
-    settle(session, &choice, Project::dismiss)
+pub(super) fn dismiss(session: &Session, Choice { one, who }: Choice) -> Result<()> {
+    session.change(who, |project| Ok(project.dismiss(&chosen(project, one))?))
 }
 
-fn settle(
-    session: &Session,
-    choice: &Choice,
-    job: impl FnOnce(&mut Project, &[Missing]) -> std::result::Result<(), Error>,
-) -> Result<()> {
-    session.refresh();
-    let mut desk = session.write();
-    let is_chosen = |Missing { event, .. }: &&Missing| match choice {
-        Choice::All => true,
-        Choice::One(id, column) => event.id == *id && event.column == *column,
+fn chosen(project: &Project, one: Option<(Id, Column)>) -> Vec<Missing> {
+    let is_chosen = |Missing { event, .. }: &&Missing| {
+        one.as_ref().is_none_or(|(id, column)| event.id == *id && event.column == *column)
     };
-    let chosen = Vec::from_iter(desk.project.missing().iter().filter(is_chosen).cloned());
-    let outcome = job(&mut desk.project, &chosen);
-    desk.take_in_everything();
-    Ok(outcome?)
+    project.missing().iter().filter(is_chosen).cloned().collect()
 }

@@ -51,7 +51,7 @@ mitama_reader::calls! {
         team::proofreading(Column) -> Vec<Proof>;
         history::history(translate::Known) -> Vec<HistoryEvent>;
         history::missing(()) -> Vec<Missing>;
-        history::restore(history::Choice) -> ();
+        history::restore(history::Choice) -> changes::Applied;
         history::dismiss(history::Choice) -> ();
         play::visit(play::Goal) -> Visit;
         explore::find(explore::Search) -> Found;
