@@ -67,7 +67,9 @@ pub use export::{ExportError, Story};
 pub use format::text_file::git_conflict;
 pub use format::{Format, TranslationFile};
 pub use glossary::{Glossary, GlossaryChange, Term, Terms};
-pub use history::{Act, History, HistoryEvent, Missing, Overtaken, Reviewed, Share, Signature};
+pub use history::{
+    Act, History, HistoryEvent, Manner, Missing, Overtaken, Reviewed, Share, Signature,
+};
 pub use id::{Id, Stamp};
 pub use layout::Layout;
 pub use measure::TextBox;

@@ -314,6 +314,30 @@ test("F7 approves in the column that was picked for the line", async (t) => {
   assert.deepEqual([totals(places).checked, totals(places).edited], [1, 1]);
 });
 
+test("undo takes back the approval of a line that had come back for review", async (t) => {
+  const places = team("あ;い", filled("A", "B"));
+  const page = await open(t, places);
+  const checked = () => isSaved(page).then(() => totals(places).checked);
+  await isAt(page, "yr1_00:1");
+  await click(page, "TLC");
+  await page.keyboard.type("Checked");
+  await isSaved(page);
+  await click(page, "TL");
+  await page.keyboard.type("!");
+  await isSaved(page);
+  await click(page, "TLC");
+  await press(page, "F7");
+  assert.equal(await checked(), 1);
+  await press(page, "Control+z");
+  await isAt(page, "yr1_00:1");
+  assert.equal(await checked(), 0);
+  assert.match(readFileSync(places.file, "utf8"), /A!|!A/);
+  await press(page, "Control+y");
+  assert.equal(await checked(), 1);
+  await press(page, "Control+z", "Control+y", "Control+z");
+  assert.equal(await checked(), 0);
+});
+
 async function proofreadTwoLines(t) {
   const places = team("あ;い", filled("A", "B"));
   const page = await open(t, places);

@@ -1,8 +1,8 @@
 // Made from the Rust types by `WRITE_TYPES=1 cargo test`.
-export type Act = "saved" | "replaced" | "vanished" | "accepted" | "marked" | "unmarked" | "approved" | "seen";
+export type Act = "saved" | "replaced" | "vanished" | "accepted" | "marked" | "unmarked" | "approved" | "unapproved" | "seen";
 export type Advice = { suggestions: Array<Suggestion>, uncorrected: number, rivals: Array<Rival>, };
 export type Applied = { undo: Array<Change>, passed_over: number, };
-export type Approval = { line: Known, seen: Work, stage: Column, who: string | null, };
+export type Approval = { line: Known, seen: Work, stage: Column, stands: boolean, who: string | null, };
 export type Asset = { path: string, kind: string, edit: string | null, is_marked: boolean, };
 export type AssetVersion = { path: string, is_original: boolean, };
 export type Beat = { "kind": "page", speaker: string | null, name: string | null, text: Wording, ruby: Array<Reading>, voices: Array<Cue>, } | { "kind": "menu", options: Array<Wording>, } | { "kind": "roll", sides: number, value: number | null, } | { "kind": "battle", party: string, is_won: boolean | null, } | { "kind": "ending" } | { "kind": "fault", message: string, };

@@ -10,7 +10,7 @@ mod trace;
 
 pub use missing::Missing;
 pub use record::{Act, HistoryEvent, Signature};
-pub use reviews::{Overtaken, Reviewed, Share};
+pub use reviews::{Manner, Overtaken, Reviewed, Share};
 
 use crate::catalog::Catalog;
 use crate::changes::TextChange;
@@ -27,6 +27,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 use timeline::{Line, Timeline, Timelines, timelines};
 use trace::Tracer;
+
+/// An entry's index, and one of its columns.
+type Cell = (usize, Column);
 
 /// What has happened to a team's texts.
 ///
@@ -140,8 +143,14 @@ impl History {
         )
     }
 
-    /// The texts that a revision has saved. Write this after its files.
-    pub fn note_saved(&self, revision: &Revision, by: Signature<'_>) -> String {
+    /// The texts that a revision of `translation` has saved. Write this after its files.
+    pub fn note_saved(
+        &self,
+        translation: &Translation,
+        revision: &Revision,
+        manner: Manner,
+        by: Signature<'_>,
+    ) -> String {
         let saved = |TextChange { entry, column, new, marks, fuzzy, .. }: &TextChange| {
             let work = revision.after.work(&entry.id).unwrap_or_default();
             let review = by.review(Act::Saved, entry, &work, *column);
@@ -155,9 +164,11 @@ impl History {
             Some(by.event_of(Act::marking(work.fuzzy), entry, &work, column))
         };
         let changes = revision.changes.iter().filter(|change| !change.is_only_of_drafts());
-        let events = changes.map(saved).chain(revision.remarked.iter().filter_map(remarked));
-        let events = events.chain(self.settled_by(revision, by));
-        self.lines(&revision.after, Outlines::new(), events.collect())
+        let mut events = Vec::from_iter(changes.map(saved));
+        self.carry_reviews(translation, manner, &mut events);
+        events.extend(revision.remarked.iter().filter_map(remarked));
+        events.extend(self.settled_by(revision, by));
+        self.lines(&revision.after, Outlines::new(), events)
     }
 
     /// Whoever deletes the note that a merge has made of a text has chosen the other text.

@@ -72,6 +72,8 @@ pub enum Act {
     Unmarked,
     /// An earlier column had changed, and a reviewer let this text stand.
     Approved,
+    /// The reviewer took that back.
+    Unapproved,
     /// Another program had put it into a reviewer's column.
     Seen,
 }

@@ -1,8 +1,8 @@
 //! Tells an old text from its correction, so that a merge of two copies keeps the correction.
 
-use super::History;
 use super::record::HistoryEvent;
 use super::timeline::{Birth, Line, Timeline, Timelines, markings, timelines};
+use super::{Cell, History};
 use crate::notes::{conflict, dispute};
 use crate::problem::Problem;
 use crate::translation::Translation;
@@ -77,9 +77,6 @@ fn latest_marks(copies: &[Branch<'_>]) -> BTreeMap<usize, HistoryEvent> {
     }
     latest
 }
-
-/// An entry's index, and one of its columns.
-type Cell = (usize, Column);
 
 /// How a history shows that a text was replaced.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

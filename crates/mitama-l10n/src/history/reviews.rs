@@ -3,9 +3,9 @@
 //! The event of a checker's or an editor's text has a hash of the columns before it. If those hold
 //! other texts now, whatever program changed them, the line needs another review.
 
-use super::History;
 use super::record::{Act, HistoryEvent, Signature, hash_of};
 use super::trace::Tracer;
+use super::{Cell, History};
 use crate::entry::Entry;
 use crate::id::Id;
 use crate::outline::Outlines;
@@ -18,6 +18,15 @@ use serde::Serialize;
 use std::collections::BTreeMap;
 
 const REVIEWS: [Column; 2] = [Column::Tlc, Column::Edit];
+
+/// How a save comes about, which decides whether it is a review.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Manner {
+    /// Somebody has the line before them.
+    Typed,
+    /// It is part of a change to many lines, such as a replacement or a restore.
+    InBulk,
+}
 
 /// The checks and edits that an earlier column has changed under.
 #[derive(Clone, Debug, Default)]
@@ -108,9 +117,8 @@ impl Work {
 impl History {
     /// The reviews that no longer stand.
     pub fn overtaken(&self, translation: &Translation) -> Overtaken {
-        let is_overtaken = |&((index, stage), event): &((usize, Column), &HistoryEvent)| {
-            let work = translation.slot_work(index);
-            event.text == work[stage] && event.saw != work.seen_from(stage)
+        let is_overtaken = |&((index, _), event): &(Cell, &HistoryEvent)| {
+            event.is_overtaken_in(translation.slot_work(index))
         };
         let cells = self.reviews(translation).into_iter().filter(is_overtaken);
         Overtaken(
@@ -147,21 +155,25 @@ impl History {
         counts.into_iter().map(share).collect()
     }
 
-    /// That a reviewer has seen the earlier columns of an entry, and leaves their own as it is.
+    /// That a reviewer has seen the earlier columns of an entry and leaves their own as it is or, unless
+    /// that `stands`, takes it back.
     pub fn note_approved(
         &self,
         translation: &Translation,
         id: &str,
         stage: Column,
+        stands: bool,
         by: Signature<'_>,
     ) -> String {
         let event = translation.catalog.index_of(id).and_then(|index| {
-            by.review(
-                Act::Approved,
-                &translation.catalog[index],
-                translation.slot_work(index),
-                stage,
-            )
+            let (entry, work) = (&translation.catalog[index], translation.slot_work(index));
+            let approval = by.review(Act::Approved, entry, work, stage)?;
+            Some(match stands {
+                true => approval,
+                false => {
+                    HistoryEvent { what: Act::Unapproved, saw: Some(String::new()), ..approval }
+                }
+            })
         });
         self.lines(translation, Outlines::new(), Vec::from_iter(event))
     }
@@ -184,25 +196,43 @@ impl History {
         self.lines(translation, Outlines::new(), events)
     }
 
-    /// For each reviewer's column, the event by which it was last filled or emptied.
-    fn reviews(&self, translation: &Translation) -> FxHashMap<(usize, Column), &HistoryEvent> {
-        let (mut tracer, mut reviews) = (Tracer::new(translation), FxHashMap::default());
-        let is_review = |event: &&HistoryEvent| {
-            REVIEWS.contains(&event.column) && (event.saw.is_some() || event.text.is_none())
-        };
-        for event in self.events.iter().filter(is_review) {
-            let Some(index) = tracer.index_of(&event.id, event.stamp) else { continue };
-            let review: &mut &HistoryEvent = reviews.entry((index, event.column)).or_insert(event);
-            // A colleague may have met the same review later, after the text had changed.
-            if event.what != Act::Seen || event.text != review.text {
-                *review = event;
+    /// Only typing reviews the earlier columns. A text that a save puts back is a review of what it was a
+    /// review of before, and so is one that comes with a change to many lines.
+    pub(super) fn carry_reviews(
+        &self,
+        before: &Translation,
+        manner: Manner,
+        saved: &mut [HistoryEvent],
+    ) {
+        let sources = saved.iter().filter(|event| event.saw.is_some());
+        let sources = FxHashSet::from_iter(sources.map(|event| event.source.clone()));
+        let events = self.events.iter().take_while(|_| !sources.is_empty());
+        let all = reviews_in(events.filter(|event| sources.contains(&event.source)), before);
+        let by_text = FxHashMap::from_iter(all.iter().map(|&(cell, old)| ((cell, &old.text), old)));
+        let latest = FxHashMap::from_iter(all);
+        for event in saved.iter_mut().filter(|event| event.saw.is_some()) {
+            let Some(index) = before.catalog.index_of(&event.id) else { continue };
+            let (cell, work) = ((index, event.column), before.slot_work(index));
+            let known = by_text.get(&(cell, &event.text)).copied();
+            let carried = match manner {
+                Manner::Typed => known.filter(|old| !old.text.as_deref().is_some_and(is_approval)),
+                Manner::InBulk => {
+                    known.or(latest.get(&cell).copied().filter(|old| old.is_overtaken_in(work)))
+                }
+            };
+            if let Some(old) = carried {
+                event.saw.clone_from(&old.saw);
             }
         }
-        reviews
+    }
+
+    /// For each reviewer's column, the event by which it was last filled or emptied.
+    fn reviews(&self, translation: &Translation) -> FxHashMap<Cell, &HistoryEvent> {
+        reviews_in(self.events.iter(), translation).into_iter().collect()
     }
 
     /// For each column of each entry, the event by which a person made its present text their own.
-    fn authors(&self, translation: &Translation) -> FxHashMap<(usize, Column), &HistoryEvent> {
+    fn authors(&self, translation: &Translation) -> FxHashMap<Cell, &HistoryEvent> {
         let (mut tracer, mut authors) = (Tracer::new(translation), FxHashMap::default());
         for event in self.events.iter().filter(|event| event.machine.is_none()) {
             let index = tracer.index_of(&event.id, event.stamp);
@@ -217,6 +247,30 @@ impl History {
             }
         }
         authors
+    }
+}
+
+/// Each event that filled, emptied or approved a reviewer's column, in order.
+fn reviews_in<'a>(
+    events: impl Iterator<Item = &'a HistoryEvent>,
+    translation: &Translation,
+) -> Vec<(Cell, &'a HistoryEvent)> {
+    let (mut tracer, mut texts) = (Tracer::new(translation), FxHashMap::default());
+    let is_review = |event: &&HistoryEvent| {
+        REVIEWS.contains(&event.column) && (event.saw.is_some() || event.text.is_none())
+    };
+    let with_cell = |event: &'a HistoryEvent| {
+        let cell = (tracer.index_of(&event.id, event.stamp)?, event.column);
+        let is_known = texts.insert(cell, &event.text) == Some(&event.text);
+        // A colleague may have met the same review later, after the text had changed.
+        (event.what != Act::Seen || !is_known).then_some((cell, event))
+    };
+    events.filter(is_review).filter_map(with_cell).collect()
+}
+
+impl HistoryEvent {
+    fn is_overtaken_in(&self, work: &Work) -> bool {
+        self.text == work[self.column] && self.saw != work.seen_from(self.column)
     }
 }
 

@@ -92,6 +92,14 @@ impl Project {
         self.workspace_mut().approve(id, seen, stage)
     }
 
+    /// Has an entry await the reviewer of a filled column again, whose text stays.
+    ///
+    /// # Errors
+    /// If the history cannot be written.
+    pub fn unapprove(&mut self, id: &str, stage: Column) -> Result<(), Error> {
+        self.workspace_mut().note_approved(id, stage, false)
+    }
+
     /// Writes into the history which texts the reviews from other programs are of, so that a line comes
     /// back for review if those change. Saving and [refreshing](Self::refresh) do that too.
     ///

@@ -5,7 +5,9 @@ use super::reading::{Derived, Reading, Workspace};
 use crate::error::Error;
 use crate::game::Game;
 use mitama_files::{Lock, Replacement, replace_all};
-use mitama_l10n::{Column, Format, Id, Missing, Revision, Save, Signature, Translation, Work};
+use mitama_l10n::{
+    Column, Format, Id, Manner, Missing, Revision, Save, Signature, Translation, Work,
+};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -65,13 +67,13 @@ impl Workspace {
     }
 
     pub fn save(&mut self, saves: &[Save]) -> Result<(), Error> {
-        self.save_with(|_| saves.into())
+        self.save_with(Manner::Typed, |_| saves.into())
     }
 
     /// Makes the saves that still fit, and passes over the others.
     pub fn save_all(&mut self, saves: &[Save]) -> Result<Saved, Error> {
         let mut saved = Saved::default();
-        self.save_with(|translation| {
+        self.save_with(Manner::InBulk, |translation| {
             saved = Saved::default();
             let mut fitting = Vec::new();
             for Save { id, base, mine } in saves {
@@ -109,10 +111,15 @@ impl Workspace {
         if Column::STAGES.iter().any(|&stage| work[stage] != mine[stage]) {
             return Err(Error::Conflict { theirs: work.into_owned().into() });
         }
+        if seen[stage].is_some() { self.note_approved(id, stage, true) } else { Ok(()) }
+    }
+
+    pub fn note_approved(&mut self, id: &str, stage: Column, stands: bool) -> Result<(), Error> {
         let _lock = self.lock()?;
-        let lines = self.history().note_approved(self.translation(), id, stage, self.signature());
+        let lines =
+            self.history().note_approved(self.translation(), id, stage, stands, self.signature());
         self.derived = Derived::default();
-        self.record(if seen[stage].is_some() { &lines } else { "" })
+        self.record(&lines)
     }
 
     /// Replaces one small file of the folder. `change` gives its path, what it held and what it is to hold.
@@ -134,6 +141,7 @@ impl Workspace {
     /// `saves_for` is asked again whenever the files turn out to have changed.
     fn save_with(
         &mut self,
+        manner: Manner,
         mut saves_for: impl FnMut(&Translation) -> Vec<Save>,
     ) -> Result<(), Error> {
         let (home, _lock) = self.lock()?;
@@ -145,7 +153,7 @@ impl Workspace {
         for _ in 0..TRIES {
             let saves = saves_for(self.translation());
             let revision = self.translation().revise(&saves, label_for)?;
-            match self.commit(&saves, revision) {
+            match self.commit(&saves, revision, manner) {
                 Err(Error::File(mitama_files::Error::Changed { .. })) => self.read_again()?,
                 outcome => return outcome,
             }
@@ -220,7 +228,7 @@ impl Workspace {
     }
 
     /// The history has a text before the files lose it.
-    fn commit(&mut self, saves: &[Save], revision: Revision) -> Result<(), Error> {
+    fn commit(&mut self, saves: &[Save], revision: Revision, manner: Manner) -> Result<(), Error> {
         let known = self
             .reading
             .contents
@@ -249,7 +257,9 @@ impl Workspace {
         for (path, about) in paths.iter().zip(&written) {
             self.reading.times.set(path.clone(), Some(about));
         }
-        self.record_or_hold(&self.history().note_saved(&revision, self.signature()));
+        let saved =
+            self.history().note_saved(self.translation(), &revision, manner, self.signature());
+        self.record_or_hold(&saved);
         self.reading.translation.accept(revision);
 
         // Making the style anew would mean counting every character of the game again.

@@ -155,3 +155,40 @@ fn an_export_makes_the_same_conflict_of_an_emptying_as_a_merge() {
         assert_eq!((&*team.patched(), team.project.missing()), ("あ;Checked", &[][..]));
     }
 }
+
+#[test]
+fn an_approval_comes_back_with_its_text() {
+    for format in FORMATS {
+        let mut team = Team::new("あ", format);
+        team.translate(0, "Old");
+        undo_from_outside(&mut team, format, |team| {
+            team.translate(0, "New");
+            team.type_in(0, Column::Tlc, ".");
+        });
+        team.restore_all();
+        assert_eq!(
+            (team.project.status().unwrap().total.checked, team.project.missing()),
+            (1, &[][..])
+        );
+    }
+}
+
+#[test]
+fn what_is_typed_in_an_older_copy_conflicts_with_the_saves_that_it_never_had() {
+    for format in [Format::Json, Format::Po] {
+        let mut team = Team::new("あ;い;う", format);
+        team.translate(0, "Known");
+        team.translate(2, "Draft");
+        undo_from_outside(&mut team, format, |team| {
+            team.translate(1, "Lost");
+            team.translate(2, "Rewritten");
+        });
+        team.edit(&main_file(format), |text| {
+            text.replace("Known", "Known!").replace("Draft", "Draft!")
+        });
+        team.assert_finds(&["vanished", "a:3", "`Rewritten`", "`Draft!`"]);
+        team.restore_all();
+        assert_eq!((&*team.patched(), team.project.missing()), ("Known!;Lost;う", &[][..]));
+        team.assert_finds(&["disputed", "a:3", "Rewritten", "Draft!"]);
+    }
+}

@@ -1,7 +1,7 @@
 //! Approvals, progress by stage, and proofreading.
 
 use crate::{FORMATS, Team};
-use mitama_project::{Beat, Column, Error, Format, Progress};
+use mitama_project::{Beat, Column, Error, Format, Progress, Replace};
 
 fn stages(team: &Team) -> [usize; 3] {
     let Progress { translated, checked, edited, .. } = team.project.status().unwrap().total;
@@ -67,6 +67,44 @@ fn a_review_and_a_change_may_both_be_typed_in_another_program() {
     assert_eq!(save_elsewhere("New", "."), (0, 1));
     assert_eq!(save_elsewhere("New", ""), (0, 0));
     assert_eq!(save_elsewhere("New", "."), (1, 0));
+}
+
+#[test]
+fn no_replacement_and_no_undo_passes_for_a_review() {
+    for format in FORMATS {
+        let mut team = Team::new("あ;い", format);
+        for line in 0..2 {
+            team.translate(line, "Old");
+            team.type_in(line, Column::Tlc, "Checked oil");
+        }
+        team.translate(0, "New");
+        let saves = team.project.replacements(&Replace::new("oil", "fuel"));
+        let undo = team.project.save_lines(&saves).unwrap().undo;
+        assert_eq!((stages(&team), &*team.patched()), ([2, 1, 0], "Checked fuel;Checked fuel"));
+        team.project.save_lines(&undo).unwrap();
+        assert_eq!(stages(&team), [2, 1, 0]);
+
+        team.type_in(0, Column::Tlc, "Checked oil!");
+        assert_eq!(stages(&team), [2, 2, 0]);
+        team.type_in(0, Column::Tlc, "Checked oil");
+        assert_eq!(stages(&team), [2, 1, 0]);
+        approve(&mut team, 0, Column::Tlc);
+        assert_eq!(stages(&team), [2, 2, 0]);
+        team.project.unapprove(&team.id(0), Column::Tlc).unwrap();
+        team.restart();
+        assert_eq!((stages(&team), team.project.missing()), ([2, 1, 0], &[][..]));
+    }
+}
+
+#[test]
+fn a_restored_check_is_of_the_text_that_its_checker_saw() {
+    let mut team = Team::new("あ", Format::Po);
+    team.translate(0, "Run");
+    let older = team.text("a.po");
+    team.type_in(0, Column::Tlc, "Checked");
+    team.edit("a.po", |_| older.replace("Run", "Run!"));
+    team.restore_all();
+    assert_eq!((stages(&team), team.found("review-again").len()), ([1, 0, 0], 1));
 }
 
 #[test]

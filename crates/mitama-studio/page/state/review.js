@@ -2,11 +2,10 @@
 
 import { byId, current, known } from "./book.js";
 import { isReviewed, reviewStage, standingOf, workOf } from "./edits.js";
-import { jobActs } from "./jobs.js";
 import { columnFor, lineActs, select } from "./lines.js";
 import { focusOn, within } from "./state.js";
 import { editable } from "./typing.js";
-import { edit } from "./undo.js";
+import { edit, withApproval } from "./undo.js";
 
 /** @import { Proof } from "../types.js" */
 /** @import { Step } from "./undo.js" */
@@ -25,15 +24,15 @@ function approve(state, stage = reviewStage(state)) {
   const [work, wasReviewed] = [workOf(state, line), isReviewed(state, line, stage)];
   const needsDot = work[stage] === null && !wasReviewed;
   const parts = { ...(needsDot && { [stage]: "." }), ...(work.fuzzy && { fuzzy: false }) };
-  const next = needsDot || work.fuzzy ? edit(state, line, parts) : state;
-  if (needsDot || wasReviewed) return next;
-  const request = {
+  if (needsDot || wasReviewed) return needsDot || work.fuzzy ? edit(state, line, parts) : state;
+  const approval = {
     line: known(line),
     seen: { ...work, fuzzy: false, machine: null },
     stage,
+    stands: true,
     who: state.person?.name || null,
   };
-  return jobActs.run(next, { call: "approve", request });
+  return withApproval(edit(state, line, parts), approval);
 }
 
 /**

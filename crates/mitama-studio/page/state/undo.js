@@ -2,8 +2,9 @@
 
 import { current } from "./book.js";
 import { change, isSame, partsOf, pick, STAGES, workOf } from "./edits.js";
+import { jobActs } from "./jobs.js";
 
-/** @import { Change, Work } from "../types.js" */
+/** @import { Approval, Change, Work } from "../types.js" */
 /** @import { Line } from "./book.js" */
 /** @import { State } from "./state.js" */
 
@@ -14,6 +15,7 @@ import { change, isSame, partsOf, pick, STAGES, workOf } from "./edits.js";
  * @property {Partial<Work>} before
  * @property {Partial<Work>} after
  * @property {number | null} typedAt
+ * @property {Approval} [approval] what the step has told the history, if it let a filled column stand
  */
 
 /** @typedef {{ changes: Change[] }} Batch the saves that take back a change to many lines */
@@ -72,6 +74,20 @@ export function edit(state, line, parts, isTyped = false) {
 }
 
 /**
+ * Makes an approval, or its withdrawal, a part of the last step.
+ * @param {State} state
+ * @param {Approval} approval
+ * @param {"done" | "undone"} list
+ * @returns {State}
+ */
+export function withApproval(state, approval, list = "done") {
+  const steps = state[list].map((step, at, all) =>
+    at + 1 < all.length ? step : { ...step, approval },
+  );
+  return jobActs.run({ ...state, [list]: steps }, { call: "approve", request: approval });
+}
+
+/**
  * Takes the last step back, or makes it again. Also gives that step.
  * @param {State} state
  * @param {"undo" | "redo"} direction
@@ -90,5 +106,10 @@ export function revert(state, direction) {
   );
   const reverted = change(state, line, step.before, pick(step.after, changedSince));
   const inverse = { ...step, before: step.after, after: step.before, typedAt: null };
-  return [{ ...reverted, [from]: state[from].slice(0, -1), [to]: [...state[to], inverse] }, step];
+  const next = { ...reverted, [from]: state[from].slice(0, -1), [to]: [...state[to], inverse] };
+  const { approval } = step;
+  return [
+    approval ? withApproval(next, { ...approval, stands: !approval.stands }, to) : next,
+    step,
+  ];
 }

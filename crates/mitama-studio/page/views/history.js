@@ -20,6 +20,7 @@ const ACTS = {
   marked: "marked as needing work by",
   unmarked: "marked as done by",
   approved: "approved again by",
+  unapproved: "sent back for review by",
   seen: "typed elsewhere, and first seen by",
 };
 

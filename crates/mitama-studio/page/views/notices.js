@@ -31,6 +31,7 @@ export function saveStatus(state) {
   const moods = [
     [stuckEdits(state).length > 0, "error", "Not saved"],
     [Object.keys(state.edits).length > 0, "busy", "Saving…"],
+    [state.jobs.some((job) => job.call === "approve"), "busy", "Saving…"],
     [has_translation, "good", "Saved"],
   ];
   const [, mood = "idle", words = "No translation"] = moods.find(([applies]) => applies) ?? [];

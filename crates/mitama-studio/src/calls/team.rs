@@ -63,14 +63,19 @@ pub(super) struct Approval {
     line: Known,
     seen: Work,
     stage: Column,
+    /// `false` takes it back.
+    stands: bool,
     who: Option<String>,
 }
 
 pub(super) fn approve(
     session: &Session,
-    Approval { line, seen, stage, who }: Approval,
+    Approval { line, seen, stage, stands, who }: Approval,
 ) -> Result<()> {
-    session.change(who, |project| Ok(project.approve(&line.id_in(project)?, &seen, stage)?))
+    session.change(who, |project| {
+        let id = line.id_in(project)?;
+        Ok(if stands { project.approve(&id, &seen, stage) } else { project.unapprove(&id, stage) }?)
+    })
 }
 
 #[derive(Serialize)]

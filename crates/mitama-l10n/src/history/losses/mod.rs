@@ -1,5 +1,7 @@
 //! Finds the texts that the history has, and that the files have lost.
 
+mod implied;
+
 use super::missing::Missing;
 use super::record::{Act, HistoryEvent};
 use super::timeline::{Birth, Line, Timeline, Timelines, markings, timelines};
@@ -24,12 +26,14 @@ pub(super) fn missing(events: &[HistoryEvent], translation: &Translation) -> Vec
         match line {
             Line::Known(index) => found.extend(
                 search
-                    .in_column(index, column, timeline)
+                    .in_column(index, column, timeline, &translation.work_at(index))
                     .or_else(|| search.undone_in(index, column, timeline)),
             ),
             Line::Lost(id, stamp) => found.extend(search.of_lost_line((id, stamp), timeline)),
         }
     }
+    found.extend(search.approvals_of(&found));
+    found.extend(search.typed_over(&found));
     found.sort_by_key(|&(at, _)| at);
     // One rename may be undone on a great many lines, which must not bury the other losses.
     let lines = translation.catalog.lines().take_while(|_| !events.is_empty());
@@ -47,8 +51,14 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    fn in_column(&self, index: usize, column: Column, timeline: &Timeline<'_>) -> Option<Found> {
-        let (entry, work) = (&self.translation.catalog[index], self.translation.work_at(index));
+    fn in_column(
+        &self,
+        index: usize,
+        column: Column,
+        timeline: &Timeline<'_>,
+        work: &Work,
+    ) -> Option<Found> {
+        let entry = &self.translation.catalog[index];
         let is_speaker = !self.translation.catalog.lines().contains(&index);
         let usual_name = || self.translation.get(&entry.id).filter(|_| column == Column::Tl);
         let now = work[column].as_deref().or_else(|| is_speaker.then(usual_name)?);
@@ -64,7 +74,7 @@ impl Search<'_> {
         if latest.iter().any(|(_, event)| event.text.is_some() && !approves(event)) {
             latest.retain(|(_, event)| !approves(event));
         }
-        latest.retain(|(_, event)| !is_accounted_for(&work, event));
+        latest.retain(|(_, event)| !is_accounted_for(work, event));
 
         let is_older = self.has_had(index, column, now);
         let is_lost = |HistoryEvent { text, .. }: &HistoryEvent| match text.as_deref() {
@@ -90,8 +100,7 @@ impl Search<'_> {
         latest.sort_by_key(|(_, event)| event.text.is_none());
         let lost = latest.iter().position(|(_, event)| is_lost(event))?;
         for (_, event) in &mut latest {
-            event.fuzzy =
-                timeline.is_fuzzy(event.text.as_deref()) || self.is_in_doubt(index, &work);
+            event.fuzzy = timeline.is_fuzzy(event.text.as_deref()) || self.is_in_doubt(index, work);
         }
         let (at, event) = latest.remove(lost);
         let missing = Missing {
