@@ -4,7 +4,7 @@ use crate::size::{Tally, check_len, script_parts};
 use mitama_cp932::CharacterTable;
 use mitama_cp932::names::{self, NameMap};
 use mitama_files::File;
-use mitama_script::{Code, Command, Encoding, MAX_SCRIPT_LEN, Script, StatementKind};
+use mitama_script::{Code, Encoding, MAX_SCRIPT_LEN, Script};
 use rayon::prelude::*;
 use std::collections::{BTreeMap, HashSet};
 use std::io::Read;
@@ -72,11 +72,6 @@ impl ScriptFile {
             _ => Error::Script { path, message },
         })
     }
-
-    fn has_command(&self) -> bool {
-        let mut kinds = self.script.statements().iter().map(|statement| &statement.kind);
-        kinds.any(|kind| matches!(kind, StatementKind::Command(_) | StatementKind::Menu(_)))
-    }
 }
 
 pub(crate) fn script_name(file_name: &str) -> String {
@@ -132,11 +127,7 @@ impl Candidates<'_> {
             Vec::from_iter(outcomes.into_iter().filter_map(|outcome| keep(outcome, damage)))
         });
 
-        let statements = parsed.iter().chain(&loose).flat_map(|file| file.script.statements());
-        let loaded = statements.filter_map(|statement| match statement.command() {
-            Some(Command::Load { script }) => Some(script.text.as_str()),
-            _ => None,
-        });
+        let loaded = parsed.iter().chain(&loose).flat_map(|file| file.script.loaded());
         let wanted: HashSet<String> = loaded.chain(self.opening).map(names::key).collect();
         let in_archive: NameMap<String> =
             parsed.iter().map(|file| (&file.name, file.name.clone())).collect();
@@ -147,7 +138,7 @@ impl Candidates<'_> {
         for mut file in loose {
             let overridden = in_archive.get(&file.name);
             let is_loaded = wanted.contains(&names::key(&file.name));
-            if only_scripts_here || overridden.is_some() || is_loaded || file.has_command() {
+            if only_scripts_here || overridden.is_some() || is_loaded || file.script.has_command() {
                 file.role = match overridden.and_then(|name| scripts.get(name)) {
                     Some(entry) if entry.script.as_bytes() == file.script.as_bytes() => {
                         Role::Extracted(entry.origin.clone())
@@ -186,8 +177,7 @@ impl Candidates<'_> {
     }
 }
 
-/// Every system names a copy with a space or a bracket, as in `yr1_00 - Copy`, and no script has one.
-/// Whether a file's name is like those that a file manager gives to a copy, such as `a - Copy.txt`.
+/// Whether a file is named as a file manager names a copy: with a space or a bracket, as in `a - Copy.txt`.
 pub fn is_named_as_copy(path: &str) -> bool {
     path.rsplit('/').next().unwrap_or(path).contains([' ', '\u{3000}', '(', '（'])
 }

@@ -99,10 +99,14 @@ impl Archive {
 
     /// The format of picture or sound that an entry's first bytes show. It reads no further.
     pub fn media_kind(&self, index: usize) -> Option<media::Kind> {
+        media::Kind::by_content(&self.start_of(index)?)
+    }
+
+    pub(crate) fn start_of(&self, index: usize) -> Option<[u8; 32]> {
         let mut start = [0; 32];
         // The copy ends with an error once there is no more room.
         _ = self.copy_to(self.entries.get(index)?, &mut start[..]);
-        media::Kind::by_content(&start)
+        Some(start)
     }
 
     /// The path of each entry from the archive's root, with `/` between its parts.

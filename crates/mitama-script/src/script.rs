@@ -2,7 +2,7 @@ use crate::diagnostic::{diagnostic, is_fatal};
 use crate::lexer::{self, without_padding};
 use crate::parser::{self, MAX_TOKENS, Tree};
 use crate::{Code, Diagnostic, Edit, Encoding, Keyword, Span, Statement, Token, TokenKind};
-use crate::{drawn, line_ends};
+use crate::{Command, StatementKind, drawn, line_ends};
 use mitama_cp932::CharacterTable;
 use std::ops::Range;
 
@@ -120,6 +120,20 @@ impl Script {
     /// The statements, in order.
     pub fn statements(&self) -> &[Statement] {
         &self.tree.statements
+    }
+
+    /// Whether it has a command or a menu, which a read-me has not.
+    pub fn has_command(&self) -> bool {
+        let mut kinds = self.statements().iter().map(|statement| &statement.kind);
+        kinds.any(|kind| matches!(kind, StatementKind::Command(_) | StatementKind::Menu(_)))
+    }
+
+    /// The names of the scripts that it loads, as it spells them.
+    pub fn loaded(&self) -> impl Iterator<Item = &str> {
+        self.statements().iter().filter_map(|statement| match statement.command() {
+            Some(Command::Load { script }) => Some(script.text.as_str()),
+            _ => None,
+        })
     }
 
     /// The problems found, in order.

@@ -3,5 +3,5 @@
 mod picture;
 mod render;
 
-pub use picture::{Error, MAX_PIXELS, Picture};
+pub use picture::{Appearance, Error, MAX_PIXELS, Picture};
 pub use render::{HEIGHT, Renderer, WIDTH};

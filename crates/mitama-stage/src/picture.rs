@@ -63,15 +63,8 @@ impl Picture {
 
     /// Reads a PNG file of any depth and colour type, laying it over black.
     pub fn from_png(file: &[u8]) -> Result<Self, Error> {
-        let mut decoder = png::Decoder::new(Cursor::new(file));
-        decoder.set_transformations(png::Transformations::ALPHA | png::Transformations::STRIP_16);
-        let mut reader = decoder.read_info().map_err(malformed)?;
-        let (width, height) = reader.info().size();
-        check_size(width, height)?;
-        let channels = reader.output_color_type().0.samples();
-        let mut samples = vec![0; width as usize * height as usize * channels];
-        reader.next_frame(&mut samples).map_err(malformed)?;
-        Ok(Self { width, height, pixels: samples.chunks_exact(channels).map(over_black).collect() })
+        let ((width, height), pixels) = read_png(file, over_black)?;
+        Ok(Self { width, height, pixels })
     }
 
     /// Writes a BMP file as the game has them: 24 bits, and two spare bytes at the end.
@@ -111,6 +104,35 @@ impl Picture {
     pub fn pixels(&self) -> &[[u8; 3]] {
         &self.pixels
     }
+}
+
+/// What a PNG file shows over any background. Two files that look the same give equal values.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Appearance(Size, Vec<[u8; 4]>);
+
+impl Appearance {
+    /// Reads a PNG file of any depth and colour type.
+    pub fn of_png(file: &[u8]) -> Result<Self, Error> {
+        let with_alpha = |pixel: &[u8]| {
+            let [red, green, blue] = over_black(pixel);
+            [red, green, blue, pixel[pixel.len() - 1]]
+        };
+        read_png(file, with_alpha).map(|(size, pixels)| Self(size, pixels))
+    }
+}
+
+type Size = (u32, u32);
+
+fn read_png<P>(file: &[u8], pixel: impl Fn(&[u8]) -> P) -> Result<(Size, Vec<P>), Error> {
+    let mut decoder = png::Decoder::new(Cursor::new(file));
+    decoder.set_transformations(png::Transformations::ALPHA | png::Transformations::STRIP_16);
+    let mut reader = decoder.read_info().map_err(malformed)?;
+    let (width, height) = reader.info().size();
+    check_size(width, height)?;
+    let channels = reader.output_color_type().0.samples();
+    let mut samples = vec![0; width as usize * height as usize * channels];
+    reader.next_frame(&mut samples).map_err(malformed)?;
+    Ok(((width, height), samples.chunks_exact(channels).map(pixel).collect()))
 }
 
 /// `pixel` is grey or RGB, and then alpha.

@@ -271,3 +271,111 @@ fn a_mod_that_was_tried_in_the_games_folder_is_not_taken_for_the_game() {
             .contains("wrote the game's text.arc")
     );
 }
+
+#[test]
+fn the_games_own_sound_is_not_given_away_after_a_trip_through_an_editor() {
+    let desk = Desk::new();
+    desk.run("arc-extract @/game/bgm.arc out --convert");
+    desk.run("arc-extract @/game/bgm.arc before");
+    let mut music = desk.read("out/S001.wav");
+    desk.write("mod/assets/bgm.arc/S001_orig.wav", &music);
+    desk.write("mod/assets/se.arc/SE001.wav", &music);
+    desk.run("mitama release @/game mod -o mod.zip");
+    assert!(data_of(&desk).len() < 100);
+
+    let middle = music.len() / 2;
+    music[middle..][..64].fill(0x55);
+    desk.write("mod/assets/bgm.arc/S002.wav", music);
+    desk.run("mitama release @/game mod -o mod.zip");
+    desk.run("mitama-apply mod.zip @/game");
+    desk.run("arc-extract @/game/bgm.arc after");
+    assert!(desk.read("after/S001_orig.xa") == desk.read("before/S001.xa"));
+    assert!(desk.read("after/S002.xa") != desk.read("before/S001.xa"));
+}
+
+/// Black dots on nothing, as a button's text is.
+fn dotted(step: usize, compression: png::Compression) -> Vec<u8> {
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, 99, 99);
+    encoder.set_color(png::ColorType::Rgba);
+    encoder.set_compression(compression);
+    let pixels = (0..99 * 99).flat_map(|at| [0, 0, 0, if at * at % step < 9 { 255 } else { 0 }]);
+    encoder.write_header().unwrap().write_image_data(&Vec::from_iter(pixels)).unwrap();
+    file
+}
+
+#[test]
+fn a_png_that_was_only_saved_anew_is_the_games_but_one_with_other_transparency_is_not() {
+    let desk = Desk::new();
+    let original = dotted(101, png::Compression::Balanced);
+    desk.write("ui/a.png", &original);
+    desk.run("arc-pack ui @/tropical/ui.pak");
+    desk.write("mod/assets/ui.pak/b.png", dotted(101, png::Compression::NoCompression));
+    desk.run("mitama release @/tropical mod -o mod.zip");
+    assert!(data_of(&desk).len() < 20);
+
+    let edited = dotted(103, png::Compression::Balanced);
+    desk.write("mod/assets/ui.pak/a.png", &edited);
+    desk.run("mitama release @/tropical mod -o mod.zip");
+    desk.run("mitama-apply mod.zip @/tropical");
+    desk.run("arc-extract @/tropical/ui.pak after");
+    assert!(desk.read("after/a.png") == edited && desk.read("after/b.png") == original);
+}
+
+#[test]
+fn a_trial_build_of_a_pak_does_not_lend() {
+    let desk = Desk::new();
+    desk.write("scenery/a.png", noise(1, 0, 0, 60).to_png());
+    desk.run("arc-pack scenery @/tropical/scenery.pak");
+    desk.write("mod/assets/scenery.pak/mine.png", noise(2, 0, 0, 60).to_png());
+    desk.run("mitama patch @/tropical mod -o patched");
+    let trial = desk.path("docs/sample/tropical/try.pak");
+    std::fs::rename(desk.path("patched/scenery.pak"), &trial).unwrap();
+    desk.run("mitama release @/tropical mod -o mod.zip");
+    std::fs::remove_file(trial).unwrap();
+    desk.run("mitama-apply mod.zip @/tropical");
+}
+
+#[test]
+fn a_mod_cannot_rely_on_what_lies_loose_in_its_makers_game() {
+    let desk = game(&[("yr1_00", "□BMP OLD;あ")]);
+    desk.write("pictures/A.bmp", noise(1, 0, 0, 9).to_bmp());
+    desk.run("arc-pack pictures game/mitama.arc");
+    ["A", "OLD", "MINE"].iter().for_each(|name| {
+        desk.write(&format!("game/{name}.bmp"), noise(2, 0, 0, 9).to_bmp());
+    });
+    desk.write_script("game/draft.txt", "い\r\n□END\r\n");
+    for (line, file) in [("□LOD draft", "`draft.txt`"), ("□BMP mine", "`MINE.bmp`")] {
+        edit(&desk, "yr1_00", &format!("□BMP OLD;あ;{line}"));
+        desk.exits(1, "mitama check game --mod mod");
+        desk.refuses("mitama release game mod -o mod.zip", &["yr1_00:3", file, "lies loose"]);
+    }
+    edit(&desk, "yr1_00", "□BMP OLD;あ;□BMP A;□BMP OLD");
+    desk.run("mitama release game mod -o mod.zip");
+}
+
+#[test]
+fn notes_among_the_scripts_stay_private() {
+    let desk = game(&[("yr1_00", "あ")]);
+    edit(&desk, "yr1_00", "い;□LOD plain");
+    edit(&desk, "plain", "命令のない場面");
+    edit(&desk, "notes", "Ask Bo for money");
+    edit(&desk, "todo", "Meet at the café");
+    let said = desk.exits(0, "mitama release game mod -o mod.zip").err;
+    assert!(said.contains("notes.txt") && said.contains("todo.txt"), "{said}");
+    assert!(!spells_out(&desk, "Bo"));
+    desk.run("mitama-apply mod.zip game");
+    assert_eq!(pages(&desk, "game"), ["い", "命令のない場面"]);
+}
+
+#[test]
+fn a_script_that_was_only_extracted_does_not_undo_the_loose_one_that_hides_it() {
+    let desk = game(&[("yr1_00", "あ;□LOD b"), ("b", "誤字")]);
+    desk.write_script("game/b.txt", "修正");
+    edit(&desk, "b", "誤字");
+    edit(&desk, "yr1_00", "い;□LOD b");
+    assert_eq!(pages(&desk, "game --mod mod"), ["い", "修正"]);
+    desk.run("mitama release game mod -o mod.zip");
+    std::fs::remove_file(desk.path("game/b.txt")).unwrap();
+    desk.run("mitama-apply mod.zip game");
+}

@@ -150,7 +150,7 @@ fn only_what_is_new_is_reported() {
     desk.run("mitama release game mod -o mod.zip");
 
     edit(&desk, "yr1_00", &format!("新;{}", start.replace("□LOD a", "□END").replace(";い;", ";")));
-    edit(&desk, "orphan", "お");
+    edit(&desk, "orphan", "お;□END");
     let (findings, lost) = checked(&desk, 0);
     assert_eq!(findings, ["unreachable a:1", "unreachable orphan:1"]);
     assert_eq!(lost, ["message a:1", "message a:2", "ending a:3", "message yr1_00:10"]);

@@ -10,7 +10,7 @@ use mitama_cp932::names::{identity, key as name_key};
 use mitama_files::{File, Listing, extension};
 use mitama_pack::{Archive, Edits, MediaKind};
 use mitama_vm::AssetKind;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io::Read;
 
 /// Where an engine looks for one kind of asset, after the loose files.
@@ -115,16 +115,27 @@ impl Assets {
         names.into_iter().filter(is_known).collect()
     }
 
-    /// Whether most of an archive's assets are also in one with a shorter name, as `ev.pak` is to `ev_old.pak`.
+    /// Whether most of an archive's assets are also in one that is edited or has a shorter name, as with
+    /// `ev_old.pak` and `ev.pak`.
     fn is_backup(&self, archive: usize) -> bool {
-        let length = |archive: usize| self.archives[archive].0.len();
-        let is_shorter = |&other: &usize| {
-            self.assets[other].archive.is_some_and(|home| length(home) < length(archive))
+        let edited = (0..self.assets.len()).filter(|&index| self.is_edited(index));
+        let edited = HashSet::<_>::from_iter(edited.filter_map(|index| self.assets[index].archive));
+        let rank = |archive: usize| (!edited.contains(&archive), self.archives[archive].0.len());
+        let comes_first = |&other: &usize| {
+            self.assets[other].archive.is_some_and(|home| rank(home) < rank(archive))
         };
         let own = Vec::from_iter(self.assets.iter().filter(|asset| asset.archive == Some(archive)));
         let shared =
-            own.iter().filter(|asset| self.by_key[&key(&asset.name)].iter().any(is_shorter));
+            own.iter().filter(|asset| self.by_key[&key(&asset.name)].iter().any(comes_first));
         2 * shared.count() > own.len()
+    }
+
+    /// The file that a script means by a name, if it lies loose beside archives that all lack it.
+    pub fn only_loose(&self, kind: AssetKind, name: &str) -> Option<&str> {
+        let Asset { name: file, .. } = &self.assets[self.find(kind, name)?];
+        let has_archives = !self.archives.is_empty() && self.absent_archives(kind).is_none();
+        let is_loose = |&index: &usize| self.assets[index].archive.is_none();
+        (has_archives && self.by_key[&key(file)].iter().all(is_loose)).then_some(file)
     }
 
     /// Whether the asset with an index comes from the edits of its archive.

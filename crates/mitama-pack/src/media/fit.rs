@@ -3,7 +3,7 @@
 use super::Kind;
 use super::traits::{traits, unusual_bmp_layout};
 use crate::{Code, Error};
-use mitama_stage::Picture;
+use mitama_stage::{Appearance, Picture};
 use mitama_xa::{Decoder, EncodeOptions, Header, wav};
 
 /// A file on its way into an archive.
@@ -81,7 +81,7 @@ impl Replacement<'_> {
                 }
             }
             // An editor that only opens and saves a picture changes all its bytes.
-            (Some(Kind::Png), Kind::Png) => match [data, self.original].map(Picture::from_png) {
+            (Some(Kind::Png), Kind::Png) => match [data, self.original].map(Appearance::of_png) {
                 [Ok(picture), Ok(original)] if picture == original => Conversion::Same,
                 _ => Conversion::Needless,
             },

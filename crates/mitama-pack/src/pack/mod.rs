@@ -3,6 +3,7 @@
 mod change;
 mod compare;
 mod edits;
+mod originals;
 mod scan;
 mod write;
 

@@ -55,7 +55,8 @@ impl Workspace {
                  from the toolkit's Windows download, so that players can apply the patch"
             )
         });
-        let blank = (total.translated + drafts == 0 && self.game.original.is_none()).then(|| {
+        let is_blank = total.translated + drafts == 0 && self.game.original.is_none();
+        let blank = (is_blank && self.edited_assets().archives.is_empty()).then(|| {
             match self.has_scripts_folder() {
                 true => "no script differs from the game's; if you have patched the game, use an untouched copy",
                 false => "no line in this release is translated",

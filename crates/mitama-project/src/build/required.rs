@@ -5,7 +5,7 @@ use super::plan::Plan;
 use crate::Error;
 use crate::game::Game;
 use crate::workspace::Workspace;
-use mitama_files::{File, Listing, Source, is_sealed};
+use mitama_files::{File, Listing, Source, extension, is_sealed};
 use mitama_game::Role;
 use mitama_pack::Archive;
 use mitama_patch::{Change, Package};
@@ -44,10 +44,14 @@ impl Workspace {
                 _ => {}
             }
         }
+        let lenders = self.lenders()?;
+        let archives = lenders.iter().filter(|file| extension(file.path()) != "txt");
+        let archives = Vec::from_iter(archives.filter_map(|file| Archive::open(file.clone()).ok()));
         for (file, edits) in plan.archives.values() {
             let (archive, mut edits) = (Archive::open(file.clone())?, edits.clone());
             // No player has the same damage, so none could apply the patch.
             archive.check_tables()?;
+            edits.take_originals(&archives);
             edits.replaced.retain(|&index, new| !archive.read(index).is_ok_and(|old| old == *new));
             changes.push((file.clone(), Change::Edits(edits)));
         }
@@ -58,7 +62,7 @@ impl Workspace {
     /// The files that a change may copy from.
     pub(super) fn lenders(&self) -> Result<Listing, Error> {
         let game = self.game.original.as_ref().unwrap_or(&self.game);
-        let (all, assets) = (game.files.source().list()?, game.files.assets(&[])?);
+        let (all, assets) = (game.files.source().list()?, self.edition().assets()?);
         let (private, loose) = (self.game.private_scripts(), game.engine.loose_files());
         let scripts = loose
             .iter()

@@ -1,6 +1,7 @@
 //! `scripts/`, in a team's folder.
 
 use crate::file_times::FileTimes;
+use crate::game::Game;
 use mitama_files::{File, Listing, Source, extension};
 use mitama_game::is_named_as_copy;
 use std::path::{Path, PathBuf};
@@ -11,8 +12,7 @@ const NAME: &str = "scripts";
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ScriptFolder {
     pub scripts: Vec<File>,
-    /// Each with the rule that it breaks.
-    pub passed_over: Vec<(PathBuf, &'static str)>,
+    passed_over: Vec<(PathBuf, &'static str)>,
     pub times: FileTimes,
 }
 
@@ -46,6 +46,18 @@ impl ScriptFolder {
         folder.times =
             FileTimes::default().with(folder.scripts.iter().map(|file| file.path().into()));
         Ok(folder)
+    }
+
+    /// The files that are no part of the modded `game`, each with the rule that it breaks.
+    pub fn passed_over_by(mut self, game: &Game) -> Vec<(PathBuf, &'static str)> {
+        let is_absent = |path: &&Path| {
+            let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+            extension(path) == "txt" && game.program().script(&stem).is_none()
+        };
+        let notes = self.scripts.iter().map(File::path).filter(is_absent);
+        self.passed_over
+            .extend(notes.map(|path| (path.into(), "it has no command, and no script loads it")));
+        self.passed_over
     }
 
     pub fn of(team: &Source) -> Result<Self, mitama_files::Error> {

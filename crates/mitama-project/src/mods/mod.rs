@@ -4,6 +4,7 @@ mod differences;
 mod folder;
 mod report;
 mod slips;
+mod strays;
 
 pub(crate) use differences::Differences;
 pub(crate) use folder::ScriptFolder;

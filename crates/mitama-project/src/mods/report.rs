@@ -79,6 +79,7 @@ impl Edition<'_> {
         let (mut report, before) = (self.check()?, original.report()?);
         let lost = game.lost(&report.findings)?;
         keep_new(&mut report.findings, &before.findings, game);
+        report.findings.extend(game.strays(original, self.assets()?));
         report.findings.extend(game.slips(original));
         Ok(ModReport { report, lost })
     }

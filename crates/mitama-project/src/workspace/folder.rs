@@ -4,6 +4,7 @@ use super::assets;
 use super::settings::{self, Settings};
 use crate::Code;
 use crate::error::Error;
+use crate::game::Game;
 use crate::mods::ScriptFolder;
 use mitama_cp932::Scheme;
 use mitama_files::{File, Listing, Source, children, extension, resolve, safe_name};
@@ -53,7 +54,7 @@ pub(crate) struct Loaded {
 
 impl Contents {
     /// `given` overrides the folder's settings.
-    pub fn list(source: &Source, given: Settings) -> Result<Self, Error> {
+    pub fn list(game: &Game, source: &Source, given: Settings) -> Result<Self, Error> {
         let place = source.home().unwrap_or(Path::new("the translation"));
         let refusal = |code, message: &str| Problem::error(code, label(place), message);
         if source.home().is_some_and(Path::is_file) {
@@ -78,7 +79,7 @@ impl Contents {
             }
         }
         let scripts = ScriptFolder::path_in(&listing);
-        let passed_over = ScriptFolder::within(&listing)?.passed_over;
+        let passed_over = ScriptFolder::within(&listing)?.passed_over_by(game);
         problems.extend(passed_over.iter().map(|(path, rule)| not_read(path, rule)));
         let is_unread = |folder: &&PathBuf| {
             scripts != Some(folder) && !is_other(folder) && may_hold_work(folder)

@@ -88,7 +88,7 @@ impl Reading {
     ) -> Result<Self, Error> {
         // The times come first, so that a change during the reading shows afterwards.
         let times = times_of(source);
-        let mut contents = Contents::list(source, given)?;
+        let mut contents = Contents::list(game, source, given)?;
         let times = times.with(contents.settings.named_files());
         let asset_times = asset_times(source, &contents.settings);
         let history = source

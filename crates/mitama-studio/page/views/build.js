@@ -82,7 +82,9 @@ export function buildReport(state, { call, isStarted }) {
       h(
         "p",
         {},
-        `${ADVICE[call]} Translated: ${done.toLocaleString("en")} of ${count(all, "line")}.`,
+        ADVICE[call],
+        (done > 0 || !state.overview.is_mod) &&
+          ` Translated: ${done.toLocaleString("en")} of ${count(all, "line")}.`,
       ),
     cures(state, problems),
     h("ul", "plain", errorsFirst(problems).slice(0, MOST_PROBLEMS).map(item)),

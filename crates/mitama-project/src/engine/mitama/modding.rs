@@ -6,6 +6,7 @@ use mitama_cp932::{CharacterTable, twin};
 use mitama_files::{File, extension};
 use mitama_game::{Game, Origin, Role, ScriptFile};
 use mitama_l10n::{Code, Problem, pair_lines};
+use mitama_pack::Archive;
 use mitama_script::{Encoding, Script};
 use rayon::prelude::*;
 use std::collections::{BTreeSet, HashMap, HashSet};
@@ -18,12 +19,11 @@ pub(super) fn changed_scripts(
     game: &Game,
 ) -> Result<Vec<(String, Script)>, Error> {
     let characters = game.characters();
+    let files = without_notes(own, files, &Encoder { original: None, encoding, characters })?;
     let own: NameMap<&ScriptFile> = own.iter().map(|file| (&file.name, file)).collect();
-    let stem =
-        |file: &File| respell(&file.path().file_stem().unwrap_or_default().to_string_lossy());
     let mut problems = Vec::new();
     let mut met = HashMap::new();
-    for file in files {
+    for &file in &files {
         let message = match met.insert(key(&stem(file)), file.name()) {
             _ if extension(file.path()) != "txt" => "a script of this game must end in .txt".into(),
             Some(other) => format!("this and `{other}` are the same script to the game: keep one"),
@@ -35,8 +35,16 @@ pub(super) fn changed_scripts(
         };
         problems.push(Problem::error(Code::Mod, file.path().display().to_string(), message));
     }
-    let read = |file: &File| {
+    let read = |&file: &&File| {
         let (known, bytes) = (own.get(&stem(file)).copied(), file.read()?);
+        let is_as_extracted = |entry: Script| {
+            let encoder =
+                Encoder { original: Some(&entry), encoding: entry.encoding(), characters };
+            encoder.encode(&bytes, "").is_ok_and(|encoded| encoded == entry.as_bytes())
+        };
+        if known.and_then(|known| hidden_by(known, game)).is_some_and(is_as_extracted) {
+            return Ok(None);
+        }
         let (original, label) =
             (known.map(|known| &known.script), file.path().display().to_string());
         let encoder =
@@ -64,6 +72,47 @@ pub(super) fn changed_scripts(
         }
     }
     if problems.is_empty() { Ok(scripts) } else { Err(Error::Translation(problems)) }
+}
+
+fn stem(file: &File) -> String {
+    respell(&file.path().file_stem().unwrap_or_default().to_string_lossy())
+}
+
+/// A new file is somebody's notes if it has no command, and nothing loads it.
+fn without_notes<'f>(
+    own: &[ScriptFile],
+    files: &'f [File],
+    encoder: &Encoder<'_>,
+) -> Result<Vec<&'f File>, Error> {
+    let parse = |file: &File| {
+        Ok::<_, Error>(Script::parse_as(encoder.decoded(&file.read()?), Encoding::UTF_8))
+    };
+    let known = HashSet::<_>::from_iter(own.iter().map(|file| key(&file.name)));
+    let mut notes = HashSet::new();
+    for file in files.iter().filter(|file| extension(file.path()) == "txt") {
+        let name = key(&stem(file));
+        if !known.contains(&name) && !parse(file)?.has_command() {
+            notes.insert(name);
+        }
+    }
+    if !notes.is_empty() {
+        let theirs: Vec<_> = files.par_iter().map(parse).collect::<Result<_, _>>()?;
+        let scripts = theirs.iter().chain(own.iter().map(|file| &file.script));
+        scripts.flat_map(Script::loaded).for_each(|name| _ = notes.remove(&key(name)));
+    }
+    Ok(files.iter().filter(|file| !notes.contains(&key(&stem(file)))).collect())
+}
+
+/// The entry in whose place the game reads a loose script, such as one of an official update. A modder who
+/// has extracted that entry, and left it alone, does not mean to bring it back.
+fn hidden_by(known: &ScriptFile, game: &Game) -> Option<Script> {
+    let is_loose = matches!(known.origin, Origin::Loose(_)) && known.role == Role::Own;
+    let archive = Archive::open(game.script_archive().filter(|_| is_loose)?.clone()).ok()?;
+    let name = key(&format!("{}.txt", known.name));
+    let bytes = archive.read(archive.paths().position(|path| key(&path) == name)?).ok()?;
+    let mut entry = Script::parse_as(bytes, known.script.encoding());
+    entry.set_characters(game.characters());
+    Some(entry)
 }
 
 /// A modder's own script that lies loose beside the archive would pass for the game's, and be left out.
