@@ -338,6 +338,27 @@ test("undo takes back the approval of a line that had come back for review", asy
   assert.equal(await checked(), 0);
 });
 
+test("an approval comes back when the change that took it away is undone, and in no other way", async (t) => {
+  const places = team("あ", filled("A"));
+  const page = await open(t, places);
+  const checked = () => isSaved(page).then(() => totals(places).checked);
+  await isAt(page, "yr1_00:1");
+  await click(page, "TLC");
+  await page.keyboard.type(".");
+  assert.equal(await checked(), 1);
+  await click(page, "TL");
+  await page.keyboard.type("x");
+  assert.equal(await checked(), 0);
+  await page.getByText("History", { exact: true }).click();
+  await sees(page, '[aria-label="History"]', "TLC");
+  const approvals = page.locator('[aria-label="History"] li', { hasText: "TLC" });
+  assert.equal(await approvals.getByRole("button").count(), 0);
+  await press(page, "Control+z");
+  assert.equal(await checked(), 1);
+  await press(page, "Control+y");
+  assert.equal(await checked(), 0);
+});
+
 async function proofreadTwoLines(t) {
   const places = team("あ;い", filled("A", "B"));
   const page = await open(t, places);

@@ -287,7 +287,9 @@ fn the_games_own_sound_is_not_given_away_after_a_trip_through_an_editor() {
     music[middle..][..64].fill(0x55);
     desk.write("mod/assets/bgm.arc/S002.wav", music);
     desk.run("mitama release @/game mod -o mod.zip");
+    desk.run("mitama patch @/game mod -o patched");
     desk.run("mitama-apply mod.zip @/game");
+    assert!(desk.read("patched/bgm.arc") == desk.read("docs/sample/game/bgm.arc"));
     desk.run("arc-extract @/game/bgm.arc after");
     assert!(desk.read("after/S001_orig.xa") == desk.read("before/S001.xa"));
     assert!(desk.read("after/S002.xa") != desk.read("before/S001.xa"));

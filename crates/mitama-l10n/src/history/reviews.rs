@@ -193,32 +193,38 @@ impl History {
                 }
             }
         }
+        self.carry_reviews(translation, Manner::Typed, &mut events);
         self.lines(translation, Outlines::new(), events)
     }
 
-    /// Only typing reviews the earlier columns. A text that a save puts back is a review of what it was a
-    /// review of before, and so is one that comes with a change to many lines.
+    /// Only typing reviews the earlier columns. A text that comes back is a review of what it was a review
+    /// of before, and a change to many lines passes none that awaits review.
     pub(super) fn carry_reviews(
         &self,
         before: &Translation,
         manner: Manner,
-        saved: &mut [HistoryEvent],
+        new: &mut [HistoryEvent],
     ) {
-        let sources = saved.iter().filter(|event| event.saw.is_some());
+        let sources = new.iter().filter(|event| event.saw.is_some());
         let sources = FxHashSet::from_iter(sources.map(|event| event.source.clone()));
         let events = self.events.iter().take_while(|_| !sources.is_empty());
         let all = reviews_in(events.filter(|event| sources.contains(&event.source)), before);
-        let by_text = FxHashMap::from_iter(all.iter().map(|&(cell, old)| ((cell, &old.text), old)));
+        let by_text =
+            FxHashMap::from_iter(all.iter().map(|&(cell, old)| ((cell, old.words()), old)));
         let latest = FxHashMap::from_iter(all);
-        for event in saved.iter_mut().filter(|event| event.saw.is_some()) {
+        for event in new.iter_mut().filter(|event| event.saw.is_some()) {
             let Some(index) = before.catalog.index_of(&event.id) else { continue };
             let (cell, work) = ((index, event.column), before.slot_work(index));
-            let known = by_text.get(&(cell, &event.text)).copied();
+            let Some(&last) = latest.get(&cell) else { continue };
+            let known = by_text.get(&(cell, event.words())).copied();
             let carried = match manner {
-                Manner::Typed => known.filter(|old| !old.text.as_deref().is_some_and(is_approval)),
-                Manner::InBulk => {
-                    known.or(latest.get(&cell).copied().filter(|old| old.is_overtaken_in(work)))
+                Manner::InBulk => known.or(last.is_overtaken_in(work).then_some(last)),
+                // Every approval is the same text.
+                Manner::Typed if event.words().is_some_and(is_approval) => {
+                    known.filter(|_| last.words() == event.words())
                 }
+                // To empty the cell first is how a workbook asks for a new review.
+                Manner::Typed => known.filter(|_| last.what != Act::Seen || last.text.is_some()),
             };
             if let Some(old) = carried {
                 event.saw.clone_from(&old.saw);
@@ -269,6 +275,10 @@ fn reviews_in<'a>(
 }
 
 impl HistoryEvent {
+    fn words(&self) -> Option<&str> {
+        self.text.as_deref().map(str::trim)
+    }
+
     fn is_overtaken_in(&self, work: &Work) -> bool {
         self.text == work[self.column] && self.saw != work.seen_from(self.column)
     }

@@ -44,10 +44,11 @@ impl Workspace {
     pub fn patch(&self) -> Result<Patch, Error> {
         let workspace = self;
         let (progress, styled) = rayon::join(|| self.progress(), || workspace.exact_style());
-        let (plan, mut problems) = Plan::new(&self.game, workspace, &styled);
+        let (mut plan, mut problems) = Plan::new(&self.game, workspace, &styled);
         if problems.iter().any(|problem| problem.is_error()) {
             return Err(Error::Translation(problems));
         }
+        self.take_originals(&mut plan)?;
         let mut files = plan.files.clone();
         for (name, (file, edits)) in &plan.archives {
             if self.game.files.script_archive().is_some_and(|scripts| scripts.path() == file.path())

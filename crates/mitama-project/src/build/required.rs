@@ -44,19 +44,27 @@ impl Workspace {
                 _ => {}
             }
         }
-        let lenders = self.lenders()?;
-        let archives = lenders.iter().filter(|file| extension(file.path()) != "txt");
-        let archives = Vec::from_iter(archives.filter_map(|file| Archive::open(file.clone()).ok()));
         for (file, edits) in plan.archives.values() {
             let (archive, mut edits) = (Archive::open(file.clone())?, edits.clone());
             // No player has the same damage, so none could apply the patch.
             archive.check_tables()?;
-            edits.take_originals(&archives);
             edits.replaced.retain(|&index, new| !archive.read(index).is_ok_and(|old| old == *new));
             changes.push((file.clone(), Change::Edits(edits)));
         }
         notes.extend(self.game.files.script_archive().and_then(rewritten_note));
         Ok(changes)
+    }
+
+    /// Puts the game's own bytes in place of each unedited copy of a picture or a sound.
+    pub(super) fn take_originals(&self, plan: &mut Plan) -> Result<(), Error> {
+        if !self.edited_assets().archives.is_empty() {
+            let lenders = self.lenders()?;
+            let archives = lenders.iter().filter(|file| extension(file.path()) != "txt");
+            let archives =
+                Vec::from_iter(archives.filter_map(|file| Archive::open(file.clone()).ok()));
+            plan.archives.values_mut().for_each(|(_, edits)| edits.take_originals(&archives));
+        }
+        Ok(())
     }
 
     /// The files that a change may copy from.

@@ -176,19 +176,23 @@ fn an_approval_comes_back_with_its_text() {
 #[test]
 fn what_is_typed_in_an_older_copy_conflicts_with_the_saves_that_it_never_had() {
     for format in [Format::Json, Format::Po] {
-        let mut team = Team::new("あ;い;う", format);
-        team.translate(0, "Known");
-        team.translate(2, "Draft");
+        let mut team = Team::new("あ;い;う;え;お", format);
+        for (line, text) in [(0, "Known"), (2, "Draft"), (4, "Gone"), (3, "Kept")] {
+            team.translate(line, text);
+        }
         undo_from_outside(&mut team, format, |team| {
-            team.translate(1, "Lost");
             team.translate(2, "Rewritten");
+            team.translate(1, "Lost");
+            team.translate(4, "");
         });
+        let shout = |text: String, word| text.replace(word, &format!("{word}!"));
         team.edit(&main_file(format), |text| {
-            text.replace("Known", "Known!").replace("Draft", "Draft!")
+            ["Known", "Draft", "Gone"].into_iter().fold(text, shout)
         });
         team.assert_finds(&["vanished", "a:3", "`Rewritten`", "`Draft!`"]);
         team.restore_all();
-        assert_eq!((&*team.patched(), team.project.missing()), ("Known!;Lost;う", &[][..]));
+        assert_eq!((&*team.patched(), team.project.missing()), ("Known!;Lost;う;Kept;お", &[][..]));
+        team.assert_finds(&["disputed", "a:5", "Gone!"]);
         team.assert_finds(&["disputed", "a:3", "Rewritten", "Draft!"]);
     }
 }

@@ -108,6 +108,21 @@ fn a_restored_check_is_of_the_text_that_its_checker_saw() {
 }
 
 #[test]
+fn an_outdated_check_that_another_program_brings_back_or_pads_still_awaits_review() {
+    let mut team = Team::new("あ", Format::Po);
+    team.translate(0, "Old");
+    team.type_in(0, Column::Tlc, "Checked");
+    team.translate(0, "New");
+    let older = team.text("a.po");
+    team.type_in(0, Column::Tlc, "Again");
+    for (text, checked) in [("Checked", 0), ("Checked ", 0), ("Anew", 1)] {
+        team.edit("a.po", |_| older.replace("Checked", text));
+        team.project.note_reviews().unwrap();
+        assert_eq!(stages(&team), [1, checked, 0], "{text}");
+    }
+}
+
+#[test]
 fn nobody_approves_a_text_that_they_have_not_seen() {
     let mut team = Team::new("あ", Format::Json);
     team.translate(0, "Seen");

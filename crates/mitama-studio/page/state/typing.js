@@ -68,7 +68,9 @@ function giveUp(state, key) {
   if (!unsaved) return state;
   const line = current(state.book, unsaved);
   const after = pick(theirsOf(state, unsaved), partsOf(unsaved.mine));
-  const steps = line ? [{ line, shownWith: line, before: unsaved.mine, after, typedAt: null }] : [];
+  const steps = line
+    ? [{ line, shownWith: line, before: unsaved.mine, after, typedAt: null, reviewed: {} }]
+    : [];
   return { ...forget(state, key), done: [...state.done, ...steps] };
 }
 

@@ -15,6 +15,7 @@ import { jobActs } from "./jobs.js";
  * @property {Partial<Work>} before
  * @property {Partial<Work>} after
  * @property {number | null} typedAt
+ * @property {Partial<Work>} reviewed the stages before the step, whose save takes their approvals away
  * @property {Approval} [approval] what the step has told the history, if it let a filled column stand
  */
 
@@ -44,6 +45,38 @@ function marksAfter(state, line, parts) {
 }
 
 /**
+ * The saved stages of a line whose text is about to change, without any `.` that no longer stands.
+ * @param {State} state
+ * @param {Line} line
+ * @param {Partial<Work>} parts
+ * @returns {Partial<Work>}
+ */
+function approvedStages(state, line, parts) {
+  const { work, reviewed } = current(state.book, line) ?? line;
+  if (state.edits[line.key] || !STAGES.some((stage) => stage in parts)) return {};
+  const standing = (/** @type {string | null} */ text, /** @type {boolean} */ stands) =>
+    isSame(text, ".") && !stands ? null : text;
+  return {
+    tl: work.tl,
+    tlc: standing(work.tlc, reviewed.checked),
+    edit: standing(work.edit, reviewed.edited),
+  };
+}
+
+/**
+ * The approvals that hold again for a line with this work, since it has the texts that they were of.
+ * @param {Partial<Work>} reviewed
+ * @param {Work} work
+ */
+function approvalsBack(reviewed, work) {
+  const gone = STAGES.filter((stage) => isSame(reviewed[stage], ".") && work[stage] === null);
+  const isAsThen = STAGES.every(
+    (stage) => gone.includes(stage) || isSame(reviewed[stage], work[stage]),
+  );
+  return pick(reviewed, isAsThen ? gone : []);
+}
+
+/**
  * Changes parts of a line in a way that can be undone.
  * @param {State} state
  * @param {Line} line
@@ -68,6 +101,7 @@ export function edit(state, line, parts, isTyped = false) {
     before,
     after: { ...(goesOn && last.after), ...after },
     typedAt: isTyped ? state.now : null,
+    reviewed: goesOn ? last.reviewed : approvedStages(state, line, parts),
   };
   const earlier = state.done.slice(-MOST_STEPS, goesOn ? -1 : undefined);
   return { ...change(state, line, after), done: [...earlier, step], undone: [], outcome: null };
@@ -104,7 +138,13 @@ export function revert(state, direction) {
   const changedSince = partsOf(step.after).filter(
     (part) => !isSame(step.after[part], line.work[part]),
   );
-  const reverted = change(state, line, step.before, pick(step.after, changedSince));
+  const approvals = approvalsBack(step.reviewed, { ...workOf(state, line), ...step.before });
+  const reverted = change(
+    state,
+    line,
+    { ...step.before, ...approvals },
+    pick(step.after, changedSince),
+  );
   const inverse = { ...step, before: step.after, after: step.before, typedAt: null };
   const next = { ...reverted, [from]: state[from].slice(0, -1), [to]: [...state[to], inverse] };
   const { approval } = step;

@@ -78,7 +78,10 @@ export function lineHistory(state, line) {
         String(at),
         [event],
         event.source !== line.source && japanese(event.source),
-        event.text !== null && button("Restore", ["set", restored(event)]),
+        // An approval was of the text of its day.
+        event.text !== null &&
+          event.text.trim() !== "." &&
+          button("Restore", ["set", restored(event)]),
       ),
     );
   return h("ul", { class: "plain", "aria-label": "History" }, rows.toReversed());

@@ -1,10 +1,12 @@
 //! The losses that show only once others have been found.
 
 use super::{Found, Search, is_accounted_for};
-use crate::history::timeline::{Line, Timeline};
+use crate::history::timeline::{Birth, Line};
 use crate::history::{Act, Cell, HistoryEvent, Missing};
 use crate::revise::Save;
+use crate::text::similarity;
 use crate::work::{Column, is_approval};
+use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
 impl Search<'_> {
@@ -26,34 +28,67 @@ impl Search<'_> {
     }
 
     /// A file that lacks one save is a copy from before it. Whoever typed in that copy never saw the later
-    /// saves either, so their text is a rival of those.
+    /// saves, nor perhaps those just before, so their text is a rival of those.
     pub(super) fn typed_over(&self, found: &[Found]) -> Vec<Found> {
         let (cells, mut first_lost) = (self.cells_of(found), HashMap::new());
         for (at, lost) in found.iter().filter(|(_, lost)| lost.event.what == Act::Saved) {
-            let Some(file) = self.index_of(lost).and_then(|index| self.file_of(index)) else {
+            if let Some(file) = self.index_of(lost).and_then(|index| self.file_of(index)) {
+                let first = first_lost.entry(file).or_insert(*at);
+                *first = (*at).min(*first);
+            }
+        }
+        let mut saves = if first_lost.is_empty() { Vec::new() } else { self.latest_saves() };
+        saves.sort_by_key(|&((at, _), _)| Reverse(at));
+        let (mut unseen, mut dated) = (Vec::new(), HashSet::new());
+        for ((at, saved), index) in saves {
+            let file = self.file_of(index).filter(|file| !dated.contains(file));
+            let Some((&file, &first)) = file.and_then(|file| first_lost.get_key_value(&file))
+            else {
                 continue;
             };
-            let first = first_lost.entry(file).or_insert(*at);
-            *first = (*at).min(*first);
+            if at < first && self.translation.slot_work(index)[saved.column] == saved.text {
+                dated.insert(file);
+            } else if !cells.contains(&(index, saved.column))
+                && (at > first || !self.is_edit_of(index, saved))
+            {
+                unseen.extend(self.in_conflict_with(index, saved).map(|lost| (at, lost)));
+            }
         }
-        let unseen = |(&(line, column), timeline): (&(Line<'_>, Column), &Timeline<'_>)| {
-            let Line::Known(index) = line else { return None };
-            let [(at, saved)] = Vec::from_iter(timeline.latest_births())[..] else { return None };
-            let is_later = at > *first_lost.get(&self.file_of(index)?)?;
-            let is_due = is_later && column.is_stage() && !cells.contains(&(index, column));
-            Some((at, is_due.then(|| self.in_conflict_with(index, saved))??))
-        };
-        self.timelines.iter().take_while(|_| !first_lost.is_empty()).filter_map(unseen).collect()
+        unseen
     }
 
-    /// A saved text as a loss, if its column has another that the history never saw.
+    /// For each stage of each entry, the save of its one latest text.
+    fn latest_saves(&self) -> Vec<(Birth<'_>, usize)> {
+        let saves = self.timelines.iter().filter_map(|(&(line, column), timeline)| {
+            let Line::Known(index) = line else { return None };
+            let [birth @ (_, event)] = Vec::from_iter(timeline.latest_births())[..] else {
+                return None;
+            };
+            (event.what == Act::Saved && column.is_stage()).then_some((birth, index))
+        });
+        saves.collect()
+    }
+
+    /// Whether a column's text looks made from a saved one, rather than from the one before that.
+    fn is_edit_of(&self, index: usize, saved: &HistoryEvent) -> bool {
+        let present =
+            self.translation.slot_work(index)[saved.column].as_deref().unwrap_or_default();
+        let likeness = |text: Option<&str>| text.map_or(0.0, |text| similarity(text, present));
+        let text = saved.text.as_deref();
+        let earlier =
+            self.timeline(index, saved.column).and_then(|timeline| timeline.before(text).next());
+        likeness(text) >= likeness(earlier).max(0.5)
+    }
+
+    /// A save as a loss, if its column has a text that the history never saw.
     fn in_conflict_with(&self, index: usize, saved: &HistoryEvent) -> Option<Missing> {
         let (entry, work) = (&self.translation.catalog[index], self.translation.work_at(index));
         let present = work[saved.column].as_deref()?;
-        let is_settled = saved.what != Act::Saved
-            || [present, saved.text.as_deref()?].into_iter().any(is_approval)
-            || self.has_had(index, saved.column, Some(present))
-            || is_accounted_for(&work, saved);
+        let cleared = || self.timeline(index, saved.column)?.before(None).next();
+        let is_settled =
+            [present, saved.text.as_deref().or_else(cleared)?].into_iter().any(is_approval)
+                || self.has_had(index, saved.column, Some(present))
+                || is_accounted_for(&work, saved);
         (!is_settled).then(|| {
             let event = HistoryEvent { position: entry.position(), ..saved.clone() };
             let (who, present) = ("somebody".into(), Some(present.to_owned()));
