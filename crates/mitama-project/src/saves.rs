@@ -1,7 +1,7 @@
 //! The files of play: routes, the toolkit's saved states, and the `global.sav` of Tropical Kiss.
 
 use crate::Error;
-use mitama_files::{Keep, Output, resolve};
+use mitama_files::{Keep, Lock, Output, resolve};
 use mitama_routes::nearest;
 use mitama_vm::{Route, Snapshot, SnapshotError};
 use std::path::Path;
@@ -62,6 +62,17 @@ pub fn write_state(path: &Path, state: &Snapshot) -> Result<(), Error> {
 /// # Errors
 /// If the file is missing or damaged.
 pub fn read_globals(path: &Path) -> Result<GlobalSave, Error> {
+    let _lock = lock_to_read(path);
+    read_locked(path)
+}
+
+/// On Windows, a file may be absent for a moment while another process replaces it.
+fn lock_to_read(path: &Path) -> Option<Lock> {
+    resolve(path).parent().filter(|folder| folder.is_dir())?;
+    mitama_files::lock(path).ok()
+}
+
+fn read_locked(path: &Path) -> Result<GlobalSave, Error> {
     let resolved = resolve(path);
     let bytes = mitama_files::read(if resolved.exists() { &resolved } else { path })?;
     GlobalSave::parse(&bytes).map_err(|error| Error::DamagedSave { path: path.into(), error })
@@ -72,7 +83,12 @@ pub fn read_globals(path: &Path) -> Result<GlobalSave, Error> {
 /// # Errors
 /// If the file is damaged.
 pub fn read_globals_or_default(path: &Path) -> Result<GlobalSave, Error> {
-    if resolve(path).exists() { read_globals(path) } else { Ok(GlobalSave::default()) }
+    let _lock = lock_to_read(path);
+    read_locked_or_default(path)
+}
+
+fn read_locked_or_default(path: &Path) -> Result<GlobalSave, Error> {
+    if resolve(path).exists() { read_locked(path) } else { Ok(GlobalSave::default()) }
 }
 
 /// Sets variables in a `global.sav`, which is made if it is missing, and gives the new save.
@@ -91,7 +107,7 @@ pub(crate) fn update_globals(
 ) -> Result<GlobalSave, Error> {
     // A folder that cannot be locked cannot be written either, which matters only if there is a change.
     let lock = mitama_files::lock(path);
-    let mut save = read_globals_or_default(path)?;
+    let mut save = read_locked_or_default(path)?;
     let values = values_for(&save);
     if values.is_empty() && resolve(path).exists() {
         return Ok(save);
