@@ -113,8 +113,10 @@ codes! {
         Stale = "stale",
         /// No text fits the game, so the translation is most likely for another game.
         AllStale = "all-stale",
-        /// The game already has the translation in it.
+        /// The game already has the team's work in it, or a patch. No release can be made from it.
         LooksPatched = "looks-patched",
+        /// The game plays a script that lies beside `text.arc`, and that may be a draft of the modder's.
+        LooseScript = "loose-script",
         /// A translation was read for another game than the one that it is used with.
         WrongGame = "wrong-game",
         /// A script has changed, and a text could belong to several equal lines. Check where it is

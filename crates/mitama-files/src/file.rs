@@ -88,6 +88,14 @@ impl File {
         self.open()?.seek(SeekFrom::End(0)).map_err(Error::io(&self.path))
     }
 
+    /// The CRC-32 of its bytes, as a zip has it.
+    ///
+    /// # Errors
+    /// If the system refuses.
+    pub fn crc32(&self) -> Result<u32, Error> {
+        crate::seal::crc32(self.open()?).map_err(Error::io(&self.path))
+    }
+
     /// Reads all of it.
     ///
     /// # Errors

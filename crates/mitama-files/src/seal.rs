@@ -5,7 +5,7 @@
 //! does a drive or a copy that drops the fraction, and the worst of that is one more backup.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
@@ -30,6 +30,10 @@ pub fn is_sealed(path: &Path) -> io::Result<bool> {
 
 /// In nanoseconds, of which Windows keeps whole hundreds. It is never 0, which coarse clocks give.
 fn fraction_for(file: &File) -> io::Result<u32> {
+    Ok(100 * (1 + crc32(file)? % 9_999_999))
+}
+
+pub(crate) fn crc32(file: impl Read) -> io::Result<u32> {
     let (mut reader, mut checksum) =
         (BufReader::with_capacity(1 << 16, file), crc32fast::Hasher::new());
     while let chunk @ [_, ..] = reader.fill_buf()? {
@@ -37,5 +41,5 @@ fn fraction_for(file: &File) -> io::Result<u32> {
         checksum.update(chunk);
         reader.consume(length);
     }
-    Ok(100 * (1 + checksum.finalize() % 9_999_999))
+    Ok(checksum.finalize())
 }

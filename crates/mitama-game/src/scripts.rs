@@ -34,7 +34,10 @@ pub enum Role {
     Own,
     /// It is loose, and the same as the entry that it hides, which is here.
     Extracted(Origin),
-    /// It is loose, nothing loads it, and it lies beside an archive or is named as a copy is.
+    /// It lies beside an archive that is whole without it, and the game plays it. It is an update, or
+    /// somebody's draft.
+    Overlay,
+    /// It is loose, and nothing loads it. It lies beside an archive or the demo, or is named as a copy is.
     Stray,
 }
 
@@ -127,8 +130,10 @@ impl Candidates<'_> {
             Vec::from_iter(outcomes.into_iter().filter_map(|outcome| keep(outcome, damage)))
         });
 
-        let loaded = parsed.iter().chain(&loose).flat_map(|file| file.script.loaded());
-        let wanted: HashSet<String> = loaded.chain(self.opening).map(names::key).collect();
+        let [wanted_by_archive, wanted_by_loose] = [&parsed, &loose].map(|files| {
+            let loaded = files.iter().flat_map(|file| file.script.loaded());
+            HashSet::<_>::from_iter(loaded.chain(self.opening).map(names::key))
+        });
         let in_archive: NameMap<String> =
             parsed.iter().map(|file| (&file.name, file.name.clone())).collect();
         let only_scripts_here = self.archive.is_none() && self.opening.is_none();
@@ -137,16 +142,19 @@ impl Candidates<'_> {
             parsed.into_iter().map(|file| (file.name.clone(), file)).collect();
         for mut file in loose {
             let overridden = in_archive.get(&file.name);
-            let is_loaded = wanted.contains(&names::key(&file.name));
+            let is_needed = wanted_by_archive.contains(&names::key(&file.name));
+            let is_loaded = is_needed || wanted_by_loose.contains(&names::key(&file.name));
             if only_scripts_here || overridden.is_some() || is_loaded || file.script.has_command() {
                 file.role = match overridden.and_then(|name| scripts.get(name)) {
                     Some(entry) if entry.script.as_bytes() == file.script.as_bytes() => {
                         Role::Extracted(entry.origin.clone())
                     }
-                    None if !is_loaded && (archive.is_some() || is_named_as_copy(&file.name)) => {
+                    Some(_) => Role::Overlay,
+                    None if !is_loaded && (!only_scripts_here || is_named_as_copy(&file.name)) => {
                         Role::Stray
                     }
-                    _ => Role::Own,
+                    None if !is_needed && archive.is_some() => Role::Overlay,
+                    None => Role::Own,
                 };
                 file.name = overridden.cloned().unwrap_or(file.name);
                 scripts.insert(file.name.clone(), file);

@@ -37,7 +37,7 @@ impl Translation {
         };
         if has_new_names || 4 * lines.iter().filter(is_there).count() >= stale {
             let message = "this copy looks patched already, as it holds this translation's own text: \
-                           start from the original game";
+                           use an untouched copy of the game";
             return Some(Problem::warning(Code::LooksPatched, PLACE, message));
         }
         let matched = self.catalog.lines().filter(|&line| self.slots[line].work.is_some()).count();

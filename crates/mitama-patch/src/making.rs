@@ -8,7 +8,7 @@ use crate::likeness::{Encoded, Likeness, NewEntry};
 use crate::loans::{Lenders, ScriptText, Scripts};
 use crate::manifest::{Base, Delta, Recipe, Target};
 use crate::package::set_encrypted;
-use crate::rules::{Kind, is_text};
+use crate::rules::{Kind, is_text, may_be_added};
 use crate::{Change, Error, Package};
 use mitama_files::{File, Listing};
 use mitama_pack::{Archive, Edits};
@@ -58,9 +58,10 @@ impl Package {
                     self.add_entries(original, edits, &lenders, &scripts)?
                 }
                 (Kind::Plain, Change::Bytes(new)) => {
-                    let own = original.read()?;
-                    let (loans, steps) = scripts.encode(new, &own, &Index::new(&own), &lenders)?;
-                    Recipe::Whole(Delta { loans, ..self.store(new, steps) })
+                    Recipe::Whole(self.add_loose(&original.read()?, new, &lenders, &scripts)?)
+                }
+                (Kind::Plain, Change::New(new)) if may_be_added(&name) => {
+                    Recipe::New(self.add_loose(&[], new, &lenders, &scripts)?)
                 }
                 // Encrypted text has nothing in common with itself once it has moved.
                 (Kind::Scenario, Change::Bytes(new)) => {
@@ -103,6 +104,17 @@ impl Package {
             .filter(|(index, path)| !is_text(path) && replaced.get(index).is_some_and(is_most));
         let added = added.iter().filter(|(path, delta)| !is_text(path) && is_most(delta));
         Ok(paths.map(|(_, path)| path).chain(added.map(|(path, _)| path.clone())).collect())
+    }
+
+    fn add_loose(
+        &mut self,
+        old: &[u8],
+        new: &[u8],
+        lenders: &Lenders<'_>,
+        scripts: &Scripts<'_>,
+    ) -> Result<Delta, Error> {
+        let (loans, steps) = scripts.encode(new, old, &Index::new(old), lenders)?;
+        Ok(Delta { loans, ..self.store(new, steps) })
     }
 
     fn add_entries(

@@ -2,8 +2,9 @@
 
 use crate::Error;
 use crate::hash::Hash;
-use crate::rules::{Kind, MAX_ONE, MAX_TOTAL, check_size};
+use crate::rules::{Kind, MAX_ONE, MAX_TOTAL, check_size, may_be_added};
 use mitama_cp932::names::identity;
+use mitama_files::File;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
@@ -54,6 +55,7 @@ pub(crate) struct Target {
 #[serde(deny_unknown_fields, rename_all = "lowercase")]
 pub(crate) enum Recipe {
     Whole(Delta),
+    New(Delta),
     Entries { replaced: BTreeMap<usize, Delta>, added: Vec<(String, Delta)> },
 }
 
@@ -117,6 +119,7 @@ impl Manifest {
             match (Kind::of(name)?, change) {
                 (Kind::Archive, Recipe::Entries { .. }) => {}
                 (Kind::Scenario | Kind::Plain, Recipe::Whole(_)) => {}
+                (Kind::Plain, Recipe::New(_)) if may_be_added(name) => {}
                 _ => return Err(Error::NotGameData { name: name.clone() }),
             }
             if !names.insert(identity(name)) {
@@ -141,6 +144,13 @@ impl Manifest {
     }
 }
 
+impl Target {
+    /// What stands for the original of a script that the patch adds.
+    pub fn empty_original(&self) -> Option<File> {
+        matches!(self.change, Recipe::New(_)).then(|| File::in_memory(&self.name, []))
+    }
+}
+
 impl Loan {
     fn check(&self) -> Result<(), Error> {
         match (Kind::of(&self.name)?, self.entry) {
@@ -153,7 +163,7 @@ impl Loan {
 impl Recipe {
     fn deltas(&self) -> Vec<&Delta> {
         match self {
-            Self::Whole(delta) => vec![delta],
+            Self::Whole(delta) | Self::New(delta) => vec![delta],
             Self::Entries { replaced, added } => {
                 replaced.values().chain(added.iter().map(|(_, delta)| delta)).collect()
             }

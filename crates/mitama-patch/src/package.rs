@@ -31,6 +31,8 @@ pub struct Package {
 pub enum Change {
     /// The new content of a loose script, a battle file or a scenario.
     Bytes(Vec<u8>),
+    /// A loose script that the game lacks. An empty file of its name stands for the original.
+    New(Vec<u8>),
     /// The new entries of an archive.
     Edits(Edits),
 }

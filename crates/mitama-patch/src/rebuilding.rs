@@ -27,7 +27,8 @@ impl Package {
         self.manifest.files.iter().map(move |target| {
             let missing =
                 || Error::Missing { folder: "the folder".into(), name: target.name.clone() };
-            let original = game.get(&target.name).ok_or_else(missing)?;
+            let original = target.empty_original().or_else(|| game.get(&target.name).cloned());
+            let original = &original.ok_or_else(missing)?;
             let fits = match self.captions.bases.get(&target.name) {
                 Some(&bases) => bases_of(original, &target.change).ok() == Some(Some(bases)),
                 None => Hash::of(original)? == target.sha256,
@@ -61,6 +62,7 @@ impl Package {
                 Ok(Change::Bytes(set_encrypted(name, &new, was_encrypted)?.0))
             }
             Recipe::Whole(delta) => load(name, original.read()?.into(), delta).map(Change::Bytes),
+            Recipe::New(delta) => load(name, Cow::default(), delta).map(Change::New),
             Recipe::Entries { replaced, added } => {
                 let archive = Archive::open(original.clone())?;
                 let mut edits = Edits::default();

@@ -2,6 +2,7 @@
 
 use crate::Error;
 use mitama_cp932::Scheme;
+use mitama_files::safe_name;
 use std::path::Path;
 
 /// The most that a patch may carry, and the most that it may build.
@@ -16,7 +17,7 @@ pub(crate) enum Kind {
     Scenario,
     /// A loose script or battle file.
     Plain,
-    /// The only kind that a patch may create.
+    /// The characters that a DLL is to draw.
     Table,
 }
 
@@ -37,6 +38,11 @@ impl Kind {
 /// Whether a file or an entry is a script or a battle file.
 pub(crate) fn is_text(name: &str) -> bool {
     matches!(mitama_files::extension(Path::new(name)).as_str(), "txt" | "pty" | "chr")
+}
+
+/// Whether a patch may create a script of this name. Windows takes some names for devices.
+pub(crate) fn may_be_added(name: &str) -> bool {
+    mitama_files::extension(Path::new(name)) == "txt" && safe_name::escape_text(name) == name
 }
 
 /// Refuses a Windows program, whatever it is called.

@@ -156,3 +156,25 @@ fn links_are_not_followed_out_of_the_game() {
         assert_eq!(fs::read_dir(outside.path()).unwrap().count(), 1);
     }
 }
+
+#[test]
+fn a_new_script_needs_a_plain_name_and_what_was_in_its_way_comes_back() {
+    /// The SHA-256 of no bytes, from NIST's test vectors.
+    const EMPTY: &str = "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855";
+    let adding = |name: &str| {
+        let change = json!({"new": {"size": 2, "steps": {"start": 0, "end": 5}}});
+        let file = json!({"name": name, "sha256": EMPTY, "change": change});
+        read(&json!({"version": 1, "files": [file], "table": null}), b"\x02xy\x00\x00")
+    };
+    for name in ["con.txt", "NUL.a.txt", "a?.txt", "../a.txt", "a.chr", "a.arc", "a.dll"] {
+        assert!(matches!(adding(name), Err(Error::NotGameData { .. })), "{name}");
+    }
+    for (name, written) in [("b.txt", "b.txt"), ("a.txt", "A.TXT")] {
+        let game = game();
+        adding(name).unwrap().apply(game.path()).unwrap();
+        assert_eq!(fs::read(game.path().join(written)).unwrap(), b"xy");
+        undo(game.path()).unwrap();
+        assert_eq!(fs::read(game.path().join("A.TXT")).unwrap(), b"abc");
+        assert_eq!(fs::read_dir(game.path()).unwrap().count(), 1);
+    }
+}

@@ -23,9 +23,12 @@ pub enum Error {
     /// A patch for players would not give one of the files that it was made from.
     #[error("the release would not rebuild {} exactly, so it was not written", name.display())]
     NotRebuilt { name: PathBuf },
-    /// A mod adds a script to a game whose scripts are loose.
-    #[error("{} is a new file, and a release can add a script only to a game that has text.arc", name.display())]
-    NewFile { name: PathBuf },
+    /// A mod needs a script that lies beside the game's archive, and that players may not have.
+    #[error(
+        "the zip would need the {name} that lies beside text.arc, and that players will not have if it \
+         is a draft of yours; move it out of the game's folder, and release again"
+    )]
+    LooseScript { name: String },
     /// A script's name or a target names nothing.
     #[error("{target}: {error}")]
     Target { target: String, error: TargetError },

@@ -45,10 +45,34 @@ test("Checks, Graph and Script follow the modder's editor", async (t) => {
   await click(page, "Close");
   writeFileSync(script, text);
   await page.locator(".notice").waitFor({ state: "detached" });
+  await click(page, "Release");
+  await sees(page, ".report", "Hand it to players");
+  assert.doesNotMatch(await page.locator(".report").innerText(), /Translated/);
+  await click(page, "Close");
   await follow(page, "Script");
   await pick(page.getByLabel("Script"), "yr1_04");
   await sees(page, ".statement.changed", "猫を探しに行く");
   assert.equal(await page.locator(".statement.changed").count(), 7);
+});
+
+test("a build that is copied over the game stops a release, until the game is put back", async (t) => {
+  const places = workspace("game");
+  const work = join(places.folder, "mod");
+  cpSync(join(root, "docs/sample/mod"), work, { recursive: true });
+  const archive = join(places.game, "text.arc");
+  const untouched = readFileSync(archive);
+  const page = await open(t, { ...places, work });
+  await click(page, "Build game");
+  await sees(page, ".report", "Wrote 2 files");
+  cpSync(await page.locator(".paths code", { hasText: "text.arc" }).innerText(), archive);
+  await click(page, "Close");
+  await click(page, "Release");
+  await sees(page, ".report", "trial build of yours");
+  await sees(page, ".report", "Nothing was written");
+  await click(page, "Close");
+  writeFileSync(archive, untouched);
+  await click(page, "Release");
+  await sees(page, ".report", "Wrote 1 file");
 });
 
 test("a mod's zip plays in the reader, under its name", async (t) => {

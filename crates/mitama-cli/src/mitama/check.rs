@@ -35,7 +35,7 @@ impl Check {
             let report = project.check()?;
             return tell(console, self.json.then_some(&report), &project, &report, &[]);
         }
-        report(console, &Vec::from_iter(project.unread_files().cloned()));
+        report(console, &Vec::from_iter(project.doubts_about_mod().cloned()));
         if !project.is_mod() {
             console.note("no script of this folder differs from the game's");
         }

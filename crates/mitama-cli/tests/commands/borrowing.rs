@@ -2,7 +2,7 @@
 
 use crate::Desk;
 use crate::mods::{edit, game};
-use crate::teams::{pages, translate};
+use crate::teams::pages;
 use mitama_project::Picture;
 use serde_json::{Value, json};
 use std::io::{Cursor, Read};
@@ -17,13 +17,13 @@ fn data_of(desk: &Desk) -> Vec<u8> {
     member(&member(&desk.read("mod.zip"), "translation.mitama-patch"), "data.bin")
 }
 
-fn spells_out(desk: &Desk, text: &str) -> bool {
+pub fn spells_out(desk: &Desk, text: &str) -> bool {
     let wanted = tssystem::encode_text(text).unwrap();
     data_of(desk).windows(wanted.len()).any(|bytes| bytes == wanted)
 }
 
 /// A square part of an endless picture. The sample's flat colours would shrink to nothing anyway.
-fn noise(seed: u32, left: u32, top: u32, size: u32) -> Picture {
+pub fn noise(seed: u32, left: u32, top: u32, size: u32) -> Picture {
     let pixel = |x: u32, y: u32| {
         let hash = (seed << 20 | (x + left) << 10 | (y + top)).wrapping_mul(0x9E37_79B9);
         let [r, g, b, _] = (hash ^ hash >> 15).wrapping_mul(0x85EB_CA6B).to_be_bytes();
@@ -133,33 +133,6 @@ fn lines_that_are_copied_into_another_script_are_not_spelt_out() {
 }
 
 #[test]
-fn lines_that_a_loose_script_has_from_another_are_not_spelt_out() {
-    let secret = "遠くで鐘が鳴っている";
-    for is_archived in [false, true] {
-        let desk = Desk::new();
-        for (name, text) in [("yr1_00", "あ\r\n□LOD b"), ("b", secret), ("c", "ほかの場面")]
-        {
-            desk.write_script(&format!("game/{name}.txt"), text);
-        }
-        if is_archived {
-            desk.run("arc-pack game text.arc");
-            std::fs::rename(desk.path("text.arc"), desk.path("game/text.arc")).unwrap();
-            for name in ["game/b.txt", "game/c.txt"] {
-                std::fs::remove_file(desk.path(name)).unwrap();
-            }
-            desk.write_script("game/yr1_00.txt", "い\r\n□LOD b");
-        }
-        desk.write_script("game/a - Copy.txt", "自分で書いた新しい文");
-        edit(&desk, "yr1_00", &format!("自分で書いた新しい文;{secret};□LOD b"));
-        let said = desk.exits(0, "mitama release game mod -o mod.zip").err;
-        assert!(is_archived || said.contains("from `b.txt` is"), "{said}");
-        assert!(spells_out(&desk, "新しい文") && !spells_out(&desk, "鐘が鳴"));
-        desk.run("mitama-apply mod.zip game");
-        assert_eq!(pages(&desk, "game"), ["自分で書いた新しい文", secret, secret]);
-    }
-}
-
-#[test]
 fn what_is_pasted_from_another_archive_is_copied_from_there_and_never_from_a_backup() {
     let desk = Desk::new();
     let (mine, pasted) = (noise(1, 0, 0, 300), noise(2, 31, 77, 300));
@@ -193,18 +166,6 @@ fn what_is_pasted_from_another_archive_is_copied_from_there_and_never_from_a_bac
 }
 
 #[test]
-fn a_script_in_the_archive_borrows_from_a_loose_one() {
-    let secret = "公式の修正で足された一文";
-    let desk = game(&[("yr1_00", "あ;□LOD b"), ("b", "い")]);
-    desk.write_script("game/b.txt", secret);
-    edit(&desk, "yr1_00", &format!("{secret};□LOD b"));
-    desk.run("mitama release game mod -o mod.zip");
-    assert!(!spells_out(&desk, "の修正で"));
-    desk.run("mitama-apply mod.zip game");
-    assert_eq!(pages(&desk, "game"), [secret, secret]);
-}
-
-#[test]
 fn a_new_bmp_with_32_bits_borrows_like_any_other() {
     let desk = Desk::new();
     let (picture, mut bmp) = (noise(1, 0, 0, 100), noise(1, 0, 0, 100).to_bmp());
@@ -231,45 +192,6 @@ fn a_backup_of_a_pak_neither_lends_nor_keeps_its_original_from_lending() {
     desk.write("mod/assets/bg.pak/c.png", &picture);
     let said = desk.exits(0, "mitama release @/tropical mod -o mod.zip").err;
     assert!(said.contains("from `ev.pak` is") && data_of(&desk).len() < 100, "{said}");
-}
-
-#[test]
-fn a_draft_among_loose_scripts_is_neither_patched_nor_borrowed_from() {
-    let desk = Desk::new();
-    let (old, new) = ("始まりの場面\r\n続きの場面\r\n", "自分で書いた新しい文");
-    for folder in ["game", "clean"] {
-        desk.write_script(&format!("{folder}/yr1_00.txt"), old);
-    }
-    desk.write_script("game/draft.txt", &format!("{old}{new}"));
-    edit(&desk, "yr1_00", &format!("{old}{new}"));
-    desk.run("mitama export game mod --format json");
-    translate(&desk, "mod/draft.json", &["Draft"]);
-    assert!(
-        desk.exits(0, "mitama release game mod -o mod.zip").err.contains("draft.txt is left out")
-    );
-    desk.run("mitama-apply mod.zip clean");
-    assert_eq!(pages(&desk, "clean")[2], new);
-}
-
-#[test]
-fn a_mod_that_was_tried_in_the_games_folder_is_not_taken_for_the_game() {
-    let desk = game(&[("yr1_00", "あ")]);
-    edit(&desk, "yr1_00", "い;□LOD new");
-    edit(&desk, "new", "う;□END");
-    for (name, text) in [("yr1_00", "い\r\n□LOD new\r\n"), ("new", "え\r\n□END\r\n")] {
-        let copy = format!("game/{name}.txt");
-        desk.write_script(&copy, text);
-        desk.refuses("mitama release game mod -o mod.zip", &[&format!("{name}.txt"), "passes for"]);
-        std::fs::remove_file(desk.path(&copy)).unwrap();
-    }
-    desk.run("mitama patch game mod -o patched");
-    std::fs::rename(desk.path("patched/text.arc"), desk.path("game/text.arc")).unwrap();
-    edit(&desk, "new", "お;□END");
-    assert!(
-        desk.exits(0, "mitama release game mod -o mod.zip")
-            .err
-            .contains("wrote the game's text.arc")
-    );
 }
 
 #[test]
@@ -325,59 +247,27 @@ fn a_png_that_was_only_saved_anew_is_the_games_but_one_with_other_transparency_i
 }
 
 #[test]
-fn a_trial_build_of_a_pak_does_not_lend() {
-    let desk = Desk::new();
-    desk.write("scenery/a.png", noise(1, 0, 0, 60).to_png());
-    desk.run("arc-pack scenery @/tropical/scenery.pak");
-    desk.write("mod/assets/scenery.pak/mine.png", noise(2, 0, 0, 60).to_png());
-    desk.run("mitama patch @/tropical mod -o patched");
-    let trial = desk.path("docs/sample/tropical/try.pak");
-    std::fs::rename(desk.path("patched/scenery.pak"), &trial).unwrap();
-    desk.run("mitama release @/tropical mod -o mod.zip");
-    std::fs::remove_file(trial).unwrap();
-    desk.run("mitama-apply mod.zip @/tropical");
-}
-
-#[test]
-fn a_mod_cannot_rely_on_what_lies_loose_in_its_makers_game() {
-    let desk = game(&[("yr1_00", "□BMP OLD;あ")]);
-    desk.write("pictures/A.bmp", noise(1, 0, 0, 9).to_bmp());
-    desk.run("arc-pack pictures game/mitama.arc");
-    ["A", "OLD", "MINE"].iter().for_each(|name| {
-        desk.write(&format!("game/{name}.bmp"), noise(2, 0, 0, 9).to_bmp());
-    });
-    desk.write_script("game/draft.txt", "い\r\n□END\r\n");
-    for (line, file) in [("□LOD draft", "`draft.txt`"), ("□BMP mine", "`MINE.bmp`")] {
-        edit(&desk, "yr1_00", &format!("□BMP OLD;あ;{line}"));
-        desk.exits(1, "mitama check game --mod mod");
-        desk.refuses("mitama release game mod -o mod.zip", &["yr1_00:3", file, "lies loose"]);
+fn loose_scripts_borrow_from_one_another_and_a_new_one_installs_updates_and_undoes() {
+    let (desk, secret) = (Desk::new(), "遠くで鐘が鳴っている");
+    for (name, text) in [("yr1_00", "あ\r\n□LOD b"), ("b", secret), ("c", "ほかの場面")] {
+        desk.write_script(&format!("game/{name}.txt"), text);
     }
-    edit(&desk, "yr1_00", "□BMP OLD;あ;□BMP A;□BMP OLD");
-    desk.run("mitama release game mod -o mod.zip");
-}
-
-#[test]
-fn notes_among_the_scripts_stay_private() {
-    let desk = game(&[("yr1_00", "あ")]);
-    edit(&desk, "yr1_00", "い;□LOD plain");
-    edit(&desk, "plain", "命令のない場面");
-    edit(&desk, "notes", "Ask Bo for money");
-    edit(&desk, "todo", "Meet at the café");
-    let said = desk.exits(0, "mitama release game mod -o mod.zip").err;
-    assert!(said.contains("notes.txt") && said.contains("todo.txt"), "{said}");
-    assert!(!spells_out(&desk, "Bo"));
-    desk.run("mitama-apply mod.zip game");
-    assert_eq!(pages(&desk, "game"), ["い", "命令のない場面"]);
-}
-
-#[test]
-fn a_script_that_was_only_extracted_does_not_undo_the_loose_one_that_hides_it() {
-    let desk = game(&[("yr1_00", "あ;□LOD b"), ("b", "誤字")]);
-    desk.write_script("game/b.txt", "修正");
-    edit(&desk, "b", "誤字");
-    edit(&desk, "yr1_00", "い;□LOD b");
-    assert_eq!(pages(&desk, "game --mod mod"), ["い", "修正"]);
-    desk.run("mitama release game mod -o mod.zip");
-    std::fs::remove_file(desk.path("game/b.txt")).unwrap();
-    desk.run("mitama-apply mod.zip game");
+    desk.write_script("game/a - Copy.txt", "自分で書いた新しい文");
+    let files = || std::fs::read_dir(desk.path("game")).unwrap().count();
+    for name in ["new", "newer"] {
+        edit(&desk, "yr1_00", &format!("{secret};□LOD {name}"));
+        edit(&desk, name, &format!("自分で書いた新しい文;{secret};□LOD b"));
+        let said = desk.exits(0, &format!("mitama release game mod -o {name}.zip")).err;
+        assert!(said.contains("from `b.txt` is"), "{said}");
+        std::fs::remove_file(desk.path(&format!("mod/scripts/{name}.txt"))).unwrap();
+    }
+    desk.write("mod.zip", desk.read("new.zip"));
+    assert!(spells_out(&desk, "新しい文") && !spells_out(&desk, "鐘が鳴"));
+    for name in ["new", "newer"] {
+        desk.run(&format!("mitama-apply {name}.zip game"));
+        assert_eq!(pages(&desk, "game"), [secret, "自分で書いた新しい文", secret, secret]);
+        assert!(desk.path(&format!("game/{name}.txt")).exists() && files() == 6);
+    }
+    desk.run("mitama-apply game --undo");
+    assert_eq!((pages(&desk, "game").len(), files()), (2, 4));
 }

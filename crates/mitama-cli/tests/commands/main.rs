@@ -23,6 +23,7 @@ mod releasing;
 mod replacements;
 mod small_files;
 mod teams;
+mod untouched;
 mod windows;
 mod writing;
 

@@ -91,6 +91,9 @@ impl Folder {
 
     /// Finds the file that a patch was made for, in the game or among its originals.
     pub fn original_of(&self, target: &Target) -> Result<(Slot, File), Error> {
+        if let Some(empty) = target.empty_original() {
+            return Ok((self.slot(&target.name)?, empty));
+        }
         let (name, expected) = (identity(&target.name), Some(target.sha256));
         let missing = || Error::Missing { folder: self.game.clone(), name: target.name.clone() };
         // Only names that the folder really has are opened, so never a device's.

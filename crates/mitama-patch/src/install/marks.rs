@@ -21,7 +21,7 @@ pub(super) fn of(original: &File, change: &Change) -> Result<Vec<Hash>, Error> {
         marks.extend(new.map(Hash::of_bytes).take(MOST_MARKS - marks.len()));
     };
     match change {
-        Change::Bytes(new) => {
+        Change::Bytes(new) | Change::New(new) => {
             let name = original.name();
             take(&name, &decrypted(&name, &original.read()?)?, &decrypted(&name, new)?);
         }

@@ -59,9 +59,7 @@ impl Package {
     /// # Errors
     /// If this is not the game that the patch is for, or it is running, or cannot be written to.
     pub fn apply(&self, game: &Path) -> Result<Outcome, Error> {
-        let installed =
-            Installed { about: self.about.clone(), fingerprint: Some(self.fingerprint()) };
-        Folder::change(game, installed, |folder| {
+        Folder::change(game, self.as_installed(), |folder| {
             let find = |target| folder.original_of(target).map(|found| (target, found));
             let found: Vec<_> = self.manifest.files.iter().map(find).collect::<Result<_, _>>()?;
             let untouched = folder.untouched(self.lenders())?;
@@ -82,6 +80,11 @@ impl Package {
         })
     }
 
+    /// What a game says of it, once it is applied.
+    pub fn as_installed(&self) -> Installed {
+        Installed { about: self.about.clone(), fingerprint: Some(self.fingerprint()) }
+    }
+
     fn draft(
         &self,
         folder: &Folder,
@@ -91,7 +94,7 @@ impl Package {
     ) -> Result<Slot, Error> {
         let slot = Slot { marks: marks::of(original, &change)?, ..slot };
         match change {
-            Change::Bytes(bytes) => write_bytes(slot, &bytes),
+            Change::Bytes(bytes) | Change::New(bytes) => write_bytes(slot, &bytes),
             Change::Edits(edits) => {
                 let archive = Archive::open(original.clone())?;
                 self.check_not_hidden(folder, &archive, &edits)?;

@@ -57,9 +57,11 @@ impl Record {
 pub fn installed(game: &Listing, originals: &Listing) -> Option<Installed> {
     let file = originals.get(RECORD)?;
     let record = Record::parse(&file.read().ok()?, file.path()).ok()?;
-    let files = record.files.iter().filter(|known| known.original.is_some());
+    let files = record.files.iter().filter(|known| Kind::of(&known.name).ok() != Some(Kind::Table));
     let files = files.filter_map(|known| Some((known, game.get(&known.name)?)));
-    let (known, smallest) = files.min_by_key(|(_, file)| file.size().ok())?;
+    // Installing again leaves the files that a patch has added.
+    let (known, smallest) =
+        files.min_by_key(|(known, file)| (known.original.is_none(), file.size().ok()))?;
     known.patched.contains(&Hash::of(smallest).ok()?).then_some(record.installed)
 }
 

@@ -25,8 +25,8 @@ pub struct Patch {
     /// What the defaults chose.
     pub notes: Vec<String>,
     pub(super) plan: Plan,
-    /// They stop a release.
-    pub(super) mod_errors: Vec<Problem>,
+    /// The errors that a trial build may have, and a release may not.
+    pub(super) release_errors: Vec<Problem>,
 }
 
 impl Patch {
@@ -60,13 +60,15 @@ impl Workspace {
         files.extend(plan.table_file(|name| beside.get(name))?);
         let notes =
             styled.notes.into_iter().chain(self.drafts_note(&progress.iter().sum())).collect();
-        let mut mod_errors = Vec::new();
+        let patched = problems.iter().find(|problem| problem.code == Code::LooksPatched);
+        let as_error = |one: &Problem| Problem::error(one.code, one.at.clone(), &one.message);
+        let mut release_errors = Vec::from_iter(patched.map(as_error));
         if self.game.original.is_some() {
             let checked = self.edition().check_mod()?;
             problems.extend(checked.warnings());
-            mod_errors.extend(checked.problems().filter(Problem::is_error));
+            release_errors.extend(checked.problems().filter(Problem::is_error));
         }
-        Ok(Patch { files, progress, problems, notes, plan, mod_errors })
+        Ok(Patch { files, progress, problems, notes, plan, release_errors })
     }
 
     pub fn write_patch(
@@ -98,7 +100,10 @@ impl Workspace {
             drafts.push(draft.finish()?);
         }
         output.commit_all(drafts, Keep::Foreign)?;
-        Ok(self.left_over(patch, folder, &there))
+        let built = Vec::from_iter(patch.plan.files.keys().chain(patch.plan.archives.keys()));
+        let mut problems = self.left_over(patch, folder, &there);
+        problems.extend(self.note_build(folder, &built));
+        Ok(problems)
     }
 
     pub(super) fn protect_inputs_of(&self, patch: &Patch, output: &Output) {

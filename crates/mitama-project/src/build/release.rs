@@ -19,13 +19,14 @@ impl Workspace {
     ) -> Result<Vec<String>, Error> {
         self.protect_inputs_of(patch, output);
         output.check(path)?;
-        if !patch.mod_errors.is_empty() {
-            return Err(Error::Translation(patch.mod_errors.clone()));
+        if !patch.release_errors.is_empty() {
+            return Err(Error::Translation(patch.release_errors.clone()));
         }
         let mut notes = Vec::new();
         let changes = self.changes(&patch.plan, &mut notes)?;
         let (package, captions) = rayon::join(|| self.package_of(&changes), || self.captions());
         let mut package = package?;
+        self.refuse_overlays(&package, &changes)?;
         needed_table(patch).inspect(|(scheme, table)| package.set_table(*scheme, table));
         let game = self.game.files.source().list()?;
         package.set_injector(Injector::for_game(&game));
@@ -58,7 +59,7 @@ impl Workspace {
         let is_blank = total.translated + drafts == 0 && self.game.original.is_none();
         let blank = (is_blank && self.edited_assets().archives.is_empty()).then(|| {
             match self.has_scripts_folder() {
-                true => "no script differs from the game's; if you have patched the game, use an untouched copy",
+                true => "no script differs from the game's",
                 false => "no line in this release is translated",
             }
             .into()
@@ -70,6 +71,7 @@ impl Workspace {
             });
         let others = [
             lenders_note(&package, &changes),
+            self.game.unloaded_note(),
             blank,
             nameless,
             no_applier,

@@ -3,15 +3,12 @@
 
 use super::plan::Plan;
 use crate::Error;
-use crate::game::Game;
+use crate::mods::name_of;
 use crate::workspace::Workspace;
 use mitama_files::{File, Listing, Source, extension, is_sealed};
 use mitama_game::Role;
 use mitama_pack::Archive;
 use mitama_patch::{Change, Package};
-use mitama_routes::entry_points;
-use std::collections::{BTreeMap, HashSet};
-use std::path::Path;
 
 impl Workspace {
     pub(super) fn changes(
@@ -23,8 +20,10 @@ impl Workspace {
         let private = self.game.private_scripts();
         let mut changes = Vec::new();
         for (name, bytes) in &plan.files {
-            let original = game.get(&name.to_string_lossy());
-            let original = original.ok_or_else(|| Error::NewFile { name: name.clone() })?;
+            let Some(original) = game.get(&name.to_string_lossy()) else {
+                changes.push((File::in_memory(name, []), Change::New(bytes.clone())));
+                continue;
+            };
             let (name, is_changed) = (name.display(), original.read()? != *bytes);
             match private.get(&*original.name()) {
                 Some(Role::Stray) => notes.push(format!(
@@ -55,6 +54,23 @@ impl Workspace {
         Ok(changes)
     }
 
+    /// The engine reads a loose script first, so modders try their drafts that way. Nothing tells such a
+    /// draft from an update, and no edition is known to have one.
+    pub(super) fn refuse_overlays(
+        &self,
+        package: &Package,
+        changes: &[(File, Change)],
+    ) -> Result<(), Error> {
+        let lenders = package.lenders();
+        let is_needed = |name: &&str| {
+            lenders.contains(name) || changes.iter().any(|(original, _)| original.name() == *name)
+        };
+        match self.game.overlays().into_iter().filter_map(name_of).find(is_needed) {
+            Some(name) => Err(Error::LooseScript { name: name.into() }),
+            None => Ok(()),
+        }
+    }
+
     /// Puts the game's own bytes in place of each unedited copy of a picture or a sound.
     pub(super) fn take_originals(&self, plan: &mut Plan) -> Result<(), Error> {
         if !self.edited_assets().archives.is_empty() {
@@ -81,45 +97,7 @@ impl Workspace {
     }
 }
 
-impl Game {
-    /// The loose scripts that other copies of the game lack, by the names of their files.
-    fn private_scripts(&self) -> BTreeMap<String, Role> {
-        let known = self.engine.only_in_this_copy().into_iter();
-        let known = known.filter_map(|(path, role)| Some((name_of(path)?.into(), role.clone())));
-        let (drafts, loose) = (self.drafts(), self.engine.loose_files());
-        let is_draft = |name: &&str| {
-            drafts.iter().any(|draft| name.eq_ignore_ascii_case(&format!("{draft}.txt")))
-        };
-        let drafts = loose.iter().filter_map(|path| name_of(path)).filter(is_draft);
-        drafts.map(|name| (name.into(), Role::Stray)).chain(known).collect()
-    }
-
-    /// The scripts that nothing loads, and that mostly repeat the others, as a backup or a draft does.
-    fn drafts(&self) -> Vec<&str> {
-        if self.files.script_archive().is_some() || self.engine.loose_files().len() < 2 {
-            return Vec::new();
-        }
-        let (program, openings) = (self.program(), self.program().openings());
-        let mut unloaded = entry_points(program);
-        unloaded.retain(|script| !openings.is_empty() && !openings.contains(script));
-        let mut unloaded =
-            Vec::from_iter(unloaded.into_iter().map(|script| &*program.scripts()[script].name));
-        let entries = self.catalog().entries();
-        let played = entries.iter().filter(|entry| !unloaded.contains(&&*entry.script));
-        let played = HashSet::<_>::from_iter(played.map(|entry| &entry.source));
-        unloaded.retain(|&script| {
-            let own = Vec::from_iter(entries.iter().filter(|entry| entry.script == script));
-            2 * own.iter().filter(|entry| played.contains(&entry.source)).count() > own.len()
-        });
-        unloaded
-    }
-}
-
-fn name_of(path: &Path) -> Option<&str> {
-    path.file_name()?.to_str()
-}
-
-/// Somebody who tries a patch copies its files over the game's.
+/// It may be from `arc-pack`, or the build of another folder.
 fn rewritten_note(file: &File) -> Option<String> {
     is_sealed(file.disk_path()?).ok()?.then(|| {
         format!(

@@ -65,8 +65,8 @@ pub(crate) trait Engine: Debug + Send + Sync {
     /// Fills in the engine's name, its words, and what bears on each assumption about it.
     fn describe(&self, program: &Program, oddities: &Oddities, survey: &mut Survey);
 
-    /// The loose files that a player's copy of the game would not have.
-    fn only_in_this_copy(&self) -> Vec<(&Path, &Role)> {
+    /// Each script that is a file of its own: its name, that file, and what it is to the game.
+    fn loose_scripts(&self) -> Vec<(&str, &Path, &Role)> {
         Vec::new()
     }
 

@@ -55,8 +55,8 @@ impl ScriptFolder {
             extension(path) == "txt" && game.program().script(&stem).is_none()
         };
         let notes = self.scripts.iter().map(File::path).filter(is_absent);
-        self.passed_over
-            .extend(notes.map(|path| (path.into(), "it has no command, and no script loads it")));
+        let rule = "no script loads it, and it has no command or looks like a backup";
+        self.passed_over.extend(notes.map(|path| (path.into(), rule)));
         self.passed_over
     }
 

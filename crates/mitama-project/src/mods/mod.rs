@@ -2,10 +2,12 @@
 
 mod differences;
 mod folder;
+mod loose;
 mod report;
 mod slips;
 mod strays;
 
 pub(crate) use differences::Differences;
 pub(crate) use folder::ScriptFolder;
+pub(crate) use loose::name_of;
 pub use report::{Lost, ModReport};

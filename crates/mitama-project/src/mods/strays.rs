@@ -14,11 +14,9 @@ impl Game {
         let program = self.program();
         let used = original.program().ops().iter().filter_map(Op::asset);
         let used = HashSet::<_>::from_iter(used.map(|(_, name)| key(name)));
-        let copies = self.engine.only_in_this_copy();
-        let strays = copies.iter().filter(|(_, role)| **role == Role::Stray);
-        let strays = HashSet::<_>::from_iter(
-            strays.filter_map(|(path, _)| program.script(path.file_stem()?.to_str()?)),
-        );
+        let loose = self.engine.loose_scripts().into_iter();
+        let strays = loose.filter(|(.., role)| **role == Role::Stray);
+        let strays = HashSet::<_>::from_iter(strays.filter_map(|(name, ..)| program.script(name)));
         let stray_asset = |op: &Op| {
             let (kind, name) = op.asset().filter(|(_, name)| !used.contains(&key(name)))?;
             Some((Code::MissingAsset, assets.only_loose(kind, name)?.into(), "assets"))

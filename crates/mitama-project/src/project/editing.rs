@@ -1,7 +1,7 @@
 //! Reading, changing and saving one entry, and getting back what it once had.
 
 use super::Project;
-use crate::{Error, Filter, Line, Preview, Row, Saved, Scope, TextBox};
+use crate::{Code, Error, Filter, Line, Preview, Row, Saved, Scope, TextBox};
 use mitama_l10n::{Entry, HistoryEvent, Id, Missing, Problem, Save, Stamp, Work};
 use std::collections::BTreeMap;
 
@@ -152,9 +152,13 @@ impl Project {
         self.workspace_mut().dismiss(missing)
     }
 
-    /// A warning for each file in the team's folder that is not read.
-    pub fn unread_files(&self) -> impl Iterator<Item = &Problem> {
-        self.workspace().problems().iter().filter(|problem| problem.code == crate::Code::NotRead)
+    /// What may make [a mod's check](Self::check_mod) mislead: a file of the team's that is not read, or a
+    /// game that is not untouched.
+    pub fn doubts_about_mod(&self) -> impl Iterator<Item = &Problem> {
+        let is_doubt = |problem: &&Problem| {
+            matches!(problem.code, Code::NotRead | Code::LooksPatched | Code::LooseScript)
+        };
+        self.workspace().problems().iter().filter(is_doubt)
     }
 
     /// What keeps the translation's files from being read whole.

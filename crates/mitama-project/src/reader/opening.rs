@@ -7,7 +7,7 @@ use crate::{Error, Options};
 use mitama_cp932::Scheme;
 use mitama_files::{File, Source, extension, is_litter};
 use mitama_l10n::TextBox;
-use mitama_patch::{About, ORIGINALS, Package};
+use mitama_patch::{Installed, ORIGINALS, Package};
 use mitama_vm::{Op, TextOp};
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -24,7 +24,7 @@ pub(crate) struct Opened {
 
 pub(crate) fn open(files: &[File], patch: Option<&File>) -> Result<Opened, Error> {
     let mut notes = Vec::new();
-    let Folder { as_it_is, original, is_patched, about } = Folder::among(files, &mut notes)?;
+    let Folder { as_it_is, original, is_patched, installed } = Folder::among(files, &mut notes)?;
     let applied = find_package(patch, &as_it_is, &mut notes).and_then(|package| {
         notes.extend(absent_lenders(&package, &original));
         let what = if package.about().is_mod { "mod" } else { "translation" };
@@ -34,13 +34,12 @@ pub(crate) fn open(files: &[File], patch: Option<&File>) -> Result<Opened, Error
     if patch.is_some() && applied.is_none() && is_patched {
         notes.push("The translation that is installed in this folder is shown instead.".into());
     }
-    let installed =
+    let in_folder =
         || Translated { source: Source::files(as_it_is), edits: Vec::new(), package: None };
-    let mut opened = match applied.or_else(|| is_patched.then(installed)) {
+    let mut opened = match applied.or_else(|| is_patched.then(in_folder)) {
         Some(translated) => {
-            let about =
-                translated.package.as_ref().map_or(about, |package| package.about().clone());
-            lay_over(original, translated, about, notes)?
+            let patch = translated.package.as_ref().map_or(installed, Package::as_installed);
+            lay_over(original, translated, patch, notes)?
         }
         None => Opened { game: open_game(original)?.into(), patched: None, notes },
     };
@@ -57,8 +56,7 @@ struct Folder {
     as_it_is: Vec<File>,
     original: Source,
     is_patched: bool,
-    /// What the patch that is installed says that it is.
-    about: About,
+    installed: Installed,
 }
 
 impl Folder {
@@ -69,7 +67,7 @@ impl Folder {
         let listed = |files: &[File]| Source::files(files.to_vec()).list().unwrap_or_default();
         let installed = mitama_patch::installed(&listed(&as_it_is), &listed(&originals));
         Ok(Self {
-            about: installed.unwrap_or_default().about,
+            installed: installed.unwrap_or_default(),
             is_patched: originals.iter().any(|file| extension(file.path()) != "json"),
             original: Source::files(originals).over(Source::files(as_it_is.clone())),
             as_it_is,
@@ -124,7 +122,7 @@ fn without_damaged_table(files: Vec<File>, notes: &mut Vec<String>) -> Vec<File>
 fn lay_over(
     original: Source,
     translated: Translated,
-    about: About,
+    Installed { about, fingerprint, .. }: Installed,
     mut notes: Vec<String>,
 ) -> Result<Opened, Error> {
     let Translated { source, edits, package } = translated;
@@ -179,7 +177,7 @@ fn lay_over(
         assets,
         has_original,
         text_box: TextBox::around(pages),
-        release: package.as_ref().map(Package::fingerprint),
+        release: fingerprint,
         about,
     };
     Ok(Opened { game, patched: Some(patched), notes })

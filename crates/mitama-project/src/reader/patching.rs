@@ -60,7 +60,9 @@ pub(super) fn apply(package: Package, original: &Source) -> Result<Translated, S
                 files.push(File::in_memory(file.path(), bytes));
             }
             Ok((file, Change::Edits(assets))) => edits.push((file, assets)),
-            Ok((file, Change::Bytes(bytes))) => files.push(File::in_memory(file.path(), bytes)),
+            Ok((file, Change::Bytes(bytes) | Change::New(bytes))) => {
+                files.push(File::in_memory(file.path(), bytes))
+            }
             Ok((file, _)) => return Err(format!("its change to `{}` is unknown", file.name())),
             Err(mitama_patch::Error::Missing { name, .. }) => absent = absent.or(Some(name)),
             Err(mitama_patch::Error::OtherEdition { path }) => {

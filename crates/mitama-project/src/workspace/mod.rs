@@ -1,6 +1,7 @@
 //! A team's folder: its translation, settings, glossary, assets and history.
 
 mod assets;
+mod builds;
 mod folder;
 mod glossary;
 mod journal;

@@ -247,6 +247,7 @@ impl Workspace {
             });
             let mut problems = self.translation().problems();
             problems.extend(self.reading.contents.problems.iter().cloned().chain(unwritten));
+            problems.extend(self.patched_game().into_iter().chain(self.game.overlays_warning()));
             problems.extend(self.missing().iter().map(Missing::problem));
             problems.extend(self.overtaken().problems(self.translation()));
             problems

@@ -165,3 +165,25 @@ fn saves_are_kept_by_a_mods_name_and_never_with_the_games_own() {
     keys.dedup();
     assert_eq!(keys.len(), 4);
 }
+
+#[test]
+fn an_installed_release_is_known_without_its_zip() {
+    let (desk, mut package) = (tempfile::tempdir().unwrap(), mitama_patch::Package::of_a_mod());
+    let path = desk.path().join("yr1_00.txt");
+    std::fs::write(&path, "Old").unwrap();
+    package.add(&File::on_disk(&path), &mitama_patch::Change::Bytes("New".into())).unwrap();
+    package.apply(desk.path()).unwrap();
+    let names = ["yr1_00.txt", "mitama-originals/yr1_00.txt", "mitama-originals/state.json"];
+    let files = names.map(|name| File::on_disk(desk.path().join(name)));
+    let (reader, _) = Project::open_to_read(&files, None).unwrap();
+    assert_eq!(reader.contents().unwrap().release, Some(package.fingerprint()));
+}
+
+#[test]
+fn a_new_script_for_a_game_of_loose_ones_is_played() {
+    let game = scripts(&[("yr1_00", "一;□LOD extra")]);
+    for (word, expected) in [("", "二"), ("two", "two 二")] {
+        let release = release_of(&game, ("extra.txt", script("二")), "name = 'Cats'", word);
+        assert_eq!(pages(&release.reader, &after(&release.reader, &[Move::Next(1)])), [expected]);
+    }
+}

@@ -2,6 +2,7 @@
 
 mod assumptions;
 mod modding;
+mod private;
 mod vocabulary;
 
 use super::Engine;
@@ -40,17 +41,12 @@ impl Engine for Mitama {
     }
 
     fn loose_files(&self) -> Vec<PathBuf> {
-        let path = |file: &ScriptFile| match &file.origin {
-            Origin::Loose(path) => Some(path.clone()),
-            Origin::Archived { .. } | Origin::Added(_) => None,
-        };
-        self.scripts.iter().filter_map(path).collect()
+        self.loose_scripts().into_iter().map(|(_, path, _)| path.into()).collect()
     }
 
-    fn only_in_this_copy(&self) -> Vec<(&Path, &Role)> {
-        let others = self.scripts.iter().filter(|file| file.role != Role::Own);
-        let loose = others.filter_map(|file| match &file.origin {
-            Origin::Loose(path) => Some((path.as_path(), &file.role)),
+    fn loose_scripts(&self) -> Vec<(&str, &Path, &Role)> {
+        let loose = self.scripts.iter().filter_map(|file| match &file.origin {
+            Origin::Loose(path) => Some((file.name.as_str(), path.as_path(), &file.role)),
             Origin::Archived { .. } | Origin::Added(_) => None,
         });
         loose.collect()

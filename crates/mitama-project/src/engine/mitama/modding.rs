@@ -1,5 +1,6 @@
 //! Takes a modder's scripts, as today's editors save them, into the form that the game reads.
 
+use super::private::without_private;
 use crate::Error;
 use mitama_cp932::names::{NameMap, key, respell};
 use mitama_cp932::{CharacterTable, twin};
@@ -19,7 +20,8 @@ pub(super) fn changed_scripts(
     game: &Game,
 ) -> Result<Vec<(String, Script)>, Error> {
     let characters = game.characters();
-    let files = without_notes(own, files, &Encoder { original: None, encoding, characters })?;
+    let decoder = Encoder { original: None, encoding, characters };
+    let files = without_private(own, files, |bytes| decoder.decoded(bytes))?;
     let own: NameMap<&ScriptFile> = own.iter().map(|file| (&file.name, file)).collect();
     let mut problems = Vec::new();
     let mut met = HashMap::new();
@@ -55,7 +57,7 @@ pub(super) fn changed_scripts(
         };
         let script = |bytes: Vec<u8>| {
             let is_changed = original.is_none_or(|original| original.as_bytes() != bytes);
-            if let Some(message) = known.and_then(|known| tried_out(known, is_changed, game)) {
+            if let Some(message) = known.and_then(|known| tried_out(known, is_changed)) {
                 return Err(vec![Problem::error(Code::Mod, &label, message)]);
             }
             Ok(is_changed.then(|| (stem(file), Script::parse_as(bytes, encoder.encoding))))
@@ -74,40 +76,15 @@ pub(super) fn changed_scripts(
     if problems.is_empty() { Ok(scripts) } else { Err(Error::Translation(problems)) }
 }
 
-fn stem(file: &File) -> String {
+pub(super) fn stem(file: &File) -> String {
     respell(&file.path().file_stem().unwrap_or_default().to_string_lossy())
-}
-
-/// A new file is somebody's notes if it has no command, and nothing loads it.
-fn without_notes<'f>(
-    own: &[ScriptFile],
-    files: &'f [File],
-    encoder: &Encoder<'_>,
-) -> Result<Vec<&'f File>, Error> {
-    let parse = |file: &File| {
-        Ok::<_, Error>(Script::parse_as(encoder.decoded(&file.read()?), Encoding::UTF_8))
-    };
-    let known = HashSet::<_>::from_iter(own.iter().map(|file| key(&file.name)));
-    let mut notes = HashSet::new();
-    for file in files.iter().filter(|file| extension(file.path()) == "txt") {
-        let name = key(&stem(file));
-        if !known.contains(&name) && !parse(file)?.has_command() {
-            notes.insert(name);
-        }
-    }
-    if !notes.is_empty() {
-        let theirs: Vec<_> = files.par_iter().map(parse).collect::<Result<_, _>>()?;
-        let scripts = theirs.iter().chain(own.iter().map(|file| &file.script));
-        scripts.flat_map(Script::loaded).for_each(|name| _ = notes.remove(&key(name)));
-    }
-    Ok(files.iter().filter(|file| !notes.contains(&key(&stem(file)))).collect())
 }
 
 /// The entry in whose place the game reads a loose script, such as one of an official update. A modder who
 /// has extracted that entry, and left it alone, does not mean to bring it back.
 fn hidden_by(known: &ScriptFile, game: &Game) -> Option<Script> {
-    let is_loose = matches!(known.origin, Origin::Loose(_)) && known.role == Role::Own;
-    let archive = Archive::open(game.script_archive().filter(|_| is_loose)?.clone()).ok()?;
+    let archive = game.script_archive().filter(|_| known.role == Role::Overlay)?;
+    let archive = Archive::open(archive.clone()).ok()?;
     let name = key(&format!("{}.txt", known.name));
     let bytes = archive.read(archive.paths().position(|path| key(&path) == name)?).ok()?;
     let mut entry = Script::parse_as(bytes, known.script.encoding());
@@ -115,17 +92,14 @@ fn hidden_by(known: &ScriptFile, game: &Game) -> Option<Script> {
     Some(entry)
 }
 
-/// A modder's own script that lies loose beside the archive would pass for the game's, and be left out.
-fn tried_out(known: &ScriptFile, is_changed: bool, game: &Game) -> Option<String> {
-    let (archive, Origin::Loose(path)) = (game.script_archive()?, &known.origin) else {
-        return None;
-    };
-    (known.role == Role::Stray || known.role == Role::Own && !is_changed).then(|| {
+/// A modder's own script that lies in the game's folder would pass for the game's, and be left out.
+fn tried_out(known: &ScriptFile, is_changed: bool) -> Option<String> {
+    let Origin::Loose(path) = &known.origin else { return None };
+    (known.role == Role::Stray || known.role == Role::Overlay && !is_changed).then(|| {
         format!(
-            "this is also at {}, beside {}, where it passes for a part of the game: move it out of \
-             there or, if it did come with the game, out of `scripts`",
-            path.display(),
-            archive.name()
+            "this is also at {}, where it passes for a part of the game: move it out of there or, if \
+             it did come with the game, out of `scripts`",
+            path.display()
         )
     })
 }

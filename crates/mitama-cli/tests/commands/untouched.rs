@@ -1,0 +1,247 @@
+//! A zip fits a player's game, whatever its maker has left in their own, and has none of their drafts.
+
+use crate::Desk;
+use crate::borrowing::{noise, spells_out};
+use crate::mods::{edit, game};
+use crate::teams::{pages, translate};
+
+/// As `cp` does, this drops the file's time.
+fn copy(desk: &Desk, from: &str, to: &str) {
+    desk.write(to, desk.read(from));
+}
+
+#[test]
+fn a_trial_build_that_was_copied_over_the_game_stops_a_release() {
+    let desk = game(&[("yr1_00", "あ")]);
+    copy(&desk, "game/text.arc", "untouched.arc");
+    // The later builds start from the earlier ones, and the last gives the game's own file back.
+    for (word, status) in [("い", 1), ("う", 1), ("あ", 0)] {
+        edit(&desk, "yr1_00", word);
+        desk.run("mitama patch game mod -o patched");
+        copy(&desk, "patched/text.arc", "game/text.arc");
+        edit(&desk, "yr1_00", "え");
+        let checked = desk.exits(0, "mitama check game --mod mod").err;
+        let released = desk.exits(status, "mitama release game mod -o mod.zip").err;
+        for said in [checked, released] {
+            assert_eq!(said.contains("text.arc: this is a trial build"), status == 1, "{said}");
+        }
+    }
+    assert!(desk.read("game/text.arc") == desk.read("untouched.arc"));
+}
+
+#[test]
+fn so_does_a_build_of_a_scenario_of_a_picture_or_of_a_translation() {
+    let desk = Desk::new();
+    desk.run("scrdump --exact @/tropical/Scenario.dat -o kiss/scripts/Scenario.tsa");
+    let listing = String::from_utf8(desk.read("kiss/scripts/Scenario.tsa")).unwrap();
+    desk.write("kiss/scripts/Scenario.tsa", listing.replacen('。', "！", 1));
+    desk.write("art/assets/mitama.arc/NEW.bmp", noise(1, 0, 0, 9).to_bmp());
+    for (game, folder, file) in [
+        ("tropical", "kiss", "Scenario.dat"),
+        ("game", "art", "mitama.arc"),
+        ("game", "@/english", "text.arc"),
+    ] {
+        let (release, own) = (
+            format!("mitama release @/{game} {folder} -o mod.zip"),
+            format!("docs/sample/{game}/{file}"),
+        );
+        desk.run(&format!("mitama patch @/{game} {folder} -o patched"));
+        copy(&desk, &own, "untouched");
+        copy(&desk, &format!("patched/{file}"), &own);
+        desk.refuses(&release, &["untouched copy"]);
+        copy(&desk, "untouched", &own);
+        desk.run(&release);
+    }
+    assert!(!desk.path("docs/sample/english/mitama-history").exists());
+}
+
+#[test]
+fn so_does_an_installed_release_that_the_next_would_not_touch() {
+    let desk = Desk::new();
+    desk.write("mod/assets/mitama.arc/NEW.bmp", noise(1, 0, 0, 9).to_bmp());
+    desk.run("mitama release @/game mod -o mod.zip");
+    desk.run("mitama-apply mod.zip @/game");
+    edit(&desk, "yr1_04", "□BMP NEW;あ;□END");
+    desk.refuses("mitama release @/game mod -o mod.zip", &["has a patch installed"]);
+    desk.run("mitama-apply @/game --undo");
+    desk.run("mitama release @/game mod -o mod.zip");
+}
+
+#[test]
+fn the_list_of_builds_is_of_version_1_and_a_build_does_without_it() {
+    let desk = Desk::new();
+    // The CRC-32 of these digits is the standard's own example.
+    desk.write("game/YR1_00.txt", "123456789");
+    edit(&desk, "yr1_00", "あ");
+    let list = r#"{"version":1}
+{"built":{"name":"yr1_00.txt","size":9,"crc32":3421780262}}
+{"orig"#;
+    desk.write("mod/mitama-history/builds/checksums.jsonl", list);
+    desk.refuses("mitama release game mod -o mod.zip", &["YR1_00.txt", "trial build"]);
+
+    std::fs::remove_dir_all(desk.path("mod/mitama-history/builds")).unwrap();
+    desk.write("mod/mitama-history/builds", "in the way");
+    assert!(desk.exits(0, "mitama patch game mod -o patched").err.contains("cannot tell"));
+}
+
+#[test]
+fn an_older_draft_beside_the_archive_is_neither_changed_nor_borrowed_from() {
+    let (draft, release) = ("下書きに書いた長い一文", "mitama release game mod -o mod.zip");
+    for name in ["b", "yr1_00"] {
+        let desk = game(&[("yr1_00", "あ;□LOD b"), ("b", "い")]);
+        desk.write_script("game/b.txt", draft);
+        edit(&desk, name, &format!("{draft};清書;□END"));
+        let checked = desk.exits(0, "mitama check game --mod mod").err;
+        assert!(checked.contains("b.txt: this is taken for a part of the game"), "{checked}");
+        desk.refuses(release, &["would need the b.txt"]);
+        std::fs::remove_file(desk.path("game/b.txt")).unwrap();
+        desk.run(release);
+    }
+}
+
+#[test]
+fn a_loose_script_that_the_archive_cannot_do_without_is_the_games() {
+    let secret = "公式の長い一文がここにある";
+    let desk = game(&[("yr1_00", "あ;□LOD b")]);
+    desk.write_script("game/b.txt", secret);
+    edit(&desk, "yr1_00", &format!("{secret};□LOD b"));
+    edit(&desk, "b", &format!("{secret};う"));
+    desk.run("mitama release game mod -o mod.zip");
+    assert!(!spells_out(&desk, "長い一文"));
+    desk.run("mitama-apply mod.zip game");
+    assert_eq!(pages(&desk, "game"), [secret, secret, "う"]);
+}
+
+#[test]
+fn a_new_script_that_was_tried_beside_the_demo_is_not_taken_for_the_demos() {
+    let desk = Desk::new();
+    desk.write("game/mitama.ini", "demo");
+    desk.write_script("game/demo.txt", "あ\r\n□END\r\n");
+    desk.write_script("game/new.txt", "い\r\n□END\r\n");
+    edit(&desk, "demo", "あ;□LOD new");
+    edit(&desk, "new", "い;□END");
+    desk.refuses("mitama release game mod -o mod.zip", &["new.txt", "passes for"]);
+}
+
+#[test]
+fn a_backup_among_the_scripts_stays_private_unless_it_is_loaded() {
+    let desk = game(&[("yr1_00", "あ;い;う;□END")]);
+    edit(&desk, "yr1_00", "あ;い;う;□LOD new");
+    edit(&desk, "new", "か;き;く;□LOD new_b");
+    edit(&desk, "new_b", "か;き;く;□END");
+    edit(&desk, "YR1_00_old", "あ;い;う;没にした文;□LOD old_new");
+    edit(&desk, "old_new", "か;き;く;没にした文;□LOD old_new");
+    edit(&desk, "new_extra", "さ;し;す;□END");
+    let said = desk.exits(0, "mitama release game mod -o mod.zip").err;
+    for part in ["YR1_00_old.txt: this is not", "old_new.txt: this is not", "zip has `new_extra`,"]
+    {
+        assert!(said.contains(part), "{said}");
+    }
+    assert!(!spells_out(&desk, "没にした"));
+    desk.run("mitama-apply mod.zip game");
+    assert_eq!(pages(&desk, "game").concat(), "あいうかきくかきく");
+}
+
+#[test]
+fn what_only_a_draft_loads_is_private_too_but_a_replay_is_the_games() {
+    let desk = Desk::new();
+    let (old, new) = ("始まりの場面\r\n続きの場面\r\n", "自分で書いた新しい文");
+    for name in ["game/yr1_00", "game/e01", "clean/yr1_00", "clean/e01"] {
+        desk.write_script(&format!("{name}.txt"), old);
+    }
+    desk.write_script("game/draft.txt", &format!("{old}□LOD more"));
+    desk.write_script("game/more.txt", new);
+    edit(&desk, "e01", &format!("{old}{new}"));
+    desk.run("mitama release game mod -o mod.zip");
+    desk.run("mitama-apply mod.zip clean");
+    assert_eq!(pages(&desk, "clean --start e01")[2], new);
+}
+
+#[test]
+fn a_draft_among_loose_scripts_is_neither_patched_nor_borrowed_from() {
+    let desk = Desk::new();
+    let (old, new) = ("始まりの場面\r\n続きの場面\r\n", "自分で書いた新しい文");
+    for folder in ["game", "clean"] {
+        desk.write_script(&format!("{folder}/yr1_00.txt"), old);
+    }
+    desk.write_script("game/draft.txt", &format!("{old}{new}"));
+    edit(&desk, "yr1_00", &format!("{old}{new}"));
+    desk.run("mitama export game mod --format json");
+    translate(&desk, "mod/draft.json", &["Draft"]);
+    assert!(
+        desk.exits(0, "mitama release game mod -o mod.zip").err.contains("draft.txt is left out")
+    );
+    desk.run("mitama-apply mod.zip clean");
+    assert_eq!(pages(&desk, "clean")[2], new);
+}
+
+#[test]
+fn a_script_that_was_tried_in_the_games_folder_is_not_taken_for_the_game() {
+    let desk = game(&[("yr1_00", "あ")]);
+    edit(&desk, "yr1_00", "い;□LOD new");
+    edit(&desk, "new", "う;□END");
+    for (name, text) in [("yr1_00", "い\r\n□LOD new\r\n"), ("new", "え\r\n□END\r\n")] {
+        let copy = format!("game/{name}.txt");
+        desk.write_script(&copy, text);
+        desk.refuses("mitama release game mod -o mod.zip", &[&format!("{name}.txt"), "passes for"]);
+        std::fs::remove_file(desk.path(&copy)).unwrap();
+    }
+}
+
+#[test]
+fn a_trial_build_of_a_pak_does_not_lend() {
+    let desk = Desk::new();
+    desk.write("scenery/a.png", noise(1, 0, 0, 60).to_png());
+    desk.run("arc-pack scenery @/tropical/scenery.pak");
+    desk.write("mod/assets/scenery.pak/mine.png", noise(2, 0, 0, 60).to_png());
+    desk.run("mitama patch @/tropical mod -o patched");
+    let trial = desk.path("docs/sample/tropical/try.pak");
+    std::fs::rename(desk.path("patched/scenery.pak"), &trial).unwrap();
+    desk.run("mitama release @/tropical mod -o mod.zip");
+    std::fs::remove_file(trial).unwrap();
+    desk.run("mitama-apply mod.zip @/tropical");
+}
+
+#[test]
+fn a_mod_cannot_rely_on_what_lies_loose_in_its_makers_game() {
+    let desk = game(&[("yr1_00", "□BMP OLD;あ")]);
+    desk.write("pictures/A.bmp", noise(1, 0, 0, 9).to_bmp());
+    desk.run("arc-pack pictures game/mitama.arc");
+    ["A", "OLD", "MINE"].iter().for_each(|name| {
+        desk.write(&format!("game/{name}.bmp"), noise(2, 0, 0, 9).to_bmp());
+    });
+    desk.write_script("game/draft.txt", "い\r\n□END\r\n");
+    for (line, file) in [("□LOD draft", "`draft.txt`"), ("□BMP mine", "`MINE.bmp`")] {
+        edit(&desk, "yr1_00", &format!("□BMP OLD;あ;{line}"));
+        desk.exits(1, "mitama check game --mod mod");
+        desk.refuses("mitama release game mod -o mod.zip", &["yr1_00:3", file, "lies loose"]);
+    }
+    edit(&desk, "yr1_00", "□BMP OLD;あ;□BMP A;□BMP OLD");
+    desk.run("mitama release game mod -o mod.zip");
+}
+
+#[test]
+fn notes_among_the_scripts_stay_private() {
+    let desk = game(&[("yr1_00", "あ")]);
+    edit(&desk, "yr1_00", "い;□LOD plain");
+    edit(&desk, "plain", "命令のない場面");
+    edit(&desk, "notes", "Ask Bo for money");
+    edit(&desk, "todo", "Meet at the café");
+    let said = desk.exits(0, "mitama release game mod -o mod.zip").err;
+    assert!(said.contains("notes.txt") && said.contains("todo.txt"), "{said}");
+    assert!(!spells_out(&desk, "Bo"));
+    desk.run("mitama-apply mod.zip game");
+    assert_eq!(pages(&desk, "game"), ["い", "命令のない場面"]);
+}
+
+#[test]
+fn a_script_that_was_only_extracted_does_not_undo_the_loose_one_that_hides_it() {
+    let desk = game(&[("yr1_00", "あ;□LOD b"), ("b", "誤字")]);
+    desk.write_script("game/b.txt", "修正");
+    edit(&desk, "b", "誤字");
+    edit(&desk, "yr1_00", "い;□LOD b");
+    assert_eq!(pages(&desk, "game --mod mod"), ["い", "修正"]);
+    desk.run("mitama release game mod -o mod.zip");
+    std::fs::remove_file(desk.path("game/b.txt")).unwrap();
+    desk.run("mitama-apply mod.zip game");
+}

@@ -1,0 +1,102 @@
+//! The loose scripts in a game's folder that may be its owner's, and not its publisher's.
+
+use crate::game::Game;
+use crate::{Code, Problem};
+use mitama_game::Role;
+use mitama_routes::entry_points;
+use mitama_vm::{Op, Program, Target};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::path::Path;
+
+impl Game {
+    /// Those that other copies of the game lack, by the names of their files.
+    pub fn private_scripts(&self) -> BTreeMap<String, Role> {
+        let loose = self.engine.loose_scripts();
+        let drafts = self.drafts();
+        let private = |(script, path, role): (&str, &Path, &Role)| {
+            let role = match role {
+                Role::Own if drafts.contains(script) => Role::Stray,
+                Role::Own | Role::Overlay => return None,
+                Role::Extracted(_) | Role::Stray => role.clone(),
+            };
+            Some((name_of(path)?.into(), role))
+        };
+        loose.into_iter().filter_map(private).collect()
+    }
+
+    /// Those that the game under a mod plays from beside its archive.
+    pub fn overlays(&self) -> Vec<&Path> {
+        let loose = self.original.iter().flat_map(|original| original.engine.loose_scripts());
+        loose.filter(|(.., role)| **role == Role::Overlay).map(|(_, path, _)| path).collect()
+    }
+
+    pub fn overlays_warning(&self) -> Option<Problem> {
+        let overlays = self.overlays();
+        let others = match overlays.len() {
+            0 => return None,
+            1 => String::new(),
+            all => format!(", with the {} others like it", all - 1),
+        };
+        let message = format!(
+            "this is taken for a part of the game; if it is a draft of yours, move it out of the \
+             game's folder{others}"
+        );
+        Some(Problem::warning(Code::LooseScript, overlays[0].display().to_string(), message))
+    }
+
+    /// That players get new scripts which they cannot come to.
+    pub fn unloaded_note(&self) -> Option<String> {
+        let (program, original) = (self.program(), self.original.as_ref()?.program());
+        let loaded = loaded_from(program, self.starts().ok()?);
+        let unloaded = program.scripts().iter().enumerate().filter(|(index, script)| {
+            !loaded.contains(index) && original.script(&script.name).is_none()
+        });
+        let names = Vec::from_iter(unloaded.map(|(_, script)| &*script.name));
+        (program.dialect().loads_scripts && !names.is_empty()).then(|| {
+            format!(
+                "the zip has `{}`, which the game never loads; to keep a script from players, move it \
+                 out of `scripts`",
+                names.join("`, `")
+            )
+        })
+    }
+
+    /// In a game of loose scripts, those that nothing loads and that mostly repeat the others, as a
+    /// backup does. What only they load goes with them.
+    fn drafts(&self) -> BTreeSet<&str> {
+        let game = self.original.as_deref().unwrap_or(self);
+        if game.files.script_archive().is_some() || game.engine.loose_files().len() < 2 {
+            return BTreeSet::new();
+        }
+        let (program, catalog) = (game.program(), game.catalog());
+        let name = |script: usize| &*program.scripts()[script].name;
+        let sources =
+            |script: usize| catalog.entries_of(name(script)).iter().map(|one| &one.source);
+        let (openings, story) = (program.openings(), loaded_from(program, program.openings()));
+        let told = HashSet::<_>::from_iter(story.into_iter().flat_map(sources));
+        let is_draft = |&script: &usize| {
+            let repeats = sources(script).filter(|source| told.contains(source)).count();
+            let is_way_in = openings.contains(&script) || game.engine.is_replay(name(script));
+            !is_way_in && 2 * repeats > sources(script).count()
+        };
+        let (drafts, ways_in) = entry_points(program).into_iter().partition(is_draft);
+        let played = loaded_from(program, ways_in);
+        loaded_from(program, drafts).difference(&played).map(|&script| name(script)).collect()
+    }
+}
+
+/// These scripts, and all that they load.
+fn loaded_from(program: &Program, mut waiting: Vec<usize>) -> BTreeSet<usize> {
+    let mut loaded = BTreeSet::from_iter(waiting.iter().copied());
+    while let Some(script) = waiting.pop() {
+        let targets =
+            program.ops()[program.scripts()[script].ops.clone()].iter().flat_map(Op::targets);
+        let scripts = targets.filter_map(Target::address).map(|to| program.sources()[to].script);
+        waiting.extend(scripts.filter(|&script| loaded.insert(script)));
+    }
+    loaded
+}
+
+pub(crate) fn name_of(path: &Path) -> Option<&str> {
+    path.file_name()?.to_str()
+}
