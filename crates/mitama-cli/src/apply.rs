@@ -82,7 +82,9 @@ fn apply(patch: &Path, game: &Path, pause: impl FnOnce()) -> Result<Outcome> {
         pause();
     }
     let outcome = package.apply(game).map_err(refusal)?;
-    let verdict = if outcome.is_empty() {
+    let verdict = if package.is_empty() {
+        "This patch has no changes in it, so tell the people who made it."
+    } else if outcome.is_empty() {
         "The game has this patch already, so nothing was changed."
     } else {
         "The patch is installed, and you can start the game.\n\

@@ -13,6 +13,9 @@ use std::path::{Path, PathBuf};
 /// Larger scripts are parsed one at a time, so that memory does not grow with the number of cores.
 const LARGEST_IN_PARALLEL: u64 = 1 << 20;
 
+/// The script of the shop demo, as its `mitama.ini` names it until somebody changes that.
+pub const DEMO_SCRIPT: &str = "mitamademo";
+
 /// One of a game's scripts.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -150,6 +153,7 @@ impl Candidates<'_> {
                         Role::Extracted(entry.origin.clone())
                     }
                     Some(_) => Role::Overlay,
+                    None if file.name == DEMO_SCRIPT => Role::Own,
                     None if !is_loaded && (!only_scripts_here || is_named_as_copy(&file.name)) => {
                         Role::Stray
                     }

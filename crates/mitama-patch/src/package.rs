@@ -46,6 +46,11 @@ impl Package {
         package
     }
 
+    /// Whether it changes no file.
+    pub fn is_empty(&self) -> bool {
+        self.manifest.deltas().next().is_none() && self.manifest.table.is_none()
+    }
+
     /// Eight hex digits that tell this release of a translation from any other.
     pub fn fingerprint(&self) -> String {
         let described =

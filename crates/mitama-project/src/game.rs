@@ -101,8 +101,7 @@ impl Game {
     /// This game, or the one that it is a mod of, with these scripts laid over it.
     pub fn modded(self: &Arc<Self>, scripts: &[File]) -> Result<Arc<Self>, Error> {
         let original = self.original.as_ref().unwrap_or(self);
-        let encoding = self.options.encoding.unwrap_or(Encoding::CP932);
-        let Some(files) = original.engine.modded(&original.files, scripts, encoding)? else {
+        let Some(files) = original.engine.modded(&original.files, scripts, self.encoding())? else {
             return Ok(original.clone());
         };
         Ok(Arc::new(Self {
@@ -116,6 +115,11 @@ impl Game {
             times: original.times.clone(),
             derived: Derived::default(),
         }))
+    }
+
+    /// That of its text files, unless one has a byte-order mark.
+    pub fn encoding(&self) -> Encoding {
+        self.options.encoding.unwrap_or(Encoding::CP932)
     }
 
     pub fn differences(&self) -> &Differences {

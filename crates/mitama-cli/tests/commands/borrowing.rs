@@ -200,7 +200,7 @@ fn the_games_own_sound_is_not_given_away_after_a_trip_through_an_editor() {
     desk.run("arc-extract @/game/bgm.arc out --convert");
     desk.run("arc-extract @/game/bgm.arc before");
     let mut music = desk.read("out/S001.wav");
-    desk.write("mod/assets/bgm.arc/S001_orig.wav", &music);
+    desk.write("mod/assets/bgm.arc/S001b.wav", &music);
     desk.write("mod/assets/se.arc/SE001.wav", &music);
     desk.run("mitama release @/game mod -o mod.zip");
     assert!(data_of(&desk).len() < 100);
@@ -213,7 +213,7 @@ fn the_games_own_sound_is_not_given_away_after_a_trip_through_an_editor() {
     desk.run("mitama-apply mod.zip @/game");
     assert!(desk.read("patched/bgm.arc") == desk.read("docs/sample/game/bgm.arc"));
     desk.run("arc-extract @/game/bgm.arc after");
-    assert!(desk.read("after/S001_orig.xa") == desk.read("before/S001.xa"));
+    assert!(desk.read("after/S001b.xa") == desk.read("before/S001.xa"));
     assert!(desk.read("after/S002.xa") != desk.read("before/S001.xa"));
 }
 

@@ -200,11 +200,64 @@ fn tropical_kiss_is_modded_through_its_listing() {
         listing.replace("\"g_lemon = 1\"", "\"g_lemon = 2\"").replace("いらっしゃい。", "まいど。"),
     );
     assert!(desk.run("mitama check @/tropical --mod mod").contains("lost: 1 ending at secret:"));
-    desk.run("mitama release @/tropical mod -o mod.zip");
+    desk.write("mod/scripts/plans.txt", "More lemons");
+    assert!(desk.exits(0, "mitama release @/tropical mod -o mod.zip").err.contains("plans.txt"));
     desk.run("mitama-apply mod.zip @/tropical");
     assert!(pages(&desk, "@/tropical --route 1")[0].starts_with("まいど。"));
     desk.run("mitama-apply @/tropical --undo");
 
     desk.write("mod/scripts/Scenario.tsa", listing + "jump \"nowhere\"\n");
     desk.refuses("mitama play @/tropical --mod mod", &["Scenario.tsa:", "`nowhere`"]);
+}
+
+#[test]
+fn a_file_that_a_merge_or_an_editor_has_spoilt_is_refused() {
+    let cases = [
+        (
+            "yr1_00",
+            "あ;<<<<<<< HEAD;い;=======;う;>>>>>>> bob",
+            "yr1_00.txt:2: this marks a conflict",
+        ),
+        // Python's `cp932` codec makes this of `□END` in UTF-8.
+        ("yr1_00", "あ;笆｡END", "yr1_00.txt:2: this file was UTF-8"),
+        ("yr1_00.txt", "あ;□END", "ends in .txt twice"),
+    ];
+    for (name, text, cause) in cases {
+        let desk = game(&[("yr1_00", "あ;□END")]);
+        edit(&desk, name, text);
+        desk.refuses("mitama release game mod -o mod.zip", &[cause]);
+    }
+}
+
+#[test]
+fn a_name_that_is_pasted_from_a_command_is_one_that_the_engine_finds() {
+    let desk = Desk::new();
+    edit(&desk, "yr1_04", "□ＬＯＤ　ＮＥＷ");
+    edit(&desk, "ＮＥＷ", "□ＢＭＰ　ＣＧ０２;あ;□ＥＮＤ");
+    desk.run("mitama patch @/game mod -o patched");
+    assert!(desk.run("arc-extract patched/text.arc --list").contains("new.txt"));
+    let picture = desk.read("docs/sample/mod/assets/mitama.arc/CG02.png");
+    desk.write("mod/assets/mitama.arc/ＣＧ０２.png", picture);
+    desk.refuses("mitama patch @/game mod -o patched", &["will look for `CG02.bmp`"]);
+}
+
+#[test]
+fn a_battle_file_may_be_saved_as_a_script_may() {
+    let desk = Desk::new();
+    desk.write("mod/assets/battle.arc/cat.pty", "\u{FEFF}\"黒猫\"\n");
+    desk.write("mod/assets/battle.arc/dog.chr", "\"犬\"\n");
+    assert!(!desk.exits(0, "mitama patch @/game mod -o patched").err.contains("wrap"));
+    desk.run("arc-extract patched/battle.arc out");
+    let files = ["out/cat.pty", "out/dog.chr"].map(|path| desk.read(path));
+    assert_eq!(files, [&b"\"\x8D\x95\x94L\"\r\n"[..], b"\"\x8C\xA2\"\r\n"]);
+    desk.write("mod/assets/battle.arc/dog.chr", "\"犬\"\n\"é\"");
+    desk.refuses("mitama patch @/game mod -o patched", &["dog.chr:2", "`é`"]);
+}
+
+#[test]
+fn an_empty_patch_is_not_said_to_be_installed() {
+    let desk = game(&[("yr1_00", "あ")]);
+    edit(&desk, "yr1_00", "あ");
+    assert!(desk.exits(0, "mitama release game mod -o mod.zip").err.contains("no script differs"));
+    assert!(desk.run("mitama-apply mod.zip game").contains("has no changes"));
 }

@@ -68,19 +68,18 @@ fn so_does_an_installed_release_that_the_next_would_not_touch() {
 }
 
 #[test]
-fn the_list_of_builds_is_of_version_1_and_a_build_does_without_it() {
+fn stamps_of_version_1_count_and_a_build_does_without_them() {
     let desk = Desk::new();
     // The CRC-32 of these digits is the standard's own example.
     desk.write("game/YR1_00.txt", "123456789");
     edit(&desk, "yr1_00", "あ");
-    let list = r#"{"version":1}
-{"built":{"name":"yr1_00.txt","size":9,"crc32":3421780262}}
-{"orig"#;
-    desk.write("mod/mitama-history/builds/checksums.jsonl", list);
+    desk.write("mod/mitama-history/builds-v1/built_yr1_00.txt_9_cbf43926", "");
     desk.refuses("mitama release game mod -o mod.zip", &["YR1_00.txt", "trial build"]);
+    desk.write("game/YR1_00.txt", "987654321");
+    desk.run("mitama release game mod -o mod.zip");
 
-    std::fs::remove_dir_all(desk.path("mod/mitama-history/builds")).unwrap();
-    desk.write("mod/mitama-history/builds", "in the way");
+    std::fs::remove_dir_all(desk.path("mod/mitama-history/builds-v1")).unwrap();
+    desk.write("mod/mitama-history/builds-v1", "in the way");
     assert!(desk.exits(0, "mitama patch game mod -o patched").err.contains("cannot tell"));
 }
 
@@ -113,14 +112,39 @@ fn a_loose_script_that_the_archive_cannot_do_without_is_the_games() {
 }
 
 #[test]
-fn a_new_script_that_was_tried_beside_the_demo_is_not_taken_for_the_demos() {
+fn a_script_that_was_tried_in_the_demo_is_not_taken_for_the_demos() {
     let desk = Desk::new();
-    desk.write("game/mitama.ini", "demo");
-    desk.write_script("game/demo.txt", "あ\r\n□END\r\n");
+    desk.write("game/mitama.ini", "mitamademo");
+    desk.write_script("game/mitamademo.txt", "あ\r\n□END\r\n");
     desk.write_script("game/new.txt", "い\r\n□END\r\n");
-    edit(&desk, "demo", "あ;□LOD new");
+    edit(&desk, "mitamademo", "あ;□LOD new");
     edit(&desk, "new", "い;□END");
     desk.refuses("mitama release game mod -o mod.zip", &["new.txt", "passes for"]);
+    desk.write("game/mitama.ini", "new");
+    desk.refuses("mitama release game mod -o mod.zip", &["mitama.ini: this names `new`"]);
+}
+
+#[test]
+fn working_files_among_the_assets_stay_private() {
+    let desk = Desk::new();
+    let private = ["CG02.psd", "notes.txt", "bg001.jpg", "CG02_old.bmp", "Backup-CG02.bmp"];
+    for name in private.into_iter().chain(["CG02s.bmp"]) {
+        desk.write(
+            &format!("docs/sample/mod/assets/mitama.arc/{name}"),
+            noise(1, 0, 0, 9).to_bmp(),
+        );
+    }
+    let released = desk.exits(0, "mitama release @/game @/mod -o mod.zip").err;
+    assert!(released.contains("adds `CG02s.bmp`, which no script"), "{released}");
+    for said in [desk.exits(0, "mitama check @/game --mod @/mod").err, released] {
+        assert!(
+            private.iter().all(|name| said.contains(&format!("`{name}` is left out"))),
+            "{said}"
+        );
+    }
+    let before = desk.run("arc-extract @/game/mitama.arc --list").lines().count();
+    desk.run("mitama-apply mod.zip @/game");
+    assert_eq!(desk.run("arc-extract @/game/mitama.arc --list").lines().count(), before + 2);
 }
 
 #[test]
@@ -226,7 +250,7 @@ fn notes_among_the_scripts_stay_private() {
     edit(&desk, "yr1_00", "い;□LOD plain");
     edit(&desk, "plain", "命令のない場面");
     edit(&desk, "notes", "Ask Bo for money");
-    edit(&desk, "todo", "Meet at the café");
+    edit(&desk, "todo", "Meet at the café;□ BMP to be redrawn");
     let said = desk.exits(0, "mitama release game mod -o mod.zip").err;
     assert!(said.contains("notes.txt") && said.contains("todo.txt"), "{said}");
     assert!(!spells_out(&desk, "Bo"));

@@ -58,8 +58,9 @@ impl Workspace {
         }
         let beside = self.game.files.source().list().unwrap_or_default();
         files.extend(plan.table_file(|name| beside.get(name))?);
-        let notes =
-            styled.notes.into_iter().chain(self.drafts_note(&progress.iter().sum())).collect();
+        // The style is that of a translation, which a mod may do without.
+        let mut notes = if self.has_translation_files() { styled.notes } else { Vec::new() };
+        notes.extend(self.drafts_note(&progress.iter().sum()));
         let patched = problems.iter().find(|problem| problem.code == Code::LooksPatched);
         let as_error = |one: &Problem| Problem::error(one.code, one.at.clone(), &one.message);
         let mut release_errors = Vec::from_iter(patched.map(as_error));
@@ -100,9 +101,9 @@ impl Workspace {
             drafts.push(draft.finish()?);
         }
         output.commit_all(drafts, Keep::Foreign)?;
-        let built = Vec::from_iter(patch.plan.files.keys().chain(patch.plan.archives.keys()));
+        let built = patch.plan.files.keys().chain(patch.plan.archives.keys());
         let mut problems = self.left_over(patch, folder, &there);
-        problems.extend(self.note_build(folder, &built));
+        problems.extend(self.stamp_build(folder, built));
         Ok(problems)
     }
 

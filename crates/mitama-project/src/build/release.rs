@@ -6,6 +6,7 @@ use crate::workspace::{Workspace, decode};
 use crate::{Error, Patch, Progress};
 use mitama_cp932::{CharacterTable, Scheme};
 use mitama_files::{File, Keep, Listing, Output};
+use mitama_game::assets::key;
 use mitama_pack::Archive;
 use mitama_patch::{APPLIER, About, Change, Injector, Package, READER};
 use std::path::{Path, PathBuf};
@@ -72,6 +73,7 @@ impl Workspace {
         let others = [
             lenders_note(&package, &changes),
             self.game.unloaded_note(),
+            self.unused_note(),
             blank,
             nameless,
             no_applier,
@@ -117,6 +119,21 @@ impl Workspace {
             return Err(refused("the setting `readme` names this file, which is not there".into()));
         }
         decode(&mitama_files::read(path)?).map(Some).map_err(refused)
+    }
+
+    /// That players get new pictures and sounds for which no script asks.
+    fn unused_note(&self) -> Option<String> {
+        let added = self.edited_assets().archives.iter().flat_map(|(_, edits)| &edits.added);
+        let (mut paths, used) =
+            (Vec::from_iter(added.map(|(path, _)| &**path)), self.game.used_assets());
+        paths.retain(|path| !used.contains(&key(path)));
+        (!paths.is_empty()).then(|| {
+            format!(
+                "the zip adds `{}`, which no script names; to keep a file from players, move it out of \
+                 the assets",
+                paths.join("`, `")
+            )
+        })
     }
 
     fn settings_left_out(&self, patch: &Patch) -> Option<String> {

@@ -65,6 +65,9 @@ pub(crate) trait Engine: Debug + Send + Sync {
     /// Fills in the engine's name, its words, and what bears on each assumption about it.
     fn describe(&self, program: &Program, oddities: &Oddities, survey: &mut Survey);
 
+    /// Which of the files that [made this mod](Self::modded) are no part of it.
+    fn unread<'f>(&self, files: &'f [File]) -> Vec<&'f File>;
+
     /// Each script that is a file of its own: its name, that file, and what it is to the game.
     fn loose_scripts(&self) -> Vec<(&str, &Path, &Role)> {
         Vec::new()

@@ -50,13 +50,9 @@ impl ScriptFolder {
 
     /// The files that are no part of the modded `game`, each with the rule that it breaks.
     pub fn passed_over_by(mut self, game: &Game) -> Vec<(PathBuf, &'static str)> {
-        let is_absent = |path: &&Path| {
-            let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-            extension(path) == "txt" && game.program().script(&stem).is_none()
-        };
-        let notes = self.scripts.iter().map(File::path).filter(is_absent);
-        let rule = "no script loads it, and it has no command or looks like a backup";
-        self.passed_over.extend(notes.map(|path| (path.into(), rule)));
+        let unread = game.engine.unread(&self.scripts).into_iter();
+        let rule = "it looks like a note or a backup, and nothing in the mod uses it";
+        self.passed_over.extend(unread.map(|file| (file.path().into(), rule)));
         self.passed_over
     }
 

@@ -2,7 +2,7 @@
 
 use crate::game::Game;
 use crate::{Code, Problem};
-use mitama_game::Role;
+use mitama_game::{DEMO_SCRIPT, Role};
 use mitama_routes::entry_points;
 use mitama_vm::{Op, Program, Target};
 use std::collections::{BTreeMap, BTreeSet, HashSet};
@@ -42,6 +42,17 @@ impl Game {
              game's folder{others}"
         );
         Some(Problem::warning(Code::LooseScript, overlays[0].display().to_string(), message))
+    }
+
+    /// A modder tries a script in the demo by naming it in `mitama.ini`.
+    pub fn redirected_demo(&self) -> Option<Problem> {
+        let opening = self.files.demo_script().filter(|&name| name != DEMO_SCRIPT)?;
+        let message = format!(
+            "this names `{opening}`, and players' copies name `{DEMO_SCRIPT}`: put that back"
+        );
+        self.program()
+            .script(DEMO_SCRIPT)
+            .map(|_| Problem::warning(Code::LooksPatched, "mitama.ini", message))
     }
 
     /// That players get new scripts which they cannot come to.

@@ -12,8 +12,7 @@ impl Game {
     /// An error for each use of a loose file that the original never uses.
     pub(super) fn strays(&self, original: &Self, assets: &Assets) -> Vec<Finding> {
         let program = self.program();
-        let used = original.program().ops().iter().filter_map(Op::asset);
-        let used = HashSet::<_>::from_iter(used.map(|(_, name)| key(name)));
+        let used = original.used_assets();
         let loose = self.engine.loose_scripts().into_iter();
         let strays = loose.filter(|(.., role)| **role == Role::Stray);
         let strays = HashSet::<_>::from_iter(strays.filter_map(|(name, ..)| program.script(name)));

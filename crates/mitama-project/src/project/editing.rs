@@ -152,13 +152,15 @@ impl Project {
         self.workspace_mut().dismiss(missing)
     }
 
-    /// What may make [a mod's check](Self::check_mod) mislead: a file of the team's that is not read, or a
+    /// What may make [a mod's check](Self::check_mod) mislead: a file of the team's that is left out or odd, or a
     /// game that is not untouched.
     pub fn doubts_about_mod(&self) -> impl Iterator<Item = &Problem> {
         let is_doubt = |problem: &&Problem| {
             matches!(problem.code, Code::NotRead | Code::LooksPatched | Code::LooseScript)
         };
-        self.workspace().problems().iter().filter(is_doubt)
+        let assets = self.workspace().edited_assets().problems.iter();
+        let problems = self.workspace().problems().iter().filter(is_doubt);
+        problems.chain(assets.filter(|problem| !problem.is_error()))
     }
 
     /// What keeps the translation's files from being read whole.

@@ -1,17 +1,17 @@
 //! A team's edited pictures and sounds, as edits of the game's archives.
 
+use super::additions;
+use super::folder::label;
 use crate::Code;
 use crate::error::Error;
 use crate::game::Game;
+use crate::mods::Encoder;
 use mitama_files::{File, Listing, children, extension};
-use mitama_game::assets::key;
-use mitama_game::{Assets, is_named_as_copy};
+use mitama_game::Assets;
 use mitama_l10n::Problem;
 use mitama_pack::{Archive, Edits};
 use mitama_routes::nearest;
-use mitama_stage::{HEIGHT, Picture, WIDTH};
-use mitama_vm::Op;
-use std::collections::{HashMap, HashSet};
+use mitama_script::Script;
 use std::path::Path;
 
 /// The folder that is used unless the settings name another.
@@ -88,10 +88,11 @@ impl EditedAssets {
         match Archive::open(file.clone())
             .and_then(|archive| edits_from(&archive, subfolder, files, game))
         {
-            Ok((edits, warnings)) => {
-                let warning = |message| Problem::warning(Code::Asset, &*name, message);
-                self.problems.extend(warnings.into_iter().map(warning));
-                self.archives.push((file.clone(), edits));
+            Ok((edits, problems)) => {
+                if !problems.iter().any(Problem::is_error) {
+                    self.archives.push((file.clone(), edits));
+                }
+                self.problems.extend(problems);
             }
             Err(errors) => {
                 let error = |line| Problem::error(Code::Asset, &*name, line);
@@ -106,50 +107,42 @@ fn edits_from(
     folder: &Path,
     files: &Listing,
     game: &Game,
-) -> Result<(Edits, Vec<String>), mitama_pack::Error> {
+) -> Result<(Edits, Vec<Problem>), mitama_pack::Error> {
     let (mut edits, packed) = archive.edits_from(folder)?;
-    let paths = Vec::from_iter(archive.paths());
-    let mut warnings = Vec::from_iter(packed.warnings.iter().map(ToString::to_string));
-    let is_used = |path: &str| {
-        let file = key(path.rsplit('/').next().unwrap_or(path));
-        game.program().ops().iter().filter_map(Op::asset).any(|(_, name)| key(name) == file)
-    };
-    let copies = edits.added.extract_if(.., |(path, _)| is_named_as_copy(path) && !is_used(path));
-    warnings.extend(copies.map(|(path, _)| {
-        format!("`{path}` is left out, since it is named as a copy is and no script uses it")
-    }));
-    warnings.extend(odd_additions(&edits, &paths));
-    warnings.extend(edits.added.iter().filter_map(|(path, data)| too_large(path, data)));
-    let hiding = edits.replaced.keys().filter_map(|&index| files.get(&paths[index]));
-    warnings.extend(hiding.map(|loose| {
-        format!("the game reads the loose file `{}` in place of your edit; move it out of the game's folder", loose.name())
-    }));
-    Ok((edits, warnings))
-}
-
-/// What was meant to replace an entry, or is an artist's working file, would go out to every player.
-fn odd_additions(edits: &Edits, paths: &[String]) -> Vec<String> {
-    let kind = |path: &str| extension(Path::new(path));
-    let kinds = HashSet::<_>::from_iter(paths.iter().map(|path| kind(path)));
-    let by_name = HashMap::<_, _>::from_iter(paths.iter().map(|path| (key(path), path)));
-    let oddity = |(path, _): &(String, _)| {
-        match by_name.get(&key(path)) {
-        Some(namesake) => Some(format!("`{path}` is added as a new file; to replace `{namesake}`, put it in that folder")),
-        None => (!kinds.contains(&kind(path))).then(|| {
-            format!("`{path}` is added, but the archive has no other file of its kind; if it is a working file, move it out")
-        }),
+    let (name, paths) =
+        (folder.file_name().unwrap_or_default().to_string_lossy(), Vec::from_iter(archive.paths()));
+    let warning = |message: String| Problem::warning(Code::Asset, &*name, message);
+    let mut problems = Vec::from_iter(packed.warnings.iter().map(ToString::to_string).map(warning));
+    problems.extend(additions::review(&mut edits.added, &name, &paths, game));
+    for (&index, data) in &mut edits.replaced {
+        let path = folder.join(&paths[index]);
+        problems.extend(encode_battle_file(data, &path, || archive.read(index).ok(), game));
+        problems.extend(files.get(&paths[index]).map(|loose| {
+            warning(format!(
+                "the game reads the loose file `{}` in place of your edit; move it out of the game's folder",
+                loose.name()
+            ))
+        }));
     }
-    };
-    edits.added.iter().filter_map(oddity).collect()
+    for (path, data) in &mut edits.added {
+        problems.extend(encode_battle_file(data, &folder.join(path), || None, game));
+    }
+    Ok((edits, problems))
 }
 
-/// A replacement is compared with its original, but a new picture has none.
-fn too_large(path: &str, bmp: &[u8]) -> Option<String> {
-    let picture = Picture::from_bmp(bmp).ok()?;
-    let (width, height) = (picture.width(), picture.height());
-    (width > WIDTH || height > HEIGHT).then(|| {
-        format!(
-            "`{path}` has {width} × {height} pixels, and the screen shows only {WIDTH} × {HEIGHT}"
-        )
-    })
+/// A battle file is text, and so may be saved in all the ways that a script may.
+fn encode_battle_file(
+    data: &mut Vec<u8>,
+    path: &Path,
+    original: impl FnOnce() -> Option<Vec<u8>>,
+    game: &Game,
+) -> Vec<Problem> {
+    if !matches!(&*extension(path), "pty" | "chr") {
+        return Vec::new();
+    }
+    let (encoding, characters) = (game.encoding(), game.files.characters());
+    let mut original = original().map(|bytes| Script::parse_as(bytes, encoding));
+    original.iter_mut().for_each(|script| script.set_characters(characters));
+    let encoder = Encoder { original: original.as_ref(), encoding, characters };
+    encoder.encode(data, &label(path)).map(|encoded| *data = encoded).err().unwrap_or_default()
 }

@@ -1,5 +1,6 @@
 //! A team's folder: its translation, settings, glossary, assets and history.
 
+mod additions;
 mod assets;
 mod builds;
 mod folder;

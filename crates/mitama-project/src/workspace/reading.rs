@@ -174,6 +174,10 @@ impl Workspace {
         self.origin.as_ref()?.0.home().filter(|home| home.is_dir())
     }
 
+    pub fn has_translation_files(&self) -> bool {
+        !self.reading.contents.files.is_empty()
+    }
+
     pub fn has_scripts_folder(&self) -> bool {
         self.reading.contents.scripts.is_some()
     }
@@ -247,7 +251,11 @@ impl Workspace {
             });
             let mut problems = self.translation().problems();
             problems.extend(self.reading.contents.problems.iter().cloned().chain(unwritten));
-            problems.extend(self.patched_game().into_iter().chain(self.game.overlays_warning()));
+            problems.extend(
+                [self.patched_game(), self.game.redirected_demo(), self.game.overlays_warning()]
+                    .into_iter()
+                    .flatten(),
+            );
             problems.extend(self.missing().iter().map(Missing::problem));
             problems.extend(self.overtaken().problems(self.translation()));
             problems

@@ -10,12 +10,14 @@ use crate::Error;
 use crate::survey::Survey;
 use crate::survey::files::Oddities;
 use mitama_cp932::Census;
+use mitama_cp932::names::key;
 use mitama_files::File;
 use mitama_game::{Origin, Role, ScriptFile};
 use mitama_l10n::{Catalog, Problem, Style, Translation};
 use mitama_script::{Code, Encoding, Script, Token};
 use mitama_vm::Program;
 use rayon::prelude::*;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -88,6 +90,11 @@ impl Engine for Mitama {
     ) -> Result<Option<mitama_game::Game>, Error> {
         let scripts = modding::changed_scripts(&self.scripts, files, encoding, game)?;
         Ok((!scripts.is_empty()).then(|| game.with_scripts(scripts)).transpose()?)
+    }
+
+    fn unread<'f>(&self, files: &'f [File]) -> Vec<&'f File> {
+        let names = HashSet::<_>::from_iter(self.scripts.iter().map(|file| key(&file.name)));
+        files.iter().filter(|file| !names.contains(&key(&modding::stem(file)))).collect()
     }
 
     fn round_trips(&self) -> Vec<(&str, bool)> {

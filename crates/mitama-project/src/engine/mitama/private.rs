@@ -9,7 +9,10 @@ use mitama_script::{Encoding, Script};
 use rayon::prelude::*;
 use std::collections::{HashMap, HashSet};
 
-/// A new file is private if nothing loads it, and it has no command or is a backup.
+/// A note may quote a command, so its name counts too.
+const NOTE_WORDS: [&str; 5] = ["notes", "todo", "readme", "memo", "メモ"];
+
+/// A new file is private if nothing loads it, and it is a note or a backup.
 pub(super) fn without_private<'f>(
     own: &[ScriptFile],
     files: &'f [File],
@@ -28,10 +31,12 @@ pub(super) fn without_private<'f>(
     let mut all = own.clone();
     all.extend(theirs.iter().map(|(name, script)| (name.clone(), script)));
 
-    let is_private = |name: &str, script: &Script| {
-        let mut namesakes = shorter_names(name).flat_map(|name| [own.get(name), all.get(name)]);
-        !script.has_command() || namesakes.any(|other| other.is_some_and(|it| repeats(script, it)))
+    let is_backup = |name: &str, script: &Script| {
+        let namesakes = shorter_names(name).flat_map(|name| [own.get(name), all.get(name)]);
+        // With `.txt` twice, it is meant as that script.
+        extension(name) != "txt" && namesakes.flatten().any(|other| repeats(script, other))
     };
+    let is_private = |name: &str, script: &Script| is_note(name, script) || is_backup(name, script);
     let new = theirs.iter().filter(|(name, _)| !own.contains_key(name));
     let mut private = HashSet::<_>::from_iter(
         new.filter(|(name, script)| is_private(name, script)).map(|(name, _)| name.as_str()),
@@ -43,6 +48,11 @@ pub(super) fn without_private<'f>(
         waiting.extend(loaded.map(|name| all[&name]));
     }
     Ok(files.iter().filter(|file| !is_script(file) || !private.contains(&*name(file))).collect())
+}
+
+fn is_note(name: &str, script: &Script) -> bool {
+    let mut words = name.split(|character: char| !character.is_alphabetic());
+    !script.has_command() || words.any(|word| NOTE_WORDS.contains(&word))
 }
 
 /// A backup is named after its script, as in `yr1_02_old`, `yr1_02.bak` or `old_yr1_02`.

@@ -84,6 +84,10 @@ impl Engine for TropicalKiss {
         Ok(scenario.map(|scenario| game.with_scenario(scenario)).transpose()?)
     }
 
+    fn unread<'f>(&self, files: &'f [File]) -> Vec<&'f File> {
+        modding::listings_and_notes(files).1
+    }
+
     fn round_trips(&self) -> Vec<(&str, bool)> {
         Vec::from_iter(self.readable().map(|scenario| {
             let text = listing::print(scenario, Detail::Exact);

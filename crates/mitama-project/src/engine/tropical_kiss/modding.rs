@@ -19,13 +19,16 @@ pub(super) fn changed_scenario(own: &Scenario, files: &[File]) -> Result<Option<
             message,
         )])
     };
-    let file = match files {
+    let file = match listings_and_notes(files).0[..] {
         [] => return Ok(None),
         [file] => file,
         [first, second, ..] => {
             return Err(refused(
                 second,
-                format!("a mod of this game is one listing, and `{}` is there too", first.name()),
+                format!(
+                    "a mod of this game is one listing, and `{}` is there too: move one of them out",
+                    first.name()
+                ),
             ));
         }
     };
@@ -54,6 +57,13 @@ pub(super) fn changed_scenario(own: &Scenario, files: &[File]) -> Result<Option<
         .map(|one| (one.opcode, one.argument))
         .eq(scenario.instructions().map(|one| (one.opcode, one.argument)));
     Ok((!is_same).then_some(scenario))
+}
+
+/// A listing may end in `.txt`, but beside one that is named as a listing, such a file is a note.
+pub(super) fn listings_and_notes(files: &[File]) -> (Vec<&File>, Vec<&File>) {
+    let is_listing = |file: &File| file.name().to_lowercase().contains(".tsa");
+    let has_listing = files.iter().any(is_listing);
+    files.iter().partition(|file| is_listing(file) || !has_listing)
 }
 
 /// Adds what a listing that is not exact leaves out: the bytes of each formula that the game has too,

@@ -1,0 +1,85 @@
+//! The files in `assets/` that replace nothing. An artist's working files lie among them, and would
+//! otherwise go out to every player.
+
+use crate::game::Game;
+use crate::{Code, Problem};
+use mitama_files::extension;
+use mitama_game::assets::{key, stem};
+use mitama_game::is_named_as_copy;
+use mitama_script::narrow;
+use mitama_stage::{HEIGHT, Picture, WIDTH};
+use mitama_vm::Op;
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+
+/// What one of the games reads, whether or not an archive has any yet, and raw data, which no editor leaves.
+const KINDS: [&str; 13] =
+    ["bmp", "hse", "png", "xa", "wav", "ogg", "pty", "chr", "mpg", "wmv", "avi", "bin", "dat"];
+
+/// What people put in the name of a version that they keep.
+const BACKUP_WORDS: [&str; 8] =
+    ["old", "bak", "backup", "orig", "original", "copy", "draft", "wip"];
+
+impl Game {
+    /// The [`key`] of each picture, sound and party that a script names.
+    pub fn used_assets(&self) -> HashSet<String> {
+        self.program().ops().iter().filter_map(Op::asset).map(|(_, name)| key(name)).collect()
+    }
+}
+
+/// Takes the working files out of what is `added` to an archive that has these `paths`.
+pub(super) fn review(
+    added: &mut Vec<(String, Vec<u8>)>,
+    archive: &str,
+    paths: &[String],
+    game: &Game,
+) -> Vec<Problem> {
+    let (used, is_arc) = (game.used_assets(), extension(Path::new(archive)) == "arc");
+    let held = HashSet::<_>::from_iter(paths.iter().map(|path| extension(Path::new(path))));
+    let namesakes = HashMap::<_, _>::from_iter(paths.iter().map(|path| (key(path), path)));
+    let mut problems = Vec::new();
+    added.retain(|(path, data)| {
+        let (kind, is_used) = (extension(Path::new(path)), used.contains(&key(path)));
+        let mut warn = |what: String| {
+            problems.push(Problem::warning(Code::Asset, archive, format!("`{path}` {what}")))
+        };
+        if !held.contains(&kind) && !KINDS.contains(&&*kind) {
+            warn(
+                "is left out as a working file; to use a picture or a sound, save it as PNG or WAV"
+                    .into(),
+            );
+            return false;
+        }
+        if !is_used && is_named_as_backup(path) {
+            warn("is left out, since it is named as a backup is and no script uses it".into());
+            return false;
+        }
+        if let Some(excess) = too_large(data) {
+            warn(excess);
+        }
+        if is_arc && is_used && narrow(path) != *path {
+            let message = format!("the game will look for `{}`: rename `{path}` so", narrow(path));
+            problems.push(Problem::error(Code::Asset, archive, message));
+        } else if let Some(namesake) = namesakes.get(&key(path)) {
+            warn(format!(
+                "is added as a new file; to replace `{namesake}`, give it that name and folder"
+            ));
+        }
+        true
+    });
+    problems
+}
+
+fn is_named_as_backup(path: &str) -> bool {
+    let name = stem(path).to_lowercase();
+    is_named_as_copy(path) || name.split(['_', '-', '.']).any(|word| BACKUP_WORDS.contains(&word))
+}
+
+/// A replacement is compared with its original, but a new picture has none.
+fn too_large(bmp: &[u8]) -> Option<String> {
+    let picture = Picture::from_bmp(bmp).ok()?;
+    let (width, height) = (picture.width(), picture.height());
+    (width > WIDTH || height > HEIGHT).then(|| {
+        format!("has {width} × {height} pixels, and the screen shows only {WIDTH} × {HEIGHT}")
+    })
+}
