@@ -10,7 +10,6 @@ use mitama_script::narrow;
 use mitama_stage::{HEIGHT, Picture, WIDTH};
 use mitama_vm::Op;
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
 
 /// What one of the games reads, whether or not an archive has any yet, and raw data, which no editor leaves.
 const KINDS: [&str; 13] =
@@ -34,39 +33,47 @@ pub(super) fn review(
     paths: &[String],
     game: &Game,
 ) -> Vec<Problem> {
-    let (used, is_arc) = (game.used_assets(), extension(Path::new(archive)) == "arc");
-    let held = HashSet::<_>::from_iter(paths.iter().map(|path| extension(Path::new(path))));
+    let used = game.used_assets();
+    let held = HashSet::<_>::from_iter(paths.iter().map(extension));
     let namesakes = HashMap::<_, _>::from_iter(paths.iter().map(|path| (key(path), path)));
+    let why_left_out = |path: &str| {
+        if !held.contains(&extension(path)) && !KINDS.contains(&&*extension(path)) {
+            Some(
+                "is left out as a working file; to use a picture or a sound, save it as PNG or WAV",
+            )
+        } else if !used.contains(&key(path)) && is_named_as_backup(path) {
+            Some("is left out, since it is named as a backup is and no script uses it")
+        } else {
+            None
+        }
+    };
+    let oddity = |path: &str| {
+        match namesakes.get(&key(path)) {
+        Some(namesake) => Some(format!(
+            "is added as a new file; to replace `{namesake}`, give it that name and folder"
+        )),
+        None => (!held.contains(&extension(path))).then(|| {
+            "is added, but the archive has no other file of its kind; if it is a working file, move it out".into()
+        }),
+    }
+    };
+
     let mut problems = Vec::new();
-    added.retain(|(path, data)| {
-        let (kind, is_used) = (extension(Path::new(path)), used.contains(&key(path)));
-        let mut warn = |what: String| {
-            problems.push(Problem::warning(Code::Asset, archive, format!("`{path}` {what}")))
-        };
-        if !held.contains(&kind) && !KINDS.contains(&&*kind) {
-            warn(
-                "is left out as a working file; to use a picture or a sound, save it as PNG or WAV"
-                    .into(),
-            );
-            return false;
+    for (path, data) in std::mem::take(added) {
+        let warning =
+            |what: String| Problem::warning(Code::Asset, archive, format!("`{path}` {what}"));
+        if let Some(reason) = why_left_out(&path) {
+            problems.push(warning(reason.into()));
+            continue;
         }
-        if !is_used && is_named_as_backup(path) {
-            warn("is left out, since it is named as a backup is and no script uses it".into());
-            return false;
-        }
-        if let Some(excess) = too_large(data) {
-            warn(excess);
-        }
-        if is_arc && is_used && narrow(path) != *path {
-            let message = format!("the game will look for `{}`: rename `{path}` so", narrow(path));
+        problems.extend([oddity(&path), too_large(&data)].into_iter().flatten().map(warning));
+        // Mitama narrows a command, and so the name in it, before it looks for a file.
+        if extension(archive) == "arc" && used.contains(&key(&path)) && narrow(&path) != path {
+            let message = format!("the game will look for `{}`: rename `{path}` so", narrow(&path));
             problems.push(Problem::error(Code::Asset, archive, message));
-        } else if let Some(namesake) = namesakes.get(&key(path)) {
-            warn(format!(
-                "is added as a new file; to replace `{namesake}`, give it that name and folder"
-            ));
         }
-        true
-    });
+        added.push((path, data));
+    }
     problems
 }
 
