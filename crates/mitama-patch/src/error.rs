@@ -19,7 +19,7 @@ pub enum Error {
     OverLimit { what: String, limit: u64 },
     /// A name, a release or an author is not one short line, or there are over 100 authors.
     #[error(
-        "a patch's name, its release and each of its authors must be one line of at most 200 characters"
+        "a patch's name, its release and each of its authors must be one line of at most 200 characters, with no tab"
     )]
     BadLabel,
     /// The patch would write something other than game data.

@@ -26,7 +26,7 @@ impl Merge {
         let conflicts = warnings.iter().filter(|warning| warning.code == Code::Disputed).count();
         if conflicts > 0 {
             console.error(format_args!(
-                "{} left; all else is merged. The studio lists lines under “In conflict”, and terms in its glossary",
+                "{} left; all else is merged. The studio lists any lines among them under “In conflict”, and any terms in its glossary",
                 count(conflicts, "conflict")
             ));
         }

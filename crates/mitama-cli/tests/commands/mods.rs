@@ -227,6 +227,14 @@ fn a_file_that_a_merge_or_an_editor_has_spoilt_is_refused() {
         edit(&desk, name, text);
         desk.refuses("mitama release game mod -o mod.zip", &[cause]);
     }
+    let desk = game(&[("yr1_00", "あ;□END")]);
+    // `□ＥＮＤ` after `あいう`, as iconv writes them in GBK.
+    let gbk = b"\xA4\xA2\xA4\xA4\xA4\xA6\n\xA1\xF5\xA3\xC5\xA3\xCE\xA3\xC4\n";
+    desk.write("mod/scripts/yr1_00.txt", gbk);
+    desk.refuses(
+        "mitama release game mod -o mod.zip",
+        &["yr1_00.txt: this is in another encoding"],
+    );
 }
 
 #[test]

@@ -134,7 +134,9 @@ fn working_files_among_the_assets_stay_private() {
             noise(1, 0, 0, 9).to_bmp(),
         );
     }
+    desk.write("docs/sample/mod/assets/todo.txt", "Redraw the cat");
     let released = desk.exits(0, "mitama release @/game @/mod -o mod.zip").err;
+    assert!(!released.contains("added beside") && !released.contains("stored as"), "{released}");
     assert!(released.contains("adds `CG02s.bmp`, which no script"), "{released}");
     for said in [desk.exits(0, "mitama check @/game --mod @/mod").err, released] {
         assert!(
@@ -249,6 +251,7 @@ fn notes_among_the_scripts_stay_private() {
     let desk = game(&[("yr1_00", "あ")]);
     edit(&desk, "yr1_00", "い;□LOD plain");
     edit(&desk, "plain", "命令のない場面");
+    edit(&desk, "ideas", "■ Title screen needs Bo;■ Map of town;□ end credits");
     edit(&desk, "notes", "Ask Bo for money");
     edit(&desk, "todo", "Meet at the café;□ BMP to be redrawn");
     let said = desk.exits(0, "mitama release game mod -o mod.zip").err;
@@ -268,4 +271,23 @@ fn a_script_that_was_only_extracted_does_not_undo_the_loose_one_that_hides_it() 
     desk.run("mitama release game mod -o mod.zip");
     std::fs::remove_file(desk.path("game/b.txt")).unwrap();
     desk.run("mitama-apply mod.zip game");
+}
+
+#[test]
+fn a_picture_that_a_battle_file_names_is_no_backup() {
+    let desk = Desk::new();
+    desk.write("mod/assets/battle.arc/cat.pty", "\"猫\"\n\"Cat_Old.bmp\",1\n");
+    desk.write("mod/assets/mitama.arc/cat_old.png", noise(1, 0, 0, 9).to_png());
+    assert!(!desk.exits(0, "mitama release @/game mod -o mod.zip").err.contains("no script"));
+    desk.run("mitama-apply mod.zip @/game");
+    assert!(desk.run("arc-extract @/game/mitama.arc --list").contains("cat_old.bmp"));
+}
+
+#[test]
+fn a_refusal_names_the_files_that_were_left_out() {
+    let (desk, release) = (Desk::new(), "mitama release @/game mod -o mod.zip");
+    desk.write("mod/assets/mitama.arc/NEW.jpg", b"\xFF\xD8\xFF");
+    desk.refuses(release, &["save it as PNG", "would change nothing"]);
+    edit(&desk, "yr1_04", "□BMP NEW;あ;□END");
+    desk.refuses(release, &["save it as PNG", "`NEW` does not exist"]);
 }

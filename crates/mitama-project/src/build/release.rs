@@ -3,10 +3,9 @@
 use super::plan::Plan;
 use super::required::lenders_note;
 use crate::workspace::{Workspace, decode};
-use crate::{Error, Patch, Progress};
+use crate::{Code, Error, Patch, Problem, Progress};
 use mitama_cp932::{CharacterTable, Scheme};
 use mitama_files::{File, Keep, Listing, Output};
-use mitama_game::assets::key;
 use mitama_pack::Archive;
 use mitama_patch::{APPLIER, About, Change, Injector, Package, READER};
 use std::path::{Path, PathBuf};
@@ -21,13 +20,16 @@ impl Workspace {
         self.protect_inputs_of(patch, output);
         output.check(path)?;
         if !patch.release_errors.is_empty() {
-            return Err(Error::Translation(patch.release_errors.clone()));
+            return Err(Error::Translation(
+                [left_out(patch), patch.release_errors.clone()].concat(),
+            ));
         }
         let mut notes = Vec::new();
         let changes = self.changes(&patch.plan, &mut notes)?;
         let (package, captions) = rayon::join(|| self.package_of(&changes), || self.captions());
         let mut package = package?;
         self.refuse_overlays(&package, &changes)?;
+        self.refuse_emptied(&package, patch)?;
         needed_table(patch).inspect(|(scheme, table)| package.set_table(*scheme, table));
         let game = self.game.files.source().list()?;
         package.set_injector(Injector::for_game(&game));
@@ -83,6 +85,17 @@ impl Workspace {
         Ok(notes)
     }
 
+    /// Somebody whose only work was left out does not mean to release nothing.
+    fn refuse_emptied(&self, package: &Package, patch: &Patch) -> Result<(), Error> {
+        let mut problems = left_out(patch);
+        if !package.is_empty() || problems.is_empty() || self.has_translation_files() {
+            return Ok(());
+        }
+        let message = "without the files that are left out, it would change nothing";
+        problems.push(Problem::error(Code::Mod, "the release", message));
+        Err(Error::Translation(problems))
+    }
+
     /// A mod's scripts without their translation. `None` if this is no mod.
     fn untranslated_mod(&self) -> Result<Option<Package>, Error> {
         let package = |_| {
@@ -123,10 +136,7 @@ impl Workspace {
 
     /// That players get new pictures and sounds for which no script asks.
     fn unused_note(&self) -> Option<String> {
-        let added = self.edited_assets().archives.iter().flat_map(|(_, edits)| &edits.added);
-        let (mut paths, used) =
-            (Vec::from_iter(added.map(|(path, _)| &**path)), self.game.used_assets());
-        paths.retain(|path| !used.contains(&key(path)));
+        let paths = &self.edited_assets().unused;
         (!paths.is_empty()).then(|| {
             format!(
                 "the zip adds `{}`, which no script names; to keep a file from players, move it out of \
@@ -145,6 +155,12 @@ impl Workspace {
             )
         })
     }
+}
+
+/// The warnings about the team's files, which may be the cause of a refusal.
+fn left_out(patch: &Patch) -> Vec<Problem> {
+    let is_about_a_file = |problem: &&Problem| matches!(problem.code, Code::NotRead | Code::Asset);
+    patch.problems.iter().filter(is_about_a_file).cloned().collect()
 }
 
 /// That the zip has more of the publisher's art than the team changed.

@@ -29,6 +29,14 @@ impl Encoder<'_> {
         if let Some((line, message)) = damage(&new, &old, self.encoding) {
             return Err(vec![Problem::error(Code::Mod, format!("{label}:{}", line + 1), message)]);
         }
+        if str::from_utf8(saved).is_err()
+            && is_mostly_half_width(&text)
+            && !is_mostly_half_width(old_text)
+        {
+            let message =
+                "this is in another encoding than Shift JIS, such as GBK: save it as UTF-8";
+            return Err(vec![Problem::error(Code::Mod, label, message)]);
+        }
         let mut kept = vec![None; new.len()];
         for (bytes, place) in old_lines.into_iter().zip(pair_lines(&old, &new)) {
             place.inspect(|&place| kept[place] = Some(bytes));
@@ -116,6 +124,14 @@ fn damage(new: &[String], old: &[String], encoding: Encoding) -> Option<(usize, 
     let is_spoilt = 2 * written.iter().filter(|line| line.starts_with('?')).count() > written.len();
     let line = first(|line| line.starts_with('?')).filter(|_| is_spoilt)?;
     Some((line, format!("the Japanese has turned into question marks. {REMEDY}")))
+}
+
+/// Read as Shift JIS, most bytes of GBK and EUC are half-width katakana.
+fn is_mostly_half_width(text: &str) -> bool {
+    const FEWEST: usize = 8;
+    let half_width = text.chars().filter(|character| ('｡'..='ﾟ').contains(character)).count();
+    half_width >= FEWEST
+        && 2 * half_width > text.chars().filter(|character| !character.is_ascii()).count()
 }
 
 /// Other systems convert `～` and `－` to look-alikes that CP932 lacks.

@@ -33,9 +33,10 @@ impl ScriptFolder {
             match &*extension(file.path()) {
                 "md" => {}
                 "tsa" if listing.iter().count() == 1 => folder.scripts.push(file.clone()),
-                "txt" | "tsa" if is_copy => {
-                    folder.passed_over.push((file.path().into(), "it is named as a copy is"))
-                }
+                "txt" | "tsa" if is_copy => folder.passed_over.push((
+                    file.path().into(),
+                    "its name has a space or a bracket, as that of a copy does",
+                )),
                 "txt" | "tsa" => folder.scripts.push(file.clone()),
                 _ => folder.passed_over.push((
                     file.path().into(),

@@ -19,6 +19,9 @@ const KINDS: [&str; 13] =
 const BACKUP_WORDS: [&str; 8] =
     ["old", "bak", "backup", "orig", "original", "copy", "draft", "wip"];
 
+/// The entries that are text, and name other files in quotes.
+const DATA_KINDS: [&str; 5] = ["pty", "chr", "o", "spt", "mtn"];
+
 impl Game {
     /// The [`key`] of each picture, sound and party that a script names.
     pub fn used_assets(&self) -> HashSet<String> {
@@ -26,14 +29,22 @@ impl Game {
     }
 }
 
+/// The [`key`] of each word in quotes, if this is a file of battle data.
+pub(super) fn named_in(path: &str, data: &[u8]) -> Vec<String> {
+    if !DATA_KINDS.contains(&&*extension(path)) {
+        return Vec::new();
+    }
+    let text = mitama_cp932::decode(data);
+    text.lines().flat_map(|line| line.split('"').skip(1).step_by(2)).map(key).collect()
+}
+
 /// Takes the working files out of what is `added` to an archive that has these `paths`.
 pub(super) fn review(
     added: &mut Vec<(String, Vec<u8>)>,
     archive: &str,
     paths: &[String],
-    game: &Game,
+    used: &HashSet<String>,
 ) -> Vec<Problem> {
-    let used = game.used_assets();
     let held = HashSet::<_>::from_iter(paths.iter().map(extension));
     let namesakes = HashMap::<_, _>::from_iter(paths.iter().map(|path| (key(path), path)));
     let why_left_out = |path: &str| {

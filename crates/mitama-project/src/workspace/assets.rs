@@ -8,10 +8,12 @@ use crate::game::Game;
 use crate::mods::Encoder;
 use mitama_files::{File, Listing, children, extension};
 use mitama_game::Assets;
+use mitama_game::assets::{key, sort_of};
 use mitama_l10n::Problem;
-use mitama_pack::{Archive, Edits};
+use mitama_pack::{Archive, Edits, Warning};
 use mitama_routes::nearest;
 use mitama_script::Script;
+use std::collections::HashSet;
 use std::path::Path;
 
 /// The folder that is used unless the settings name another.
@@ -24,6 +26,8 @@ pub(crate) struct EditedAssets {
     pub archives: Vec<(File, Edits)>,
     /// The game's assets with those changes, if there are any.
     pub lookup: Option<Assets>,
+    /// The new entries that nothing names.
+    pub unused: Vec<String>,
     pub problems: Vec<Problem>,
 }
 
@@ -39,95 +43,130 @@ impl EditedAssets {
 
     fn take_in(&mut self, game: &Game, folder: &Path) -> Result<(), Error> {
         let files = game.files.source().list()?;
-        let is_note = |path: &Path| path.is_file() && extension(path) == "md";
-        for path in children(folder)?.content.iter().filter(|path| !is_note(path)) {
-            match self.archive_for(path, &files) {
-                Ok(archive) => self.add(archive, path, &files, game),
-                Err(cause) => {
-                    self.problems.push(Problem::error(
-                        Code::Asset,
-                        path.display().to_string(),
-                        cause,
-                    ));
+        let mut subfolders = Vec::new();
+        for path in &children(folder)?.content {
+            if path.is_file() && sort_of(&label(path)).is_none() {
+                let message = "this is left out, since it is in no archive's subfolder";
+                let warning = Problem::warning(Code::Asset, label(path), message);
+                self.problems.extend((extension(path) != "md").then_some(warning));
+                continue;
+            }
+            match archive_for(path, &files, &subfolders)
+                .map(|file| Subfolder::read(file, path, game))
+            {
+                Ok(Ok(subfolder)) => subfolders.push(subfolder),
+                Ok(Err(errors)) => {
+                    let name = path.file_name().unwrap_or_default().to_string_lossy();
+                    let error = |line| Problem::error(Code::Asset, &*name, line);
+                    self.problems.extend(errors.to_string().lines().map(error));
                 }
+                Err(cause) => self.problems.push(Problem::error(Code::Asset, label(path), cause)),
             }
         }
-        self.archives.retain(|(_, edits)| *edits != Edits::default());
+
+        let mut used = game.used_assets();
+        used.extend(subfolders.iter().flat_map(Subfolder::names_in_data));
+        for mut subfolder in subfolders {
+            let problems = subfolder.review(&used, &files);
+            if !problems.iter().any(Problem::is_error) && subfolder.edits != Edits::default() {
+                let added = subfolder.edits.added.iter().map(|(path, _)| path.clone());
+                self.unused.extend(added.filter(|path| !used.contains(&key(path))));
+                self.archives.push((subfolder.archive, subfolder.edits));
+            }
+            self.problems.extend(problems);
+        }
         if !self.archives.is_empty() {
             self.lookup = Some(game.files.assets(&self.archives)?);
         }
         Ok(())
     }
+}
 
-    fn archive_for<'g>(&self, subfolder: &Path, game: &'g Listing) -> Result<&'g File, String> {
-        let is_archive = |file: &&File| matches!(extension(file.path()).as_str(), "arc" | "pak");
-        let name = subfolder.file_name().unwrap_or_default().to_string_lossy();
-        match game.get(&name).filter(is_archive) {
-            _ if subfolder.is_file() => {
-                Err("a file goes in the subfolder for its archive, as in `mitama.arc/BG001.png`"
-                    .into())
-            }
-            Some(file) if file.name().eq_ignore_ascii_case("text.arc") => {
-                Err("scripts are no assets: their text comes from the translation".into())
-            }
-            Some(file) if self.archives.iter().any(|(other, _)| other.path() == file.path()) => {
-                Err("another subfolder stands for the same archive".into())
-            }
-            Some(file) => Ok(file),
-            None => {
-                let names = Vec::from_iter(game.iter().filter(is_archive).map(File::name));
-                let near = nearest(&name, names.iter().map(AsRef::as_ref));
-                let hint = near.map(|near| format!("; did you mean `{near}`?"));
-                Err(format!("the game has no archive of this name{}", hint.unwrap_or_default()))
-            }
+fn archive_for<'g>(
+    subfolder: &Path,
+    game: &'g Listing,
+    earlier: &[Subfolder],
+) -> Result<&'g File, String> {
+    let is_archive = |file: &&File| matches!(extension(file.path()).as_str(), "arc" | "pak");
+    let name = subfolder.file_name().unwrap_or_default().to_string_lossy();
+    match game.get(&name).filter(is_archive) {
+        _ if subfolder.is_file() => {
+            Err("a file goes in the subfolder for its archive, as in `mitama.arc/BG001.png`".into())
         }
-    }
-
-    fn add(&mut self, file: &File, subfolder: &Path, files: &Listing, game: &Game) {
-        let name = subfolder.file_name().unwrap_or_default().to_string_lossy();
-        match Archive::open(file.clone())
-            .and_then(|archive| edits_from(&archive, subfolder, files, game))
-        {
-            Ok((edits, problems)) => {
-                if !problems.iter().any(Problem::is_error) {
-                    self.archives.push((file.clone(), edits));
-                }
-                self.problems.extend(problems);
-            }
-            Err(errors) => {
-                let error = |line| Problem::error(Code::Asset, &*name, line);
-                self.problems.extend(errors.to_string().lines().map(error));
-            }
+        Some(file) if file.name().eq_ignore_ascii_case("text.arc") => {
+            Err("scripts are no assets: their text comes from the translation".into())
+        }
+        Some(file) if earlier.iter().any(|other| other.archive.path() == file.path()) => {
+            Err("another subfolder stands for the same archive".into())
+        }
+        Some(file) => Ok(file),
+        None => {
+            let names = Vec::from_iter(game.iter().filter(is_archive).map(File::name));
+            let near = nearest(&name, names.iter().map(AsRef::as_ref));
+            let hint = near.map(|near| format!("; did you mean `{near}`?"));
+            Err(format!("the game has no archive of this name{}", hint.unwrap_or_default()))
         }
     }
 }
 
-fn edits_from(
-    archive: &Archive,
-    folder: &Path,
-    files: &Listing,
-    game: &Game,
-) -> Result<(Edits, Vec<Problem>), mitama_pack::Error> {
-    let (mut edits, packed) = archive.edits_from(folder)?;
-    let (name, paths) =
-        (folder.file_name().unwrap_or_default().to_string_lossy(), Vec::from_iter(archive.paths()));
-    let warning = |message: String| Problem::warning(Code::Asset, &*name, message);
-    let mut problems = Vec::from_iter(packed.warnings.iter().map(ToString::to_string).map(warning));
-    problems.extend(additions::review(&mut edits.added, &name, &paths, game));
-    for (&index, data) in &mut edits.replaced {
-        let path = folder.join(&paths[index]);
-        problems.extend(encode_battle_file(data, &path, || archive.read(index).ok(), game));
-        problems.extend(files.get(&paths[index]).map(|loose| {
-            warning(format!(
+/// The team's files for one archive.
+struct Subfolder {
+    name: String,
+    archive: File,
+    /// Those of the archive's own entries.
+    paths: Vec<String>,
+    edits: Edits,
+    warnings: Vec<Warning>,
+    errors: Vec<Problem>,
+}
+
+impl Subfolder {
+    fn read(file: &File, folder: &Path, game: &Game) -> Result<Self, mitama_pack::Error> {
+        let archive = Archive::open(file.clone())?;
+        let (mut edits, packed) = archive.edits_from(folder)?;
+        let (paths, mut errors) = (Vec::from_iter(archive.paths()), Vec::new());
+        for (&index, data) in &mut edits.replaced {
+            let path = folder.join(&paths[index]);
+            errors.extend(encode_battle_file(data, &path, || archive.read(index).ok(), game));
+        }
+        for (path, data) in &mut edits.added {
+            errors.extend(encode_battle_file(data, &folder.join(path), || None, game));
+        }
+        let name = folder.file_name().unwrap_or_default().to_string_lossy().into();
+        Ok(Self { name, archive: file.clone(), paths, edits, warnings: packed.warnings, errors })
+    }
+
+    fn names_in_data(&self) -> impl Iterator<Item = String> {
+        let replaced = self.edits.replaced.iter().map(|(&index, data)| (&self.paths[index], data));
+        let added = self.edits.added.iter().map(|(path, data)| (path, data));
+        replaced.chain(added).flat_map(|(path, data)| additions::named_in(path, data))
+    }
+
+    /// Leaves the working files out, and says all that is wrong. `files` are the game's.
+    fn review(&mut self, used: &HashSet<String>, files: &Listing) -> Vec<Problem> {
+        let file_name = |path: &str| path.rsplit(['/', '\\']).next().unwrap_or(path).to_owned();
+        let added = |edits: &Edits| {
+            HashSet::<_>::from_iter(edits.added.iter().map(|(path, _)| file_name(path)))
+        };
+        let before = added(&self.edits);
+        let mut problems = additions::review(&mut self.edits.added, &self.name, &self.paths, used);
+        let left_out = &before - &added(&self.edits);
+
+        let packing =
+            self.warnings.iter().filter(|warning| !left_out.contains(&file_name(&warning.at)));
+        let hiding = self.edits.replaced.keys().filter_map(|&index| files.get(&self.paths[index]));
+        let hiding = hiding.map(|loose| {
+            format!(
                 "the game reads the loose file `{}` in place of your edit; move it out of the game's folder",
                 loose.name()
-            ))
-        }));
+            )
+        });
+        let warnings = packing.map(ToString::to_string).chain(hiding);
+        problems
+            .extend(warnings.map(|message| Problem::warning(Code::Asset, &*self.name, message)));
+        problems.append(&mut self.errors);
+        problems
     }
-    for (path, data) in &mut edits.added {
-        problems.extend(encode_battle_file(data, &folder.join(path), || None, game));
-    }
-    Ok((edits, problems))
 }
 
 /// A battle file is text, and so may be saved in all the ways that a script may.

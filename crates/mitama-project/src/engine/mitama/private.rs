@@ -5,7 +5,7 @@ use crate::Error;
 use mitama_cp932::names::key;
 use mitama_files::{File, extension};
 use mitama_game::ScriptFile;
-use mitama_script::{Encoding, Script};
+use mitama_script::{Code, Encoding, Script, Statement, StatementKind};
 use rayon::prelude::*;
 use std::collections::{HashMap, HashSet};
 
@@ -19,40 +19,58 @@ pub(super) fn without_private<'f>(
     decode: impl Fn(&[u8]) -> String + Sync,
 ) -> Result<Vec<&'f File>, Error> {
     let own = HashMap::<_, _>::from_iter(own.iter().map(|file| (key(&file.name), &file.script)));
-    let name = |file: &File| key(&stem(file));
     let is_script = |file: &&File| extension(file.path()) == "txt";
-    if files.iter().filter(is_script).all(|file| own.contains_key(&name(file))) {
-        return Ok(files.iter().collect());
-    }
-    let parse = |file: &File| {
-        Ok::<_, Error>((name(file), Script::parse_as(decode(&file.read()?), Encoding::UTF_8)))
-    };
-    let theirs: Vec<_> = files.par_iter().filter(is_script).map(parse).collect::<Result<_, _>>()?;
-    let mut all = own.clone();
-    all.extend(theirs.iter().map(|(name, script)| (name.clone(), script)));
+    let theirs =
+        Vec::from_iter(files.iter().filter(is_script).map(|file| (key(&stem(file)), file)));
+    let by_name = HashMap::<_, _>::from_iter(theirs.iter().map(|(name, file)| (&**name, *file)));
+    let parse =
+        |file: &File| Ok::<_, Error>(Script::parse_as(decode(&file.read()?), Encoding::UTF_8));
 
-    let is_backup = |name: &str, script: &Script| {
-        let namesakes = shorter_names(name).flat_map(|name| [own.get(name), all.get(name)]);
+    let mut private = HashMap::new();
+    for (name, file) in theirs.iter().filter(|(name, _)| !own.contains_key(name)) {
+        let script = parse(file)?;
+        let mut is_private = is_note(name, &script);
+        for other in shorter_names(name) {
+            let edited = by_name.get(other).map(|file| parse(file)).transpose()?;
+            let mut versions = edited.iter().chain(own.get(other).copied());
+            is_private |= versions.any(|version| repeats(&script, version));
+        }
         // With `.txt` twice, it is meant as that script.
-        extension(name) != "txt" && namesakes.flatten().any(|other| repeats(script, other))
-    };
-    let is_private = |name: &str, script: &Script| is_note(name, script) || is_backup(name, script);
-    let new = theirs.iter().filter(|(name, _)| !own.contains_key(name));
-    let mut private = HashSet::<_>::from_iter(
-        new.filter(|(name, script)| is_private(name, script)).map(|(name, _)| name.as_str()),
-    );
-    let public = all.iter().filter(|(name, _)| !private.contains(name.as_str()));
-    let mut waiting = Vec::from_iter(public.map(|(_, &script)| script));
-    while let Some(script) = waiting.pop() {
-        let loaded = script.loaded().map(key).filter(|name| private.remove(name.as_str()));
-        waiting.extend(loaded.map(|name| all[&name]));
+        if is_private && extension(name) != "txt" {
+            private.insert(name.clone(), script);
+        }
     }
-    Ok(files.iter().filter(|file| !is_script(file) || !private.contains(&*name(file))).collect())
+
+    if !private.is_empty() {
+        let loads = |script: &Script| Vec::from_iter(script.loaded().map(key));
+        let public = theirs.par_iter().filter(|(name, _)| !private.contains_key(name));
+        let public: Vec<_> =
+            public.map(|(_, file)| Ok(loads(&parse(file)?))).collect::<Result<_, Error>>()?;
+        let mut loaded = public.concat();
+        loaded.extend(own.values().flat_map(|script| loads(script)));
+        while let Some(name) = loaded.pop() {
+            loaded.extend(private.remove(&name).iter().flat_map(loads));
+        }
+    }
+    let is_public = |file: &&File| !is_script(file) || !private.contains_key(&key(&stem(file)));
+    Ok(files.iter().filter(is_public).collect())
 }
 
+/// `□` and `■` are bullets too, so `■ Title screen` does not count as a command.
 fn is_note(name: &str, script: &Script) -> bool {
+    let misfits = script.diagnostics().iter();
+    let misfits =
+        misfits.filter(|one| matches!(one.code, Code::BadArguments | Code::SurplusArguments));
+    let misfits = HashSet::<_>::from_iter(misfits.map(|one| one.line));
+    let is_command = |statement: &Statement| match statement.kind {
+        StatementKind::Command(_) => {
+            statement.command().is_some() && !misfits.contains(&statement.line)
+        }
+        StatementKind::Menu(_) => true,
+        _ => false,
+    };
     let mut words = name.split(|character: char| !character.is_alphabetic());
-    !script.has_command() || words.any(|word| NOTE_WORDS.contains(&word))
+    !script.statements().iter().any(is_command) || words.any(|word| NOTE_WORDS.contains(&word))
 }
 
 /// A backup is named after its script, as in `yr1_02_old`, `yr1_02.bak` or `old_yr1_02`.
