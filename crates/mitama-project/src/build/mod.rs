@@ -1,6 +1,7 @@
 //! The one way from a game and a team's folder to files. `status`, `patch` and `release` all take it.
 
 mod captions;
+mod notes;
 mod patch;
 mod plan;
 mod release;

@@ -1,7 +1,7 @@
 //! A patch as the zip that players get.
 
+use super::notes::no_applier_note;
 use super::plan::Plan;
-use super::required::lenders_note;
 use crate::workspace::{Workspace, decode};
 use crate::{Code, Error, Patch, Problem, Progress};
 use mitama_cp932::{CharacterTable, Scheme};
@@ -33,13 +33,13 @@ impl Workspace {
         needed_table(patch).inspect(|(scheme, table)| package.set_table(*scheme, table));
         let game = self.game.files.source().list()?;
         package.set_injector(Injector::for_game(&game));
-        notes.extend(pictures_note(&package, &changes)?);
         package.set_captions(captions);
         package.set_about(self.about(), self.readme()?);
         let total: Progress = patch.progress.iter().sum();
         let drafts = if self.settings().drafts == Some(true) { total.machine } else { 0 };
         package.set_machine_text(drafts, total.translated + total.fuzzy + total.untranslated);
-        if total.translated + drafts > 0
+        let translated = total.translated + drafts;
+        if translated > 0
             && let Some(untranslated) = self.untranslated_mod()?
         {
             package.set_untranslated(untranslated);
@@ -53,35 +53,8 @@ impl Workspace {
         verify(&Package::read(&File::in_memory(path, zip.as_slice()))?, &game, patch, &changes)?;
         output.write(path, &zip, Keep::Foreign)?;
 
-        let no_applier = applier.is_none().then(|| {
-            format!(
-                "the zip has no {APPLIER}, since there is none beside this program; copy it there \
-                 from the toolkit's Windows download, so that players can apply the patch"
-            )
-        });
-        let is_blank = total.translated + drafts == 0 && self.game.original.is_none();
-        let blank = (is_blank && self.edited_assets().archives.is_empty()).then(|| {
-            match self.has_scripts_folder() {
-                true => "no script differs from the game's",
-                false => "no line in this release is translated",
-            }
-            .into()
-        });
-        let nameless =
-            (self.game.original.is_some() && self.settings().name.is_none()).then(|| {
-                "set `name`, by which the reader finds players' saves in this mod's next release"
-                    .into()
-            });
-        let others = [
-            lenders_note(&package, &changes),
-            self.game.unloaded_note(),
-            self.unused_note(),
-            blank,
-            nameless,
-            no_applier,
-            self.settings_left_out(patch),
-        ];
-        notes.extend(others.into_iter().flatten());
+        notes.extend(self.notes_on(&package, &changes, translated)?);
+        notes.extend(applier.is_none().then(no_applier_note));
         Ok(notes)
     }
 
@@ -133,48 +106,12 @@ impl Workspace {
         }
         decode(&mitama_files::read(path)?).map(Some).map_err(refused)
     }
-
-    /// That players get new pictures and sounds for which no script asks.
-    fn unused_note(&self) -> Option<String> {
-        let paths = &self.edited_assets().unused;
-        (!paths.is_empty()).then(|| {
-            format!(
-                "the zip adds `{}`, which no script names; to keep a file from players, move it out of \
-                 the assets",
-                paths.join("`, `")
-            )
-        })
-    }
-
-    fn settings_left_out(&self, patch: &Patch) -> Option<String> {
-        let name = Scheme::Substitute.file_name();
-        needed_table(patch).filter(|(scheme, _)| *scheme == Scheme::Substitute)?;
-        self.game.files.source().list().ok()?.get(name).map(|_| {
-            format!(
-                "of {name}, only the characters are in the zip; players keep their own settings"
-            )
-        })
-    }
 }
 
 /// The warnings about the team's files, which may be the cause of a refusal.
 fn left_out(patch: &Patch) -> Vec<Problem> {
     let is_about_a_file = |problem: &&Problem| matches!(problem.code, Code::NotRead | Code::Asset);
     patch.problems.iter().filter(is_about_a_file).cloned().collect()
-}
-
-/// That the zip has more of the publisher's art than the team changed.
-fn pictures_note(package: &Package, changes: &[(File, Change)]) -> Result<Option<String>, Error> {
-    let mut whole = Vec::new();
-    for (archive, _) in changes {
-        whole.extend(package.carried_whole(archive)?);
-    }
-    Ok((!whole.is_empty()).then(|| {
-        format!(
-            "the zip holds nearly the whole of `{}`, with anything of the publisher's that you left in",
-            whole.join("`, `")
-        )
-    }))
 }
 
 /// An archive that `patch` has not packed may be too large to pack in memory. The same edits give

@@ -107,16 +107,3 @@ fn rewritten_note(file: &File) -> Option<String> {
         )
     })
 }
-
-/// That the zip needs files which it does not change.
-pub(super) fn lenders_note(package: &Package, changes: &[(File, Change)]) -> Option<String> {
-    let mut names = package.lenders();
-    changes.iter().for_each(|(original, _)| _ = names.remove(&*original.name()));
-    (!names.is_empty()).then(|| {
-        format!(
-            "what you took from `{}` is not in the zip, and is copied from each player's game; if \
-             such a file is no part of the game, move it out and release again",
-            Vec::from_iter(names).join("`, `")
-        )
-    })
-}

@@ -15,6 +15,7 @@ mod settings;
 mod settings_file;
 mod spelling;
 mod style;
+mod subfolder;
 mod three_way;
 
 pub(crate) use folder::file_name;
