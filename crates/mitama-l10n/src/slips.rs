@@ -1,6 +1,6 @@
 //! Text that was not meant as a translation.
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use html_escape::decode_html_entities;
 use mitama_cp932::narrow;
 use mitama_diagnostic::Code;
@@ -153,8 +153,9 @@ fn is_formula_error(text: &str, _source: &str) -> bool {
 
 /// In any letter case and width.
 fn starts_with_any(text: &str, marks: &[&str]) -> bool {
+    let text = text.trim_start();
     marks.iter().any(|mark| {
-        let mut plain = text.trim_start().chars().map(|c| narrow(c).to_ascii_lowercase());
+        let mut plain = text.chars().map(|c| narrow(c).to_ascii_lowercase());
         mark.chars().all(|c| plain.next() == Some(c))
     })
 }
@@ -174,7 +175,10 @@ fn is_refusal(text: &str, source: &str) -> bool {
             CANNOT.iter().flat_map(|cannot| TASKS.map(|task| format!("{cannot} {task}")));
         let sentences = sentences.flat_map(|plain| [plain.replace('\'', "’"), plain]);
         let all = sentences.chain(OTHER_REFUSALS.map(String::from));
-        AhoCorasick::builder().ascii_case_insensitive(true).build(all).expect("the list is short")
+        let mut builder = AhoCorasick::builder();
+        // Every line goes through it several times, so the fastest kind repays its building.
+        builder.ascii_case_insensitive(true).kind(Some(AhoCorasickKind::DFA));
+        builder.build(all).expect("the list is short")
     });
     REFUSALS.is_match(text) && !TALK_OF_TASKS.iter().any(|word| source.contains(word))
 }

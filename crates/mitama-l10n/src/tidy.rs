@@ -158,8 +158,9 @@ fn without_name_tags(text: &str, Setting { source, names, .. }: Setting<'_>) -> 
 fn after_name_tag<'t>(page: &'t str, names: &[&str]) -> Option<&'t str> {
     let page = page.trim_start();
     let after = |name: &str, (open, close): (&str, &str)| {
-        let (own, rest) = page.strip_prefix(open)?.split_at_checked(name.len())?;
-        let rest = rest.strip_prefix(close).filter(|_| own.eq_ignore_ascii_case(name))?;
+        let (own, rest) = page.get(open.len()..)?.split_at_checked(name.len())?;
+        let is_named = own.eq_ignore_ascii_case(name) && page.starts_with(open);
+        let rest = is_named.then(|| rest.strip_prefix(close))??;
         (!close.is_empty() || rest.starts_with('「')).then_some(rest)
     };
     let known = names.iter().find_map(|name| NAME_TAGS.iter().find_map(|&tag| after(name, tag)));

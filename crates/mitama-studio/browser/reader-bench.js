@@ -185,6 +185,8 @@ test(scripts, async (t) => {
   }
   report("from choosing the folder to the first line", openings, baseline);
 
+  // A reload in the instant of the first line would cut off the first write to the browser's storage.
+  await page.waitForTimeout(500);
   await page.reload();
   await choose(page, "Add a translation", zip);
   await choose(page, "Choose the folder", game);
