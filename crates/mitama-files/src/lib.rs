@@ -24,6 +24,6 @@ pub use lock::{Lock, lock};
 pub use output::Output;
 pub use path::{extension, is_stream, resolve};
 pub use replace::{Replacement, replace_all};
-pub use seal::is_sealed;
+pub use seal::Seal;
 pub use slices::{SliceReader, Slices};
 pub use source::{Listing, Source};

@@ -1,8 +1,7 @@
 use crate::backup::{self, Numbers};
 use crate::draft::{Destination, Finished};
-use crate::seal::{is_sealed, seal};
 use crate::swap::{keep_beside, swap};
-use crate::{Backup, Draft, Error, Keep, is_stream, make_folder, resolve, same_content};
+use crate::{Backup, Draft, Error, Keep, Seal, is_stream, make_folder, resolve, same_content};
 use rayon::prelude::*;
 use std::collections::HashSet;
 use std::fs;
@@ -173,7 +172,7 @@ impl Output {
     fn place(&self, draft: Finished, keep: Keep) -> io::Result<Placed> {
         if keep == Keep::Foreign && !self.without_backups {
             // Without its seal, a file is only backed up once too often.
-            _ = seal(&draft.path);
+            _ = Seal::Plain.put_on(&draft.path);
         }
         let is_due = self.is_backup_due(&draft, keep)?;
         let Finished { path: new, destination } = draft;
@@ -202,7 +201,7 @@ impl Output {
         };
         let new = fs::File::open(&draft.path)?;
         let is_same = new.metadata()?.len() == old_size && same_content(new, fs::File::open(old)?)?;
-        Ok(!is_same && (keep == Keep::Every || !is_sealed(old)?))
+        Ok(!is_same && (keep == Keep::Every || Seal::of(old)?.is_none()))
     }
 
     /// Gives the backup's number.

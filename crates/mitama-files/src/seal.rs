@@ -9,28 +9,45 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-pub(crate) fn seal(path: &Path) -> io::Result<()> {
-    let file = File::options().read(true).write(true).open(path)?;
-    let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
-    let fraction = fraction_for(&file)?;
-    let second = now.as_secs().saturating_sub(u64::from(fraction > now.subsec_nanos()));
-    file.set_modified(UNIX_EPOCH + Duration::new(second, fraction))
+/// What the toolkit wrote a file as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Seal {
+    /// Anything that is written with [`Keep::Foreign`](crate::Keep::Foreign).
+    Plain,
+    /// A game's file with a team's work in it.
+    Build,
 }
 
-/// Whether a file was written with [`Keep::Foreign`](crate::Keep::Foreign), and is still as it was then. A
-/// copy is too, if it has kept the exact time.
-///
-/// # Errors
-/// If the file cannot be read.
-pub fn is_sealed(path: &Path) -> io::Result<bool> {
-    let file = File::open(path)?;
-    let time = file.metadata()?.modified()?.duration_since(UNIX_EPOCH).unwrap_or_default();
-    Ok(time.subsec_nanos() == fraction_for(&file)?)
-}
+impl Seal {
+    /// The seal of a file that is still as it was written. A copy has it too, if it has kept the exact time.
+    ///
+    /// # Errors
+    /// If the file cannot be read.
+    pub fn of(path: &Path) -> io::Result<Option<Self>> {
+        let file = File::open(path)?;
+        let time = file.metadata()?.modified()?.duration_since(UNIX_EPOCH).unwrap_or_default();
+        let checksum = crc32(&file)?;
+        let mut all = [Self::Plain, Self::Build].into_iter();
+        Ok(all.find(|seal| seal.fraction(checksum) == time.subsec_nanos()))
+    }
 
-/// In nanoseconds, of which Windows keeps whole hundreds. It is never 0, which coarse clocks give.
-fn fraction_for(file: &File) -> io::Result<u32> {
-    Ok(100 * (1 + crc32(file)? % 9_999_999))
+    /// Gives a file this seal, in place of any other.
+    ///
+    /// # Errors
+    /// If the system refuses.
+    pub fn put_on(self, path: &Path) -> io::Result<()> {
+        let file = File::options().read(true).write(true).open(path)?;
+        let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
+        let fraction = self.fraction(crc32(&file)?);
+        let second = now.as_secs().saturating_sub(u64::from(fraction > now.subsec_nanos()));
+        file.set_modified(UNIX_EPOCH + Duration::new(second, fraction))
+    }
+
+    /// In nanoseconds, of which Windows keeps whole hundreds. It is never 0, which coarse clocks give.
+    fn fraction(self, checksum: u32) -> u32 {
+        const STEPS: u32 = 9_999_999;
+        100 * (1 + (checksum % STEPS + self as u32) % STEPS)
+    }
 }
 
 pub(crate) fn crc32(file: impl Read) -> io::Result<u32> {

@@ -56,6 +56,24 @@ fn so_does_a_build_of_a_scenario_of_a_picture_or_of_a_translation() {
 }
 
 #[test]
+fn so_does_the_build_of_another_folder_if_it_has_kept_its_time() {
+    let (desk, release) = (Desk::new(), "mitama release @/game mod -o mod.zip");
+    let bring = |name: &str| {
+        let to = desk.path(&format!("docs/sample/game/{name}"));
+        std::fs::rename(desk.path(&format!("patched/{name}")), to).unwrap();
+    };
+    desk.write("art/assets/mitama.arc/NEW.bmp", noise(1, 0, 0, 9).to_bmp());
+    desk.run("mitama patch @/game art -o patched");
+    // This build's `text.arc` is the game's own.
+    bring("text.arc");
+    bring("mitama.arc");
+    edit(&desk, "yr1_04", "あ;□END");
+    desk.run(release);
+    desk.write("mod/assets/mitama.arc/MINE.bmp", noise(2, 0, 0, 9).to_bmp());
+    desk.refuses(release, &["mitama.arc: this is a trial build"]);
+}
+
+#[test]
 fn so_does_an_installed_release_that_the_next_would_not_touch() {
     let desk = Desk::new();
     desk.write("mod/assets/mitama.arc/NEW.bmp", noise(1, 0, 0, 9).to_bmp());

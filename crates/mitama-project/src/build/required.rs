@@ -2,10 +2,10 @@
 //! maker's copy of the game has.
 
 use super::plan::Plan;
-use crate::Error;
 use crate::mods::name_of;
-use crate::workspace::Workspace;
-use mitama_files::{File, Listing, Source, extension, is_sealed};
+use crate::workspace::{TRIAL_BUILD, Workspace};
+use crate::{Code, Error, Problem};
+use mitama_files::{File, Listing, Seal, Source, extension};
 use mitama_game::Role;
 use mitama_pack::Archive;
 use mitama_patch::{Change, Package};
@@ -37,7 +37,6 @@ impl Workspace {
                             archive.name()
                         )
                     }));
-                    notes.extend(rewritten_note(original));
                     changes.push((original.clone(), Change::Bytes(bytes.clone())));
                 }
                 _ => {}
@@ -50,7 +49,6 @@ impl Workspace {
             edits.replaced.retain(|&index, new| !archive.read(index).is_ok_and(|old| old == *new));
             changes.push((file.clone(), Change::Edits(edits)));
         }
-        notes.extend(self.game.files.script_archive().and_then(rewritten_note));
         Ok(changes)
     }
 
@@ -97,13 +95,19 @@ impl Workspace {
     }
 }
 
-/// It may be from `arc-pack`, or the build of another folder.
-fn rewritten_note(file: &File) -> Option<String> {
-    is_sealed(file.disk_path()?).ok()?.then(|| {
-        format!(
+/// Refuses the build of any folder's scripts or assets. Another file of the toolkit's, as from `arc-pack`,
+/// may be a game's own, and gets a note.
+pub(super) fn check_seal(file: &File) -> Result<Option<String>, Error> {
+    match file.disk_path().and_then(|path| Seal::of(path).ok()?) {
+        Some(Seal::Build) => {
+            let place = file.path().display().to_string();
+            Err(Error::Translation(vec![Problem::error(Code::LooksPatched, place, TRIAL_BUILD)]))
+        }
+        Some(Seal::Plain) => Ok(Some(format!(
             "this toolkit wrote the game's {}, and the zip fits no other; if that is not how players \
              have it, release from an untouched copy",
             file.name()
-        )
-    })
+        ))),
+        None => Ok(None),
+    }
 }

@@ -3,15 +3,17 @@
 //!
 //! A translation's text gives such a game away. Scripts and assets do not, so `patch` leaves a *stamp* for
 //! each file that it builds with them. That is an empty file with a checksum in its name, which no merge
-//! can conflict on.
+//! can conflict on. It also gives the built file a [`Seal`], by which any other folder knows it.
 
 use super::folder::label;
 use super::{Workspace, journal};
 use crate::{Code, Problem};
-use mitama_files::{Error, File, Source, make_folder};
+use mitama_files::{Error, File, Seal, Source, make_folder};
 use mitama_patch::ORIGINALS;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+
+pub(crate) const TRIAL_BUILD: &str = "this is a trial build of yours, and not the game's own file: use an untouched copy of the game";
 
 const FOLDER: &str = "builds-v1";
 const BUILT: &str = "built";
@@ -39,16 +41,19 @@ impl Stamps {
             && self.names.contains(&format!("{BUILT}_{}", checksum(file)?)))
     }
 
-    fn add(&mut self, file: &File, kind: &str, unless: &str) -> Result<(), Error> {
+    /// Says whether the file is now of this kind.
+    fn add(&mut self, file: &File, kind: &str, unless: &str) -> Result<bool, Error> {
         let checksum = checksum(file)?;
-        let name = format!("{kind}_{checksum}");
-        if self.names.contains(&name) || self.names.contains(&format!("{unless}_{checksum}")) {
-            return Ok(());
+        if self.names.contains(&format!("{unless}_{checksum}")) {
+            return Ok(false);
         }
-        make_folder(&self.folder)?;
-        std::fs::write(self.folder.join(&name), "").map_err(Error::io(&self.folder))?;
-        self.names.insert(name);
-        Ok(())
+        let name = format!("{kind}_{checksum}");
+        if !self.names.contains(&name) {
+            make_folder(&self.folder)?;
+            std::fs::write(self.folder.join(&name), "").map_err(Error::io(&self.folder))?;
+            self.names.insert(name);
+        }
+        Ok(true)
     }
 }
 
@@ -77,7 +82,12 @@ impl Workspace {
             if let Some(original) = game.get(&name.to_string_lossy()) {
                 stamps.add(original, ORIGINAL, BUILT)?;
             }
-            stamps.add(&File::on_disk(folder.join(name)), BUILT, ORIGINAL)
+            let built = File::on_disk(folder.join(name));
+            if stamps.add(&built, BUILT, ORIGINAL)? {
+                // Some drives keep no such times, and the stamp serves without.
+                _ = Seal::Build.put_on(built.path());
+            }
+            Ok::<_, Error>(())
         };
         let error = names.try_for_each(stamp).err()?;
         let message =
@@ -96,12 +106,10 @@ impl Workspace {
         }
         let is_built =
             |file: &&File| !stamps.names.is_empty() && stamps.is_built(file).unwrap_or(false);
-        let message = "this is a trial build of yours, and not the game's own file: use an \
-                       untouched copy of the game";
         Some(Problem::warning(
             Code::LooksPatched,
             label(game.iter().find(is_built)?.path()),
-            message,
+            TRIAL_BUILD,
         ))
     }
 }

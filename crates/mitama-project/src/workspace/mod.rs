@@ -18,6 +18,7 @@ mod style;
 mod subfolder;
 mod three_way;
 
+pub(crate) use builds::TRIAL_BUILD;
 pub(crate) use folder::file_name;
 pub use pictures::Pictures;
 pub(crate) use pictures::picture_key;
