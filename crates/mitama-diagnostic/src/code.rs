@@ -113,7 +113,7 @@ codes! {
         Stale = "stale",
         /// No text fits the game, so the translation is most likely for another game.
         AllStale = "all-stale",
-        /// The game already has the team's work in it, or a patch. No release can be made from it.
+        /// The game already has a team's work in it, or a patch. No release can be made from it.
         LooksPatched = "looks-patched",
         /// The game plays a script that lies beside `text.arc`, and that may be a draft of the modder's.
         LooseScript = "loose-script",

@@ -201,7 +201,7 @@ impl Output {
         };
         let new = fs::File::open(&draft.path)?;
         let is_same = new.metadata()?.len() == old_size && same_content(new, fs::File::open(old)?)?;
-        Ok(!is_same && (keep == Keep::Every || Seal::of(old)?.is_none()))
+        Ok(!is_same && (keep == Keep::Every || !Seal::is_any_on(old)))
     }
 
     /// Gives the backup's number.

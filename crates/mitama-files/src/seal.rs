@@ -1,7 +1,7 @@
 //! Tells a file that the toolkit wrote from one that somebody has edited or put there since.
 //!
-//! The fraction of a second in the file's time is set to a checksum of its content. That needs no
-//! list beside the file, which would be copied into the game with it. Any edit breaks the seal. So
+//! The fraction of a second in the file's time is set to a mark and a checksum of its content. That needs
+//! no list beside the file, which would be copied into the game with it. Any edit breaks the seal. So
 //! does a drive or a copy that drops the fraction, and the worst of that is one more backup.
 
 use std::fs::File;
@@ -19,16 +19,21 @@ pub enum Seal {
 }
 
 impl Seal {
-    /// The seal of a file that is still as it was written. A copy has it too, if it has kept the exact time.
-    ///
-    /// # Errors
-    /// If the file cannot be read.
-    pub fn of(path: &Path) -> io::Result<Option<Self>> {
-        let file = File::open(path)?;
-        let time = file.metadata()?.modified()?.duration_since(UNIX_EPOCH).unwrap_or_default();
-        let checksum = crc32(&file)?;
-        let mut all = [Self::Plain, Self::Build].into_iter();
-        Ok(all.find(|seal| seal.fraction(checksum) == time.subsec_nanos()))
+    /// Whether a file is still as it was written with this seal. A copy is too, if it has kept the exact
+    /// time. Hardly any other file is read, so this is quick for a large one.
+    pub fn is_on(self, path: &Path) -> bool {
+        let is_on = || {
+            let time = path.metadata()?.modified()?.duration_since(UNIX_EPOCH).unwrap_or_default();
+            let is_marked = time.subsec_millis() == self.mark();
+            io::Result::Ok(
+                is_marked && time.subsec_nanos() == self.fraction(crc32(File::open(path)?)?),
+            )
+        };
+        is_on().unwrap_or(false)
+    }
+
+    pub(crate) fn is_any_on(path: &Path) -> bool {
+        Self::Plain.is_on(path) || Self::Build.is_on(path)
     }
 
     /// Gives a file this seal, in place of any other.
@@ -43,10 +48,17 @@ impl Seal {
         file.set_modified(UNIX_EPOCH + Duration::new(second, fraction))
     }
 
-    /// In nanoseconds, of which Windows keeps whole hundreds. It is never 0, which coarse clocks give.
+    /// The milliseconds. No coarse clock gives these.
+    fn mark(self) -> u32 {
+        match self {
+            Self::Plain => 317,
+            Self::Build => 683,
+        }
+    }
+
+    /// In nanoseconds, of which Windows keeps whole hundreds.
     fn fraction(self, checksum: u32) -> u32 {
-        const STEPS: u32 = 9_999_999;
-        100 * (1 + (checksum % STEPS + self as u32) % STEPS)
+        1_000_000 * self.mark() + 100 * (checksum % 10_000)
     }
 }
 
@@ -59,4 +71,25 @@ pub(crate) fn crc32(file: impl Read) -> io::Result<u32> {
         reader.consume(length);
     }
     Ok(checksum.finalize())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_edit_breaks_a_seal_even_if_it_keeps_the_time() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("text.arc");
+        for (seal, other) in [(Seal::Plain, Seal::Build), (Seal::Build, Seal::Plain)] {
+            std::fs::write(&path, "built").unwrap();
+            seal.put_on(&path).unwrap();
+            assert!(seal.is_on(&path) && !other.is_on(&path));
+
+            let time = path.metadata().unwrap().modified().unwrap();
+            std::fs::write(&path, "later").unwrap();
+            File::options().write(true).open(&path).unwrap().set_modified(time).unwrap();
+            assert!(!Seal::is_any_on(&path));
+        }
+    }
 }

@@ -180,10 +180,6 @@ impl Outcome {
 
     /// JSON stands alone in the output, and a mod need not be translated.
     pub fn tell_progress(&self, project: &Project, scripts: &[Progress]) -> Result<()> {
-        if self.json || project.is_mod() && scripts.iter().all(|script| script.translated == 0) {
-            Ok(())
-        } else {
-            print_progress(scripts)
-        }
+        if self.json || !project.has_translation() { Ok(()) } else { print_progress(scripts) }
     }
 }

@@ -55,22 +55,81 @@ fn so_does_a_build_of_a_scenario_of_a_picture_or_of_a_translation() {
     assert!(!desk.path("docs/sample/english/mitama-history").exists());
 }
 
+/// As a copy on Windows does, this keeps the file's time.
+fn bring(desk: &Desk, name: &str) {
+    let to = desk.path(&format!("docs/sample/game/{name}"));
+    std::fs::rename(desk.path(&format!("patched/{name}")), to).unwrap();
+}
+
 #[test]
 fn so_does_the_build_of_another_folder_if_it_has_kept_its_time() {
     let (desk, release) = (Desk::new(), "mitama release @/game mod -o mod.zip");
-    let bring = |name: &str| {
-        let to = desk.path(&format!("docs/sample/game/{name}"));
-        std::fs::rename(desk.path(&format!("patched/{name}")), to).unwrap();
-    };
-    desk.write("art/assets/mitama.arc/NEW.bmp", noise(1, 0, 0, 9).to_bmp());
+    let picture = noise(1, 0, 0, 9).to_bmp();
+    desk.write("art/assets/mitama.arc/NEW.bmp", &picture);
     desk.run("mitama patch @/game art -o patched");
     // This build's `text.arc` is the game's own.
-    bring("text.arc");
-    bring("mitama.arc");
+    bring(&desk, "text.arc");
     edit(&desk, "yr1_04", "あ;□END");
     desk.run(release);
-    desk.write("mod/assets/mitama.arc/MINE.bmp", noise(2, 0, 0, 9).to_bmp());
-    desk.refuses(release, &["mitama.arc: this is a trial build"]);
+
+    // The script now needs a picture that only this copy of the game has.
+    bring(&desk, "mitama.arc");
+    edit(&desk, "yr1_04", "□BMP NEW;あ;□END");
+    let cause = "mitama.arc: this is a trial build";
+    desk.refuses(release, &[cause]);
+    desk.write("mod/assets/mitama.arc/NEW.bmp", &picture);
+    desk.refuses(release, &[cause]);
+    assert!(desk.exits(0, "mitama check @/game --mod mod").err.contains(cause));
+    // A translation of the text fits any pictures.
+    desk.run("mitama release @/game @/english -o english.zip");
+}
+
+#[test]
+fn so_does_another_folders_build_of_the_very_same_scripts() {
+    let desk = Desk::new();
+    edit(&desk, "yr1_04", "あ;□END");
+    desk.run("mitama patch @/game mod -o patched");
+    bring(&desk, "text.arc");
+    std::fs::remove_dir_all(desk.path("mod/mitama-history")).unwrap();
+    desk.write("mod/assets/mitama.arc/NEW.bmp", noise(1, 0, 0, 9).to_bmp());
+    desk.refuses("mitama release @/game mod -o mod.zip", &["text.arc: this is a trial build"]);
+
+    // Without its time, nothing tells it from the game's own.
+    copy(&desk, "docs/sample/game/text.arc", "docs/sample/game/text.arc");
+    let said = desk.exits(0, "mitama release @/game mod -o mod.zip").err;
+    assert!(said.contains("no script differs"), "{said}");
+}
+
+#[test]
+fn so_does_a_file_that_was_packed_over_the_games_own() {
+    let desk = Desk::new();
+    desk.run("arc-extract @/game/text.arc mod/scripts");
+    desk.run("scrdump --exact @/tropical/Scenario.dat -o kiss/scripts/Scenario.tsa");
+    let listing = String::from_utf8(desk.read("kiss/scripts/Scenario.tsa")).unwrap();
+    desk.write("kiss/scripts/Scenario.tsa", listing.replacen('。', "！", 1));
+    desk.write_script("mod/scripts/yr1_04.txt", "あ\r\n□END\r\n");
+    for (pack, game, folder, file) in [
+        ("arc-pack mod/scripts", "game", "mod", "text.arc"),
+        ("scrasm kiss/scripts/Scenario.tsa -o", "tropical", "kiss", "Scenario.dat"),
+    ] {
+        let release = format!("mitama release @/{game} {folder} -o mod.zip");
+        desk.run(&format!("{pack} @/{game}/{file}"));
+        desk.refuses(&release, &[&format!("which is now `{file}.~1~`")]);
+        let own = format!("docs/sample/{game}/{file}");
+        copy(&desk, &format!("{own}.~1~"), &own);
+        desk.run(&release);
+    }
+}
+
+#[test]
+fn a_release_names_the_pictures_that_the_game_has_already() {
+    let desk = Desk::new();
+    desk.run("arc-extract @/game/mitama.arc mod/assets/mitama.arc");
+    desk.write("mod/assets/mitama.arc/NEW.bmp", noise(1, 0, 0, 9).to_bmp());
+    let released = desk.exits(0, "mitama release @/game mod -o mod.zip");
+    let note = released.err.lines().find(|line| line.contains("the game has the same")).unwrap();
+    assert!(note.contains("`bg001.bmp`") && !note.contains("NEW"), "{note}");
+    assert_eq!(released.out, "", "there is no translation to count");
 }
 
 #[test]
@@ -272,6 +331,9 @@ fn notes_among_the_scripts_stay_private() {
     edit(&desk, "ideas", "■ Title screen needs Bo;■ Map of town;□ end credits");
     edit(&desk, "notes", "Ask Bo for money");
     edit(&desk, "todo", "Meet at the café;□ BMP to be redrawn");
+    edit(&desk, "monday", "Ring Bo;□ END");
+    edit(&desk, "tuesday", "- Pay Bo;- Finish with;□END");
+    edit(&desk, "wednesday", "□　Bo;□　地図;□ＳＡＶ");
     let said = desk.exits(0, "mitama release game mod -o mod.zip").err;
     assert!(said.contains("notes.txt") && said.contains("todo.txt"), "{said}");
     assert!(!spells_out(&desk, "Bo"));

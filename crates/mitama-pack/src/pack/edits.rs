@@ -54,10 +54,14 @@ impl Archive {
             changes.files.par_iter().map(|change| change.prepare(Some(self), false)).collect();
         let (mut edits, mut names) =
             (Edits::default(), HashSet::<_>::from_iter(self.paths().map(|path| identity(&path))));
+        let mut unchanged = Vec::new();
         for (change, outcome) in changes.files.iter().zip(prepared) {
             let Ok(prepared) = outcome.map_err(|error| errors.push(error)) else { continue };
             warnings.extend(prepared.warnings);
-            let Some(data) = prepared.data else { continue };
+            let Some(data) = prepared.data else {
+                unchanged.push(change.file.path().into());
+                continue;
+            };
             let fault = match &change.role {
                 Role::Existing { entry, .. } => {
                     edits.replaced.insert(entry.index, data).map(|_| {
@@ -79,7 +83,7 @@ impl Archive {
         }
         let (added, replaced) = (edits.added.len(), edits.replaced.len());
         let kept = self.entries.len() - replaced;
-        Ok((edits, Packed { added, replaced, kept, litter, warnings }))
+        Ok((edits, Packed { added, replaced, kept, unchanged, litter, warnings }))
     }
 
     /// The commonest of some extensions among its entries. An `.arc` that has none takes the first.

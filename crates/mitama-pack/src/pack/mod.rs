@@ -27,6 +27,8 @@ pub struct Packed {
     pub replaced: usize,
     /// How many stayed as they were stored.
     pub kept: usize,
+    /// The files that hold just what their entries do.
+    pub unchanged: Vec<PathBuf>,
     /// What was passed over as [litter](mitama_files::is_litter).
     pub litter: Vec<PathBuf>,
     /// What else there is to know.

@@ -214,7 +214,10 @@ impl Job<'_> {
     fn take<T>(&mut self, change: &Incoming<'_>, outcome: Outcome<T>) -> Option<T> {
         let (stored, warnings) = self.attempt(outcome)?;
         self.packed.warnings.extend(warnings);
-        let stored = stored?;
+        let Some(stored) = stored else {
+            self.packed.unchanged.push(change.file.path().into());
+            return None;
+        };
         let Role::Existing { entry, .. } = change.role else {
             self.packed.added += 1;
             return Some(stored);

@@ -6,6 +6,9 @@ use mitama_cp932::Scheme;
 use mitama_files::File;
 use mitama_patch::{APPLIER, Change, Package};
 
+/// A team may have extracted every picture.
+const MOST_NAMES: usize = 10;
+
 impl Workspace {
     /// `translated` is how many lines the package translates.
     pub(super) fn notes_on(
@@ -17,8 +20,10 @@ impl Workspace {
         let notes = [
             pictures_note(package, changes)?,
             lenders_note(package, changes),
+            self.repacked_note(),
             self.game.unloaded_note(),
             self.unused_note(),
+            self.unchanged_note(),
             self.blank_note(translated),
             self.nameless_note(),
             self.settings_note(package),
@@ -37,13 +42,28 @@ impl Workspace {
         })
     }
 
+    fn unchanged_note(&self) -> Option<String> {
+        let names = &self.edited_assets().unchanged;
+        let (shown, others) = names.split_at(names.len().min(MOST_NAMES));
+        let more =
+            if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
+        (!names.is_empty()).then(|| {
+            format!(
+                "the zip leaves out `{}`{more}, since the game has the same",
+                shown.join("`, `")
+            )
+        })
+    }
+
     fn blank_note(&self, translated: usize) -> Option<String> {
-        let has_assets = !self.edited_assets().archives.is_empty();
-        let note = match self.has_scripts_folder() {
-            true => "no script differs from the game's",
-            false => "no line in this release is translated",
-        };
-        (translated == 0 && self.game.original.is_none() && !has_assets).then(|| note.into())
+        if self.game.original.is_some() {
+            None
+        } else if self.has_scripts_folder() {
+            Some("no script differs from the game's".into())
+        } else {
+            let is_blank = translated == 0 && self.edited_assets().archives.is_empty();
+            is_blank.then(|| "no line in this release is translated".into())
+        }
     }
 
     fn nameless_note(&self) -> Option<String> {

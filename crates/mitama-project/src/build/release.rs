@@ -2,7 +2,6 @@
 
 use super::notes::no_applier_note;
 use super::plan::Plan;
-use super::required::check_seal;
 use crate::workspace::{Workspace, decode};
 use crate::{Code, Error, Patch, Problem, Progress};
 use mitama_cp932::{CharacterTable, Scheme};
@@ -27,9 +26,6 @@ impl Workspace {
         }
         let mut notes = Vec::new();
         let changes = self.changes(&patch.plan, &mut notes)?;
-        for (original, _) in &changes {
-            notes.extend(check_seal(original)?);
-        }
         let (package, captions) = rayon::join(|| self.package_of(&changes), || self.captions());
         let mut package = package?;
         self.refuse_overlays(&package, &changes)?;

@@ -2,10 +2,10 @@
 //! maker's copy of the game has.
 
 use super::plan::Plan;
+use crate::Error;
 use crate::mods::name_of;
-use crate::workspace::{TRIAL_BUILD, Workspace};
-use crate::{Code, Error, Problem};
-use mitama_files::{File, Listing, Seal, Source, extension};
+use crate::workspace::Workspace;
+use mitama_files::{File, Listing, Source, extension};
 use mitama_game::Role;
 use mitama_pack::Archive;
 use mitama_patch::{Change, Package};
@@ -83,31 +83,9 @@ impl Workspace {
 
     /// The files that a change may copy from.
     pub(super) fn lenders(&self) -> Result<Listing, Error> {
-        let game = self.game.original.as_ref().unwrap_or(&self.game);
-        let (all, assets) = (game.files.source().list()?, self.edition().assets()?);
-        let (private, loose) = (self.game.private_scripts(), game.engine.loose_files());
-        let scripts = loose
-            .iter()
-            .filter_map(|path| name_of(path))
-            .filter(|name| !private.contains_key(*name));
-        let files = scripts.chain(assets.own_archives()).filter_map(|name| all.get(name));
-        Ok(Source::files(files.chain(game.files.script_archive()).cloned()).list()?)
-    }
-}
-
-/// Refuses the build of any folder's scripts or assets. Another file of the toolkit's, as from `arc-pack`,
-/// may be a game's own, and gets a note.
-pub(super) fn check_seal(file: &File) -> Result<Option<String>, Error> {
-    match file.disk_path().and_then(|path| Seal::of(path).ok()?) {
-        Some(Seal::Build) => {
-            let place = file.path().display().to_string();
-            Err(Error::Translation(vec![Problem::error(Code::LooksPatched, place, TRIAL_BUILD)]))
-        }
-        Some(Seal::Plain) => Ok(Some(format!(
-            "this toolkit wrote the game's {}, and the zip fits no other; if that is not how players \
-             have it, release from an untouched copy",
-            file.name()
-        ))),
-        None => Ok(None),
+        let (all, assets) = (self.game.files.source().list()?, self.edition().assets()?);
+        let archives = assets.own_archives().into_iter().filter_map(|name| all.get(name));
+        let files = self.game.script_files(&all).into_iter().chain(archives.cloned());
+        Ok(Source::files(files).list()?)
     }
 }

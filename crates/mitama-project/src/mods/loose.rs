@@ -2,10 +2,12 @@
 
 use crate::game::Game;
 use crate::{Code, Problem};
+use mitama_files::{File, Listing};
 use mitama_game::{DEMO_SCRIPT, Role};
 use mitama_routes::entry_points;
 use mitama_vm::{Op, Program, Target};
 use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::hash::Hash;
 use std::path::Path;
 
 impl Game {
@@ -22,6 +24,16 @@ impl Game {
             Some((name_of(path)?.into(), role))
         };
         loose.into_iter().filter_map(private).collect()
+    }
+
+    /// The files among `all` that hold the scripts in every copy of the game.
+    pub fn script_files(&self, all: &Listing) -> Vec<File> {
+        let (game, private) = (self.original.as_deref().unwrap_or(self), self.private_scripts());
+        let loose = game.engine.loose_files();
+        let names = loose.iter().filter_map(|path| name_of(path));
+        let files =
+            names.filter(|name| !private.contains_key(*name)).filter_map(|name| all.get(name));
+        files.chain(game.files.script_archive()).cloned().collect()
     }
 
     /// Those that the game under a mod plays from beside its archive.
@@ -86,14 +98,21 @@ impl Game {
         let (openings, story) = (program.openings(), loaded_from(program, program.openings()));
         let told = HashSet::<_>::from_iter(story.into_iter().flat_map(sources));
         let is_draft = |&script: &usize| {
-            let repeats = sources(script).filter(|source| told.contains(source)).count();
             let is_way_in = openings.contains(&script) || game.engine.is_replay(name(script));
-            !is_way_in && 2 * repeats > sources(script).count()
+            !is_way_in && is_mostly_among(sources(script), &told)
         };
         let (drafts, ways_in) = entry_points(program).into_iter().partition(is_draft);
         let played = loaded_from(program, ways_in);
         loaded_from(program, drafts).difference(&played).map(|&script| name(script)).collect()
     }
+}
+
+/// Whether most of some lines are `known`, as those of a backup are.
+pub(crate) fn is_mostly_among<T: Eq + Hash>(
+    lines: impl Iterator<Item = T>,
+    known: &HashSet<T>,
+) -> bool {
+    lines.map(|line| if known.contains(&line) { 1 } else { -1 }).sum::<i64>() > 0
 }
 
 /// These scripts, and all that they load.

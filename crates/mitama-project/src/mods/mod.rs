@@ -11,5 +11,5 @@ mod strays;
 pub(crate) use differences::Differences;
 pub(crate) use encoder::Encoder;
 pub(crate) use folder::ScriptFolder;
-pub(crate) use loose::name_of;
+pub(crate) use loose::{is_mostly_among, name_of};
 pub use report::{Lost, ModReport};

@@ -21,6 +21,11 @@ impl Project {
         self.edition().check_mod()
     }
 
+    /// Whether the team's folder has a translation, and not only scripts or assets.
+    pub fn has_translation(&self) -> bool {
+        self.workspace().has_translation_files()
+    }
+
     /// Whether the team's `scripts/` change the game.
     pub fn is_mod(&self) -> bool {
         self.game.original.is_some()

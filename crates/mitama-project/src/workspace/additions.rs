@@ -22,6 +22,9 @@ const BACKUP_WORDS: [&str; 8] =
 /// The entries that are text, and name other files in quotes.
 const DATA_KINDS: [&str; 5] = ["pty", "chr", "o", "spt", "mtn"];
 
+const FIRST_OF_ITS_KIND: &str =
+    "is added, but the archive has no other file of its kind; if it is a working file, move it out";
+
 impl Game {
     /// The [`key`] of each picture, sound and party that a script names.
     pub fn used_assets(&self) -> HashSet<String> {
@@ -58,15 +61,11 @@ pub(super) fn review(
             None
         }
     };
-    let oddity = |path: &str| {
-        match namesakes.get(&key(path)) {
+    let oddity = |path: &str| match namesakes.get(&key(path)) {
         Some(namesake) => Some(format!(
             "is added as a new file; to replace `{namesake}`, give it that name and folder"
         )),
-        None => (!held.contains(&extension(path))).then(|| {
-            "is added, but the archive has no other file of its kind; if it is a working file, move it out".into()
-        }),
-    }
+        None => (!held.contains(&extension(path))).then(|| FIRST_OF_ITS_KIND.into()),
     };
 
     let mut problems = Vec::new();

@@ -5,6 +5,7 @@ use super::subfolder::Subfolder;
 use crate::Code;
 use crate::error::Error;
 use crate::game::Game;
+use crate::mods::name_of;
 use mitama_files::{File, Listing, children, extension};
 use mitama_game::Assets;
 use mitama_game::assets::{key, sort_of};
@@ -21,10 +22,14 @@ pub(super) const FOLDER: &str = "assets";
 pub(crate) struct EditedAssets {
     /// Each archive that changes.
     pub archives: Vec<(File, Edits)>,
+    /// Each archive that has a subfolder, even if its files change nothing.
+    pub targets: Vec<File>,
     /// The game's assets with those changes, if there are any.
     pub lookup: Option<Assets>,
     /// The new entries that nothing names.
     pub unused: Vec<String>,
+    /// The names of the files that hold just what the game does.
+    pub unchanged: Vec<String>,
     pub problems: Vec<Problem>,
 }
 
@@ -61,9 +66,13 @@ impl EditedAssets {
             }
         }
 
+        self.targets.extend(subfolders.iter().map(|subfolder| subfolder.archive.clone()));
         let mut used = game.used_assets();
         used.extend(subfolders.iter().flat_map(Subfolder::names_in_data));
         for mut subfolder in subfolders {
+            self.unchanged.extend(
+                subfolder.unchanged.iter().filter_map(|path| name_of(path)).map(Into::into),
+            );
             let problems = subfolder.review(&used, &files);
             if !problems.iter().any(Problem::is_error) && subfolder.edits != Edits::default() {
                 let added = subfolder.edits.added.iter().map(|(path, _)| path.clone());

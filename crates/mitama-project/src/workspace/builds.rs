@@ -1,19 +1,14 @@
-//! Knows a game that holds the team's own work. A script or a picture that equals the game's is left out
-//! of a release, so one that is made from such a game would be incomplete, and fit nobody else's.
+//! What `patch` leaves behind, so that a game can be known to hold its build.
 //!
-//! A translation's text gives such a game away. Scripts and assets do not, so `patch` leaves a *stamp* for
+//! A translation's text gives a build away. Scripts and assets do not, so `patch` leaves a *stamp* for
 //! each file that it builds with them. That is an empty file with a checksum in its name, which no merge
 //! can conflict on. It also gives the built file a [`Seal`], by which any other folder knows it.
 
-use super::folder::label;
 use super::{Workspace, journal};
 use crate::{Code, Problem};
 use mitama_files::{Error, File, Seal, Source, make_folder};
-use mitama_patch::ORIGINALS;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-
-pub(crate) const TRIAL_BUILD: &str = "this is a trial build of yours, and not the game's own file: use an untouched copy of the game";
 
 const FOLDER: &str = "builds-v1";
 const BUILT: &str = "built";
@@ -21,7 +16,7 @@ const BUILT: &str = "built";
 const ORIGINAL: &str = "original";
 
 /// The stamps of one team's folder.
-struct Stamps {
+pub(super) struct Stamps {
     folder: PathBuf,
     names: BTreeSet<String>,
 }
@@ -34,7 +29,10 @@ impl Stamps {
     }
 
     /// Archives are large, so only a file with the name and size of a build is read.
-    fn is_built(&self, file: &File) -> Result<bool, Error> {
+    pub fn is_built(&self, file: &File) -> Result<bool, Error> {
+        if self.names.is_empty() {
+            return Ok(false);
+        }
         let start = format!("{BUILT}_{}", name_and_size(file)?);
         let next = self.names.range(start.clone()..).next();
         Ok(next.is_some_and(|name| name.starts_with(&start))
@@ -66,9 +64,12 @@ fn checksum(file: &File) -> Result<String, Error> {
 }
 
 impl Workspace {
-    fn stamps(&self) -> Option<Stamps> {
-        let has_more_than_text = self.has_scripts_folder() || self.assets_folder().is_some();
-        self.home().filter(|_| has_more_than_text).map(Stamps::read)
+    pub(super) fn has_more_than_text(&self) -> bool {
+        self.has_scripts_folder() || self.assets_folder().is_some()
+    }
+
+    pub(super) fn stamps(&self) -> Option<Stamps> {
+        self.home().filter(|_| self.has_more_than_text()).map(Stamps::read)
     }
 
     /// Stamps the files with these names, which a build has just put into a folder.
@@ -93,23 +94,5 @@ impl Workspace {
         let message =
             format!("{error}; so `release` cannot tell if you copy this build over the game");
         Some(Problem::warning(Code::NotSaved, journal::FOLDER, message))
-    }
-
-    /// Says so if the game has a patch installed, or one of this folder's builds copied over it.
-    pub(super) fn patched_game(&self) -> Option<Problem> {
-        let (stamps, game) = (self.stamps()?, self.game.files.source().list().ok()?);
-        let folder = self.game.files.source().home()?;
-        let originals = Source::folder(folder.join(ORIGINALS)).list().unwrap_or_default();
-        if mitama_patch::installed(&game, &originals).is_some() {
-            let message = "this copy has a patch installed: undo that, or use an untouched copy";
-            return Some(Problem::warning(Code::LooksPatched, label(folder), message));
-        }
-        let is_built =
-            |file: &&File| !stamps.names.is_empty() && stamps.is_built(file).unwrap_or(false);
-        Some(Problem::warning(
-            Code::LooksPatched,
-            label(game.iter().find(is_built)?.path()),
-            TRIAL_BUILD,
-        ))
     }
 }

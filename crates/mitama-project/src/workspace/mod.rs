@@ -17,8 +17,8 @@ mod spelling;
 mod style;
 mod subfolder;
 mod three_way;
+mod untouched;
 
-pub(crate) use builds::TRIAL_BUILD;
 pub(crate) use folder::file_name;
 pub use pictures::Pictures;
 pub(crate) use pictures::picture_key;

@@ -6,10 +6,10 @@ use crate::game::Game;
 use crate::mods::Encoder;
 use crate::{Code, Problem};
 use mitama_files::{File, Listing, extension};
-use mitama_pack::{Archive, Edits, Warning};
+use mitama_pack::{Archive, Edits, Packed, Warning};
 use mitama_script::Script;
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub(super) struct Subfolder {
     name: String,
@@ -17,6 +17,7 @@ pub(super) struct Subfolder {
     /// Those of the archive's own entries.
     paths: Vec<String>,
     pub edits: Edits,
+    pub unchanged: Vec<PathBuf>,
     warnings: Vec<Warning>,
     errors: Vec<Problem>,
 }
@@ -24,7 +25,7 @@ pub(super) struct Subfolder {
 impl Subfolder {
     pub fn read(file: &File, folder: &Path, game: &Game) -> Result<Self, mitama_pack::Error> {
         let archive = Archive::open(file.clone())?;
-        let (mut edits, packed) = archive.edits_from(folder)?;
+        let (mut edits, Packed { unchanged, warnings, .. }) = archive.edits_from(folder)?;
         let (paths, mut errors) = (Vec::from_iter(archive.paths()), Vec::new());
         for (&index, data) in &mut edits.replaced {
             let path = folder.join(&paths[index]);
@@ -34,7 +35,7 @@ impl Subfolder {
             errors.extend(encode_battle_file(data, &folder.join(path), || None, game));
         }
         let name = folder.file_name().unwrap_or_default().to_string_lossy().into();
-        Ok(Self { name, archive: file.clone(), paths, edits, warnings: packed.warnings, errors })
+        Ok(Self { name, archive: file.clone(), paths, edits, unchanged, warnings, errors })
     }
 
     pub fn names_in_data(&self) -> impl Iterator<Item = String> {

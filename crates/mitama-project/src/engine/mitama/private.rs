@@ -2,6 +2,7 @@
 
 use super::modding::stem;
 use crate::Error;
+use crate::mods::is_mostly_among;
 use mitama_cp932::names::key;
 use mitama_files::{File, extension};
 use mitama_game::ScriptFile;
@@ -10,7 +11,9 @@ use rayon::prelude::*;
 use std::collections::{HashMap, HashSet};
 
 /// A note may quote a command, so its name counts too.
-const NOTE_WORDS: [&str; 5] = ["notes", "todo", "readme", "memo", "メモ"];
+const NOTE_WORDS: [&str; 8] = ["note", "notes", "todo", "plans", "ideas", "readme", "memo", "メモ"];
+
+const BULLETS: [char; 6] = ['□', '■', '-', '*', '•', '・'];
 
 /// A new file is private if nothing loads it, and it is a note or a backup.
 pub(super) fn without_private<'f>(
@@ -56,21 +59,29 @@ pub(super) fn without_private<'f>(
     Ok(files.iter().filter(is_public).collect())
 }
 
-/// `□` and `■` are bullets too, so `■ Title screen` does not count as a command.
+/// `□` and `■` are bullets too, so a to-do list may have `□ END` in it. A scene has a command that is
+/// written as the game writes them, and no fewer of those than it has items of a list.
 fn is_note(name: &str, script: &Script) -> bool {
     let misfits = script.diagnostics().iter();
     let misfits =
         misfits.filter(|one| matches!(one.code, Code::BadArguments | Code::SurplusArguments));
     let misfits = HashSet::<_>::from_iter(misfits.map(|one| one.line));
-    let is_command = |statement: &Statement| match statement.kind {
+    let is_command = |statement: &&Statement| match statement.kind {
         StatementKind::Command(_) => {
             statement.command().is_some() && !misfits.contains(&statement.line)
         }
         StatementKind::Menu(_) => true,
         _ => false,
     };
+    let is_item = |statement: &&Statement| {
+        let mut characters = script.text()[statement.span.start as usize..].chars();
+        characters.next().is_some_and(|first| BULLETS.contains(&first))
+            && characters.next().is_some_and(char::is_whitespace)
+    };
+    let (items, others): (Vec<_>, Vec<_>) = script.statements().iter().partition(is_item);
     let mut words = name.split(|character: char| !character.is_alphabetic());
-    !script.statements().iter().any(is_command) || words.any(|word| NOTE_WORDS.contains(&word))
+    others.into_iter().filter(is_command).count() < items.len().max(1)
+        || words.any(|word| NOTE_WORDS.contains(&word))
 }
 
 /// A backup is named after its script, as in `yr1_02_old`, `yr1_02.bak` or `old_yr1_02`.
@@ -83,6 +94,5 @@ fn repeats(script: &Script, other: &Script) -> bool {
     fn lines(script: &Script) -> impl Iterator<Item = &str> {
         script.text().lines().map(str::trim).filter(|line| !line.is_empty())
     }
-    let known = HashSet::<_>::from_iter(lines(other));
-    2 * lines(script).filter(|line| known.contains(line)).count() > lines(script).count()
+    is_mostly_among(lines(script), &lines(other).collect())
 }
