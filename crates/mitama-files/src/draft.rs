@@ -1,4 +1,4 @@
-use crate::Error;
+use crate::{Error, Seal};
 use std::fs;
 use std::path::{Path, PathBuf};
 use tempfile::{NamedTempFile, TempPath};
@@ -21,6 +21,7 @@ pub(crate) struct Destination {
     pub named: PathBuf,
     /// The size of the file that is there already.
     pub old_size: Option<u64>,
+    pub seal: Option<Seal>,
 }
 
 /// A draft that is complete, and no longer open.
@@ -47,12 +48,20 @@ impl Draft {
             file.as_file().set_permissions(old.permissions()).map_err(Error::io(named))?;
         }
         let old_size = old.map(|old| old.len());
-        Ok(Self { file, destination: Destination { path, named: named.into(), old_size } })
+        Ok(Self {
+            file,
+            destination: Destination { path, named: named.into(), old_size, seal: None },
+        })
     }
 
     /// The file to write to.
     pub fn file(&mut self) -> &mut fs::File {
         self.file.as_file_mut()
+    }
+
+    /// Has it sealed when it is committed, whichever versions are kept.
+    pub fn set_seal(&mut self, seal: Seal) {
+        self.destination.seal = Some(seal);
     }
 
     /// Whether a file is at the destination already.

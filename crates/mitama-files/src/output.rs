@@ -42,6 +42,31 @@ struct State {
     backups: Vec<Backup>,
 }
 
+/// The file that a draft replaces.
+#[derive(Clone, Copy)]
+struct Old {
+    is_same: bool,
+    seal: Option<Seal>,
+}
+
+impl Old {
+    fn under(Finished { path: new, destination }: &Finished) -> io::Result<Option<Self>> {
+        let Some(size) = destination.old_size else { return Ok(None) };
+        let (new, old) = (fs::File::open(new)?, &destination.path);
+        let is_same = new.metadata()?.len() == size && same_content(new, fs::File::open(old)?)?;
+        Ok(Some(Self { is_same, seal: Seal::of(old) }))
+    }
+
+    fn is_kept(self, keep: Keep) -> bool {
+        !self.is_same && (keep == Keep::Every || self.seal.is_none())
+    }
+
+    /// Whether the new file stands where somebody else's did, now or some builds ago.
+    fn makes_a_build(self) -> bool {
+        self.seal.map_or(!self.is_same, |seal| seal == Seal::Build)
+    }
+}
+
 impl Output {
     /// An output that makes backups.
     pub fn new() -> Self {
@@ -170,11 +195,17 @@ impl Output {
     }
 
     fn place(&self, draft: Finished, keep: Keep) -> io::Result<Placed> {
-        if keep == Keep::Foreign && !self.without_backups {
+        let seal = draft.destination.seal.or((keep == Keep::Foreign).then_some(Seal::Plain));
+        let old = match self.without_backups && seal.is_none() {
+            true => None,
+            false => Old::under(&draft)?,
+        };
+        if let Some(seal) = seal {
+            let is_build = old.is_some_and(Old::makes_a_build);
             // Without its seal, a file is only backed up once too often.
-            _ = Seal::Plain.put_on(&draft.path);
+            _ = if is_build { Seal::Build } else { seal }.put_on(&draft.path);
         }
-        let is_due = self.is_backup_due(&draft, keep)?;
+        let is_due = !self.without_backups && old.is_some_and(|old| old.is_kept(keep));
         let Finished { path: new, destination } = draft;
         let mut placed = Placed { destination, displaced: None, number: None };
         let path = &placed.destination.path;
@@ -192,16 +223,6 @@ impl Output {
             }
         }
         Ok(placed)
-    }
-
-    fn is_backup_due(&self, draft: &Finished, keep: Keep) -> io::Result<bool> {
-        let old = &draft.destination.path;
-        let Some(old_size) = draft.destination.old_size.filter(|_| !self.without_backups) else {
-            return Ok(false);
-        };
-        let new = fs::File::open(&draft.path)?;
-        let is_same = new.metadata()?.len() == old_size && same_content(new, fs::File::open(old)?)?;
-        Ok(!is_same && (keep == Keep::Every || !Seal::is_any_on(old)))
     }
 
     /// Gives the backup's number.

@@ -12,9 +12,9 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 /// What the toolkit wrote a file as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Seal {
-    /// Anything that is written with [`Keep::Foreign`](crate::Keep::Foreign).
+    /// Anything else that is written with [`Keep::Foreign`](crate::Keep::Foreign).
     Plain,
-    /// A game's file with a team's work in it.
+    /// A game's file with somebody's work in it, or any file that was written in place of somebody else's.
     Build,
 }
 
@@ -32,8 +32,8 @@ impl Seal {
         is_on().unwrap_or(false)
     }
 
-    pub(crate) fn is_any_on(path: &Path) -> bool {
-        Self::Plain.is_on(path) || Self::Build.is_on(path)
+    pub(crate) fn of(path: &Path) -> Option<Self> {
+        [Self::Plain, Self::Build].into_iter().find(|seal| seal.is_on(path))
     }
 
     /// Gives a file this seal, in place of any other.
@@ -89,7 +89,7 @@ mod tests {
             let time = path.metadata().unwrap().modified().unwrap();
             std::fs::write(&path, "later").unwrap();
             File::options().write(true).open(&path).unwrap().set_modified(time).unwrap();
-            assert!(!Seal::is_any_on(&path));
+            assert_eq!(Seal::of(&path), None);
         }
     }
 }

@@ -66,11 +66,14 @@ test("a build that is copied over the game stops a release, until the game is pu
   await sees(page, ".report", "Wrote 2 files");
   cpSync(await page.locator(".paths code", { hasText: "text.arc" }).innerText(), archive);
   await click(page, "Close");
+  await follow(page, "Checks");
+  await sees(page, ".finding", "text.arc: this is a trial build");
   await click(page, "Release");
-  await sees(page, ".report", "trial build of yours");
+  await sees(page, ".report", "this is a trial build");
   await sees(page, ".report", "Nothing was written");
   await click(page, "Close");
   writeFileSync(archive, untouched);
+  await page.locator(".finding", { hasText: "trial build" }).waitFor({ state: "detached" });
   await click(page, "Release");
   await sees(page, ".report", "Wrote 1 file");
 });

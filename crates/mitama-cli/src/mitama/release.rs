@@ -54,9 +54,7 @@ impl Release {
         self.backups.write(console, write)?.iter().for_each(|note| console.note(note));
         self.outcome.tell(console, [self.output.clone()], &patch.problems)?;
         let zip = self.output.display();
-        console.say(format_args!(
-            "wrote {zip}, which patches the game exactly as `mitama patch` does"
-        ));
+        console.say(format_args!("wrote {zip}, and checked it against what `mitama patch` builds"));
         self.outcome.tell_progress(project, &patch.progress)
     }
 }

@@ -113,12 +113,39 @@ fn so_does_a_file_that_was_packed_over_the_games_own() {
         ("scrasm kiss/scripts/Scenario.tsa -o", "tropical", "kiss", "Scenario.dat"),
     ] {
         let release = format!("mitama release @/{game} {folder} -o mod.zip");
-        desk.run(&format!("{pack} @/{game}/{file}"));
-        desk.refuses(&release, &[&format!("which is now `{file}.~1~`")]);
         let own = format!("docs/sample/{game}/{file}");
-        copy(&desk, &format!("{own}.~1~"), &own);
-        desk.run(&release);
+        copy(&desk, &own, "untouched");
+        for flag in ["--no-backup", ""] {
+            // The second time, it replaces a file of the toolkit's.
+            for _ in 0..2 {
+                desk.run(&format!("{pack} @/{game}/{file} {flag}"));
+                desk.refuses(&release, &[&format!("{file}: this is a trial build")]);
+            }
+            copy(&desk, "untouched", &own);
+            desk.run(&release);
+        }
     }
+}
+
+#[test]
+fn so_does_each_archive_that_was_packed_over_a_base_with_changes() {
+    let (desk, release) = (Desk::new(), "mitama release @/game mod -o mod.zip");
+    let repack = || {
+        for (folder, name) in [("scripts", "text.arc"), ("assets/mitama.arc", "mitama.arc")] {
+            desk.run(&format!("arc-pack mod/{folder} patched/{name} --base @/game/{name}"));
+            bring(&desk, name);
+        }
+    };
+    desk.run("arc-extract @/game/text.arc mod/scripts");
+    desk.run("arc-extract @/game/mitama.arc mod/assets/mitama.arc");
+    repack();
+    let said = desk.exits(0, release).err;
+    assert!(said.contains("this toolkit wrote the game's `mitama.arc`, `text.arc`"), "{said}");
+
+    desk.write_script("mod/scripts/yr1_04.txt", "あ\r\n□END\r\n");
+    desk.write("mod/assets/mitama.arc/NEW.bmp", noise(1, 0, 0, 9).to_bmp());
+    repack();
+    desk.refuses(release, &["mitama.arc: this is a trial", "text.arc: this is a trial"]);
 }
 
 #[test]
@@ -234,10 +261,8 @@ fn a_backup_among_the_scripts_stays_private_unless_it_is_loaded() {
     edit(&desk, "new_b", "か;き;く;□END");
     edit(&desk, "YR1_00_old", "あ;い;う;没にした文;□LOD old_new");
     edit(&desk, "old_new", "か;き;く;没にした文;□LOD old_new");
-    edit(&desk, "new_extra", "さ;し;す;□END");
     let said = desk.exits(0, "mitama release game mod -o mod.zip").err;
-    for part in ["YR1_00_old.txt: this is not", "old_new.txt: this is not", "zip has `new_extra`,"]
-    {
+    for part in ["YR1_00_old.txt: this is not", "old_new.txt: this is not"] {
         assert!(said.contains(part), "{said}");
     }
     assert!(!spells_out(&desk, "没にした"));
@@ -331,14 +356,47 @@ fn notes_among_the_scripts_stay_private() {
     edit(&desk, "ideas", "■ Title screen needs Bo;■ Map of town;□ end credits");
     edit(&desk, "notes", "Ask Bo for money");
     edit(&desk, "todo", "Meet at the café;□ BMP to be redrawn");
-    edit(&desk, "monday", "Ring Bo;□ END");
-    edit(&desk, "tuesday", "- Pay Bo;- Finish with;□END");
-    edit(&desk, "wednesday", "□　Bo;□　地図;□ＳＡＶ");
     let said = desk.exits(0, "mitama release game mod -o mod.zip").err;
     assert!(said.contains("notes.txt") && said.contains("todo.txt"), "{said}");
     assert!(!spells_out(&desk, "Bo"));
     desk.run("mitama-apply mod.zip game");
     assert_eq!(pages(&desk, "game"), ["い", "命令のない場面"]);
+}
+
+#[test]
+fn of_the_scripts_that_nothing_loads_only_plain_scenes_go_to_players() {
+    let desk = game(&[("yr1_00", "澪「あ」;□LOD b"), ("b", "か;き;く;□END")]);
+    let scenes = [
+        ("reused", "か;き;く;け;□END"),
+        ("spoken", "澪「さ」;澪「し」;す;□LOD sequel"),
+        ("sequel", "た;□END"),
+    ];
+    let private = [
+        ("plan", "1. Ask Bo;2. End with;□ＥＮＤ"),
+        ("ネタ帳", "・Boに連絡;・背景;澪「あ」;□ＥＮＤ"),
+        ("cheats", "Bo fades so;□ＵＰＤ　クロス"),
+        ("monday", "Ring Bo;□ END"),
+        ("前の版", "澪「な」;澪「に」;澪「Bo」;□LOD b"),
+    ];
+    edit(&desk, "plan", private[0].1);
+    let release = "mitama release game mod -o mod.zip";
+    desk.refuses(release, &["plan.txt: this is left out", "would change nothing"]);
+
+    edit(&desk, "yr1_00", "澪「な」;澪「に」;□LOD b");
+    scenes.iter().chain(&private).for_each(|(name, text)| edit(&desk, name, text));
+    // With a translation, the zip also has the mod without it.
+    desk.run("mitama export game mod --format json");
+    translate(&desk, "mod/b.json", &["Ka"]);
+    let said = desk.exits(0, release).err;
+    assert!(said.contains("zip has `reused`, `sequel`, `spoken`,"), "{said}");
+    assert!(private.iter().all(|(name, _)| said.contains(&format!("{name}.txt is left out"))));
+    assert!(!spells_out(&desk, "Bo"));
+
+    desk.run("mitama patch game mod -o patched");
+    desk.run("mitama-apply mod.zip game");
+    let count = |folder| desk.run(&format!("arc-extract {folder}/text.arc --list")).lines().count();
+    assert_eq!(count("patched") - count("game"), private.len());
+    assert_eq!(pages(&desk, "game --start spoken").concat(), "さしすた");
 }
 
 #[test]

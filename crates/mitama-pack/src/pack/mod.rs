@@ -12,7 +12,7 @@ use crate::error::{At, Error};
 use crate::{Progress, Warning};
 use change::{Changes, Role};
 pub use edits::Edits;
-use mitama_files::{File, Keep, Output};
+use mitama_files::{File, Keep, Output, Seal};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use write::Format;
@@ -74,6 +74,8 @@ pub fn pack(
     let mut packed =
         write::write(format, base, found.changes, found.errors, draft.file(), progress)
             .at(archive.display())?;
+    let edits_its_base = base.is_some() && packed.added + packed.replaced > 0;
+    draft.set_seal(if edits_its_base { Seal::Build } else { Seal::Plain });
     draft.sync()?;
     output.commit(draft, keep)?;
     packed.litter = found.litter;
@@ -88,16 +90,20 @@ fn loses_entries(path: &Path, base: Option<&Archive>, changes: &Changes<'_>) -> 
         Role::New { path, .. } => Some(path.clone()),
         Role::Existing { .. } => None,
     });
-    // Counted, since an archive may hold one name twice.
-    let mut surplus = HashMap::<String, isize>::new();
-    let new = base.into_iter().flat_map(Archive::paths).chain(added);
-    for (name, step) in old.paths().map(|name| (name, 1)).chain(new.map(|name| (name, -1))) {
-        *surplus.entry(name.to_lowercase()).or_default() += step;
-    }
-    surplus.values().any(|&count| count > 0)
+    old.has_more_than(base.into_iter().flat_map(Archive::paths).chain(added))
 }
 
 impl Archive {
+    /// Whether it has an entry beyond those with these paths, in any letter case.
+    pub fn has_more_than(&self, paths: impl Iterator<Item = String>) -> bool {
+        // Counted, since an archive may hold one name twice.
+        let mut surplus = HashMap::<String, isize>::new();
+        for (path, step) in self.paths().map(|path| (path, 1)).chain(paths.map(|path| (path, -1))) {
+            *surplus.entry(path.to_lowercase()).or_default() += step;
+        }
+        surplus.values().any(|&count| count > 0)
+    }
+
     fn format(&self) -> Format {
         match self.tables {
             Tables::Arc(_) => Format::Arc,

@@ -21,7 +21,6 @@ impl Workspace {
             pictures_note(package, changes)?,
             lenders_note(package, changes),
             self.repacked_note(),
-            self.game.unloaded_note(),
             self.unused_note(),
             self.unchanged_note(),
             self.blank_note(translated),
@@ -108,6 +107,17 @@ fn lenders_note(package: &Package, changes: &[(File, Change)]) -> Option<String>
             "what you took from `{}` is not in the zip, and is copied from each player's game; if \
              such a file is no part of the game, move it out and release again",
             Vec::from_iter(names).join("`, `")
+        )
+    })
+}
+
+/// That players get scenes which they cannot come to.
+pub(super) fn unloaded_note(scenes: &[&str]) -> Option<String> {
+    (!scenes.is_empty()).then(|| {
+        format!(
+            "the zip has `{}`, which no script loads; to keep a scene from players, move it out of \
+             `scripts`",
+            scenes.join("`, `")
         )
     })
 }

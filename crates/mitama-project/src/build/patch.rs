@@ -35,6 +35,18 @@ impl Patch {
         self.files.keys().chain(self.unpacked().map(|(name, _)| name)).map(PathBuf::as_path)
     }
 
+    /// Whether one of the archives that it replaces has entries which it lacks.
+    fn loses_entries_of(&self, there: &Listing) -> bool {
+        self.plan.archives.values().any(|(file, edits)| {
+            let open = |file: &File| Archive::open(file.clone()).ok();
+            let added = edits.added.iter().map(|(path, _)| path.clone());
+            let old = there.get(&file.name()).and_then(open);
+            old.is_some_and(|old| {
+                open(file).is_some_and(|base| old.has_more_than(base.paths().chain(added)))
+            })
+        })
+    }
+
     fn unpacked(&self) -> impl Iterator<Item = (&PathBuf, &(File, mitama_pack::Edits))> {
         self.plan.archives.iter().filter(|(name, _)| !self.files.contains_key(*name))
     }
@@ -49,6 +61,23 @@ impl Workspace {
             return Err(Error::Translation(problems));
         }
         self.take_originals(&mut plan)?;
+        let files = self.files_of(&plan)?;
+        // The style is that of a translation, which a mod may do without.
+        let mut notes = if self.has_translation_files() { styled.notes } else { Vec::new() };
+        notes.extend(self.drafts_note(&progress.iter().sum()));
+        let patched = problems.iter().filter(|problem| problem.code == Code::LooksPatched);
+        let as_error = |one: &Problem| Problem::error(one.code, one.at.clone(), &one.message);
+        let mut release_errors = Vec::from_iter(patched.map(as_error));
+        if self.game.original.is_some() {
+            let checked = self.edition().check_mod()?;
+            problems.extend(checked.warnings());
+            release_errors.extend(checked.problems().filter(Problem::is_error));
+        }
+        Ok(Patch { files, progress, problems, notes, plan, release_errors })
+    }
+
+    /// What a plan gives, apart from the archives of assets.
+    pub(super) fn files_of(&self, plan: &Plan) -> Result<BTreeMap<PathBuf, Vec<u8>>, Error> {
         let mut files = plan.files.clone();
         for (name, (file, edits)) in &plan.archives {
             if self.game.files.script_archive().is_some_and(|scripts| scripts.path() == file.path())
@@ -58,18 +87,7 @@ impl Workspace {
         }
         let beside = self.game.files.source().list().unwrap_or_default();
         files.extend(plan.table_file(|name| beside.get(name))?);
-        // The style is that of a translation, which a mod may do without.
-        let mut notes = if self.has_translation_files() { styled.notes } else { Vec::new() };
-        notes.extend(self.drafts_note(&progress.iter().sum()));
-        let patched = problems.iter().find(|problem| problem.code == Code::LooksPatched);
-        let as_error = |one: &Problem| Problem::error(one.code, one.at.clone(), &one.message);
-        let mut release_errors = Vec::from_iter(patched.map(as_error));
-        if self.game.original.is_some() {
-            let checked = self.edition().check_mod()?;
-            problems.extend(checked.warnings());
-            release_errors.extend(checked.problems().filter(Problem::is_error));
-        }
-        Ok(Patch { files, progress, problems, notes, plan, release_errors })
+        Ok(files)
     }
 
     pub fn write_patch(
@@ -100,7 +118,8 @@ impl Workspace {
             Archive::open(file.clone())?.write_edited(edits, draft.file())?;
             drafts.push(draft.finish()?);
         }
-        output.commit_all(drafts, Keep::Foreign)?;
+        let keep = if patch.loses_entries_of(&there) { Keep::Every } else { Keep::Foreign };
+        output.commit_all(drafts, keep)?;
         let built = patch.plan.files.keys().chain(patch.plan.archives.keys());
         let mut problems = self.left_over(patch, folder, &there);
         problems.extend(self.stamp_build(folder, built));

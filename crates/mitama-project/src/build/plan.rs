@@ -95,6 +95,15 @@ impl Plan {
         .is_some()
     }
 
+    /// Takes out some of a mod's new scripts, by name.
+    pub fn leave_out(&mut self, scripts: &[&str]) {
+        let names = HashSet::<_>::from_iter(scripts.iter().map(|name| format!("{name}.txt")));
+        self.files.retain(|path, _| !names.contains(&*path.to_string_lossy()));
+        for (_, edits) in self.archives.values_mut() {
+            edits.added.retain(|(path, _)| !names.contains(path));
+        }
+    }
+
     /// The table's file, with the other settings of the one that `old` finds by name.
     pub fn table_file<'f>(
         &self,

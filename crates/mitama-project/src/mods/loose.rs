@@ -67,23 +67,6 @@ impl Game {
             .map(|_| Problem::warning(Code::LooksPatched, "mitama.ini", message))
     }
 
-    /// That players get new scripts which they cannot come to.
-    pub fn unloaded_note(&self) -> Option<String> {
-        let (program, original) = (self.program(), self.original.as_ref()?.program());
-        let loaded = loaded_from(program, self.starts().ok()?);
-        let unloaded = program.scripts().iter().enumerate().filter(|(index, script)| {
-            !loaded.contains(index) && original.script(&script.name).is_none()
-        });
-        let names = Vec::from_iter(unloaded.map(|(_, script)| &*script.name));
-        (program.dialect().loads_scripts && !names.is_empty()).then(|| {
-            format!(
-                "the zip has `{}`, which the game never loads; to keep a script from players, move it \
-                 out of `scripts`",
-                names.join("`, `")
-            )
-        })
-    }
-
     /// In a game of loose scripts, those that nothing loads and that mostly repeat the others, as a
     /// backup does. What only they load goes with them.
     fn drafts(&self) -> BTreeSet<&str> {
@@ -116,7 +99,7 @@ pub(crate) fn is_mostly_among<T: Eq + Hash>(
 }
 
 /// These scripts, and all that they load.
-fn loaded_from(program: &Program, mut waiting: Vec<usize>) -> BTreeSet<usize> {
+pub(super) fn loaded_from(program: &Program, mut waiting: Vec<usize>) -> BTreeSet<usize> {
     let mut loaded = BTreeSet::from_iter(waiting.iter().copied());
     while let Some(script) = waiting.pop() {
         let targets =

@@ -7,6 +7,7 @@ mod loose;
 mod report;
 mod slips;
 mod strays;
+mod unloaded;
 
 pub(crate) use differences::Differences;
 pub(crate) use encoder::Encoder;

@@ -84,9 +84,10 @@ impl Workspace {
                 stamps.add(original, ORIGINAL, BUILT)?;
             }
             let built = File::on_disk(folder.join(name));
-            if stamps.add(&built, BUILT, ORIGINAL)? {
-                // Some drives keep no such times, and the stamp serves without.
-                _ = Seal::Build.put_on(built.path());
+            let seal = if stamps.add(&built, BUILT, ORIGINAL)? { Seal::Build } else { Seal::Plain };
+            // Some drives keep no such times, and the stamp serves without.
+            if !seal.is_on(built.path()) {
+                _ = seal.put_on(built.path());
             }
             Ok::<_, Error>(())
         };

@@ -251,10 +251,9 @@ impl Workspace {
             });
             let mut problems = self.translation().problems();
             problems.extend(self.reading.contents.problems.iter().cloned().chain(unwritten));
+            problems.extend(self.patched_game());
             problems.extend(
-                [self.patched_game(), self.game.redirected_demo(), self.game.overlays_warning()]
-                    .into_iter()
-                    .flatten(),
+                self.game.redirected_demo().into_iter().chain(self.game.overlays_warning()),
             );
             problems.extend(self.missing().iter().map(Missing::problem));
             problems.extend(self.overtaken().problems(self.translation()));

@@ -4,47 +4,46 @@
 use super::Workspace;
 use super::folder::label;
 use crate::{Code, Problem};
-use mitama_files::{Backup, File, Listing, Seal, Source, same_content};
+use mitama_files::{File, Listing, Seal, Source};
 use mitama_patch::ORIGINALS;
+use std::cell::LazyCell;
+use std::collections::BTreeSet;
 use std::path::Path;
 
 const INSTALLED: &str = "this copy has a patch installed: undo that, or use an untouched copy";
-const TRIAL_BUILD: &str =
-    "this is a trial build, and not the game's own file: use an untouched copy of the game";
+const TRIAL_BUILD: &str = "this is a trial build, and not the game's own file: put the original back, or \
+                           use an untouched copy of the game";
 
 impl Workspace {
-    /// Says so if the game has a patch installed, or a file that the toolkit made in place of its own.
-    pub(super) fn patched_game(&self) -> Option<Problem> {
-        self.origin.as_ref()?;
-        let (source, stamps) = (self.game.files.source(), self.stamps());
-        let (folder, game) = (source.home()?, source.list().ok()?);
+    /// Says so if the game has a patch installed, or builds in place of its own files.
+    pub(super) fn patched_game(&self) -> Vec<Problem> {
+        let source = self.game.files.source();
+        let (Some(_), Some(folder), Ok(game)) = (&self.origin, source.home(), source.list()) else {
+            return Vec::new();
+        };
         let warning =
-            |path: &Path, message: &str| Problem::warning(Code::LooksPatched, label(path), message);
+            |path: &Path, message| Problem::warning(Code::LooksPatched, label(path), message);
         if self.has_more_than_text() && has_patch_installed(folder, &game) {
-            return Some(warning(folder, INSTALLED));
+            return vec![warning(folder, INSTALLED)];
         }
-        let is_stamped =
-            |file: &File| stamps.as_ref().is_some_and(|own| own.is_built(file).unwrap_or(false));
-        game.iter().find_map(|file| {
-            if is_stamped(file) {
-                return Some(warning(file.path(), TRIAL_BUILD));
-            }
-            let cause = cause_in_seal(file)
-                .filter(|_| self.foundations(&game).get(&file.name()).is_some())?;
-            Some(warning(file.path(), &cause))
-        })
+        let (stamps, foundations) = (self.stamps(), LazyCell::new(|| self.foundations(&game)));
+        let is_build = |file: &&File| {
+            stamps.as_ref().is_some_and(|own| own.is_built(file).unwrap_or(false))
+                || has_seal(file, Seal::Build) && foundations.get(&file.name()).is_some()
+        };
+        game.iter().filter(is_build).map(|file| warning(file.path(), TRIAL_BUILD)).collect()
     }
 
-    /// A file from `arc-pack` or `scrasm` that replaced nothing may be the game's own, as in a new game.
+    /// A file from `arc-pack` or `scrasm` that has no base and replaced nothing may be the game's own, as in a new game.
     pub fn repacked_note(&self) -> Option<String> {
         let foundations = self.foundations(&self.game.files.source().list().ok()?);
-        let is_sealed = |file: &&File| file.disk_path().is_some_and(|path| Seal::Plain.is_on(path));
-        let names = Vec::from_iter(foundations.iter().filter(is_sealed).map(File::name));
+        let repacked = foundations.iter().filter(|file| has_seal(file, Seal::Plain));
+        let names = BTreeSet::from_iter(repacked.map(File::name));
         (!names.is_empty()).then(|| {
             format!(
                 "this toolkit wrote the game's `{}`, and the zip is made for that; if players have \
                  another, release from an untouched copy",
-                names.join("`, `")
+                Vec::from_iter(names).join("`, `")
             )
         })
     }
@@ -68,19 +67,6 @@ fn has_patch_installed(folder: &Path, game: &Listing) -> bool {
     mitama_patch::installed(game, &originals).is_some()
 }
 
-/// Why a file's seal shows that it did not come with the game.
-fn cause_in_seal(file: &File) -> Option<String> {
-    let path = file.disk_path()?;
-    if Seal::Build.is_on(path) {
-        return Some(TRIAL_BUILD.into());
-    }
-    let backup = File::on_disk(Backup::first_of(path).filter(|_| Seal::Plain.is_on(path))?);
-    let is_restored = same_content(file.open().ok()?, backup.open().ok()?).ok()?;
-    (!is_restored).then(|| {
-        format!(
-            "this toolkit wrote this over the game's own file, which is now `{}`: put that back, or \
-             use an untouched copy",
-            backup.name()
-        )
-    })
+fn has_seal(file: &File, seal: Seal) -> bool {
+    file.disk_path().is_some_and(|path| seal.is_on(path))
 }

@@ -47,6 +47,11 @@ function lostCard({ script, line, kind, text, line_now, because }) {
   );
 }
 
+/** @param {string} doubt */
+function doubtCard(doubt) {
+  return h("li", "finding", h("span", "badge warning", "warning"), h("p", {}, prose(doubt)));
+}
+
 const described = memo(
   (
     /** @type {Checked} */ { report: { findings, notes, summary }, quotes, lost, all_lost },
@@ -98,5 +103,11 @@ export function checksView(state) {
   if (error) return emptiness("The game could not be checked", prose(error));
   if (!value) return emptiness("Checking the game…", "You can work in the other views meanwhile.");
   const props = { ...scrolling(state, "checks"), key: "findings", class: "column scrolls checks" };
-  return h("div", props, described(value, state.checks.shown, state.overview.is_mod));
+  const { doubts, is_mod } = state.overview;
+  return h(
+    "div",
+    props,
+    doubts.length > 0 && h("ul", "plain", doubts.map(doubtCard)),
+    described(value, state.checks.shown, is_mod),
+  );
 }

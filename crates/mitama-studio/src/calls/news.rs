@@ -9,6 +9,8 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 use std::collections::BTreeMap;
 
+const MOST_DOUBTS: usize = 50;
+
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct News {
@@ -30,6 +32,8 @@ struct Overview {
     plain_languages: Vec<&'static str>,
     /// What keeps files from being read.
     troubles: Vec<String>,
+    /// What may make the checks mislead.
+    doubts: Vec<String>,
     damaged_archives: Vec<String>,
     /// How many texts the files have lost.
     missing: usize,
@@ -81,6 +85,7 @@ fn overview(Session { places, .. }: &Session, desk: &Desk, draft: Option<Run>) -
         settings: project.stored_settings().unwrap_or_default(),
         plain_languages: Settings::PLAIN_LANGUAGES.into(),
         troubles: trouble.into_iter().chain(errors.map(ToString::to_string)).collect(),
+        doubts: project.doubts_about_mod().take(MOST_DOUBTS).map(ToString::to_string).collect(),
         damaged_archives: project.damaged_archives().unwrap_or_default(),
         missing: project.missing().len(),
         loads: desk.loads,

@@ -11,9 +11,7 @@ use rayon::prelude::*;
 use std::collections::{HashMap, HashSet};
 
 /// A note may quote a command, so its name counts too.
-const NOTE_WORDS: [&str; 8] = ["note", "notes", "todo", "plans", "ideas", "readme", "memo", "メモ"];
-
-const BULLETS: [char; 6] = ['□', '■', '-', '*', '•', '・'];
+const NOTE_WORDS: [&str; 5] = ["notes", "todo", "readme", "memo", "メモ"];
 
 /// A new file is private if nothing loads it, and it is a note or a backup.
 pub(super) fn without_private<'f>(
@@ -59,29 +57,21 @@ pub(super) fn without_private<'f>(
     Ok(files.iter().filter(is_public).collect())
 }
 
-/// `□` and `■` are bullets too, so a to-do list may have `□ END` in it. A scene has a command that is
-/// written as the game writes them, and no fewer of those than it has items of a list.
+/// `□` and `■` are bullets too, so `■ Title screen` does not count as a command.
 fn is_note(name: &str, script: &Script) -> bool {
     let misfits = script.diagnostics().iter();
     let misfits =
         misfits.filter(|one| matches!(one.code, Code::BadArguments | Code::SurplusArguments));
     let misfits = HashSet::<_>::from_iter(misfits.map(|one| one.line));
-    let is_command = |statement: &&Statement| match statement.kind {
+    let is_command = |statement: &Statement| match statement.kind {
         StatementKind::Command(_) => {
             statement.command().is_some() && !misfits.contains(&statement.line)
         }
         StatementKind::Menu(_) => true,
         _ => false,
     };
-    let is_item = |statement: &&Statement| {
-        let mut characters = script.text()[statement.span.start as usize..].chars();
-        characters.next().is_some_and(|first| BULLETS.contains(&first))
-            && characters.next().is_some_and(char::is_whitespace)
-    };
-    let (items, others): (Vec<_>, Vec<_>) = script.statements().iter().partition(is_item);
     let mut words = name.split(|character: char| !character.is_alphabetic());
-    others.into_iter().filter(is_command).count() < items.len().max(1)
-        || words.any(|word| NOTE_WORDS.contains(&word))
+    !script.statements().iter().any(is_command) || words.any(|word| NOTE_WORDS.contains(&word))
 }
 
 /// A backup is named after its script, as in `yr1_02_old`, `yr1_02.bak` or `old_yr1_02`.
