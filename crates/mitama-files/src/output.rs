@@ -61,9 +61,14 @@ impl Old {
         !self.is_same && (keep == Keep::Every || self.seal.is_none())
     }
 
-    /// Whether the new file stands where somebody else's did, now or some builds ago.
-    fn makes_a_build(self) -> bool {
-        self.seal.map_or(!self.is_same, |seal| seal == Seal::Build)
+    /// The seal of a new file that would otherwise get `seal`.
+    fn hands_on(self, seal: Seal) -> Option<Seal> {
+        match self.seal {
+            // It is still somebody else's, and there is no backup of it yet.
+            None if self.is_same => None,
+            None | Some(Seal::Build) => Some(Seal::Build),
+            Some(Seal::Plain) => Some(seal),
+        }
     }
 }
 
@@ -200,10 +205,9 @@ impl Output {
             true => None,
             false => Old::under(&draft)?,
         };
-        if let Some(seal) = seal {
-            let is_build = old.is_some_and(Old::makes_a_build);
+        if let Some(seal) = seal.and_then(|seal| old.map_or(Some(seal), |old| old.hands_on(seal))) {
             // Without its seal, a file is only backed up once too often.
-            _ = if is_build { Seal::Build } else { seal }.put_on(&draft.path);
+            _ = seal.put_on(&draft.path);
         }
         let is_due = !self.without_backups && old.is_some_and(|old| old.is_kept(keep));
         let Finished { path: new, destination } = draft;
@@ -313,7 +317,7 @@ mod tests {
         let build =
             |text: &str| Output::new().write(&path, text.as_bytes(), Keep::Foreign).unwrap();
         fs::write(&path, "game").unwrap();
-        ["one", "two", "three"].into_iter().for_each(build);
+        ["game", "one", "two", "three"].into_iter().for_each(build);
         // Some editors put the file's time back.
         let time = path.metadata().unwrap().modified().unwrap();
         fs::write(&path, "edit!").unwrap();

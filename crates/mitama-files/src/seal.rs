@@ -32,7 +32,8 @@ impl Seal {
         is_on().unwrap_or(false)
     }
 
-    pub(crate) fn of(path: &Path) -> Option<Self> {
+    /// The seal that [is on](Self::is_on) a file.
+    pub fn of(path: &Path) -> Option<Self> {
         [Self::Plain, Self::Build].into_iter().find(|seal| seal.is_on(path))
     }
 

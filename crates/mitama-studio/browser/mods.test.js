@@ -68,6 +68,7 @@ test("a build that is copied over the game stops a release, until the game is pu
   await click(page, "Close");
   await follow(page, "Checks");
   await sees(page, ".finding", "text.arc: this is a trial build");
+  assert.equal(await page.locator(".checks .empty").count(), 0);
   await click(page, "Release");
   await sees(page, ".report", "this is a trial build");
   await sees(page, ".report", "Nothing was written");

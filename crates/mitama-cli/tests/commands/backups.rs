@@ -78,6 +78,23 @@ fn an_archive_is_kept_once_and_whenever_it_would_lose_entries() {
 }
 
 #[test]
+fn writing_a_games_file_back_unchanged_does_not_cost_it_its_backup() {
+    let desk = Desk::new();
+    let original = desk.read("docs/sample/game/text.arc");
+    desk.run("arc-extract @/game/text.arc mod/scripts");
+    desk.run("arc-pack mod/scripts copy/text.arc --base @/game/text.arc");
+    desk.write("packed/text.arc", &original);
+    desk.run("arc-pack mod/scripts packed/text.arc --base @/game/text.arc");
+    desk.write("patched/text.arc", &original);
+    desk.run("mitama patch @/game mod -o patched");
+    desk.write_script("mod/scripts/yr1_04.txt", "あ");
+    for folder in ["copy", "packed", "patched"] {
+        desk.run(&format!("mitama patch @/game mod -o {folder}"));
+        assert!(desk.read(&format!("{folder}/text.arc.~1~")) == original, "{folder}");
+    }
+}
+
+#[test]
 fn saves_edited_at_once_lose_no_update_and_a_typo_is_named() {
     let desk = Desk::new();
     desk.run("mitama play @/tropical --route 1 --globals s/g.sav");

@@ -140,12 +140,45 @@ fn so_does_each_archive_that_was_packed_over_a_base_with_changes() {
     desk.run("arc-extract @/game/mitama.arc mod/assets/mitama.arc");
     repack();
     let said = desk.exits(0, release).err;
-    assert!(said.contains("this toolkit wrote the game's `mitama.arc`, `text.arc`"), "{said}");
+    assert!(!said.contains("toolkit wrote"), "{said}");
 
     desk.write_script("mod/scripts/yr1_04.txt", "あ\r\n□END\r\n");
     desk.write("mod/assets/mitama.arc/NEW.bmp", noise(1, 0, 0, 9).to_bmp());
-    repack();
-    desk.refuses(release, &["mitama.arc: this is a trial", "text.arc: this is a trial"]);
+    // The second time, nothing differs from the base.
+    for _ in 0..2 {
+        repack();
+        desk.refuses(release, &["mitama.arc: this is a trial", "text.arc: this is a trial"]);
+    }
+}
+
+/// Whole seconds leave a seal as it is.
+fn write_a_minute_later(desk: &Desk, path: &str) {
+    let file = std::fs::File::options().write(true).open(desk.path(path)).unwrap();
+    let time = file.metadata().unwrap().modified().unwrap();
+    file.set_modified(time + std::time::Duration::from_secs(60)).unwrap();
+}
+
+#[test]
+fn so_does_a_file_that_the_toolkit_wrote_after_the_mod_was_begun() {
+    let (desk, release) = (game(&[("yr1_00", "あ")]), "mitama release game mod -o mod.zip");
+    edit(&desk, "yr1_00", "い");
+    let said = desk.exits(0, release).err;
+    assert!(said.contains("this toolkit wrote the game's `text.arc`"), "{said}");
+    write_a_minute_later(&desk, "game/text.arc");
+    desk.refuses(release, &["text.arc: this is a trial build"]);
+}
+
+#[test]
+fn so_does_a_new_script_that_was_left_in_a_game_of_loose_ones() {
+    let (desk, release) = (Desk::new(), "mitama release game mod -o mod.zip");
+    desk.write_script("game/yr1_00.txt", "あ\r\n");
+    desk.write_script("game/cut.txt", "い\r\n");
+    edit(&desk, "yr1_00", "あ;□LOD cut");
+    edit(&desk, "cut", "い");
+    write_a_minute_later(&desk, "game/yr1_00.txt");
+    desk.run(release);
+    write_a_minute_later(&desk, "game/cut.txt");
+    desk.refuses(release, &["cut.txt: this is a trial build", "remove it"]);
 }
 
 #[test]
@@ -375,6 +408,8 @@ fn of_the_scripts_that_nothing_loads_only_plain_scenes_go_to_players() {
         ("plan", "1. Ask Bo;2. End with;□ＥＮＤ"),
         ("ネタ帳", "・Boに連絡;・背景;澪「あ」;□ＥＮＤ"),
         ("cheats", "Bo fades so;□ＵＰＤ　クロス"),
+        ("draft1", "澪「Bo」;□END"),
+        ("下書き", "澪「Bo」;□END"),
         ("monday", "Ring Bo;□ END"),
         ("前の版", "澪「な」;澪「に」;澪「Bo」;□LOD b"),
     ];

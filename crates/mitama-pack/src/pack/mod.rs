@@ -69,15 +69,20 @@ pub fn pack(
     let archives = [Some(archive), base_path].into_iter().flatten();
     let found = scan::scan(folder, format, base, archives.map(mitama_files::resolve).collect())?;
     let mut draft = output.draft(archive)?;
-    let keep =
-        if loses_entries(archive, base, &found.changes) { Keep::Every } else { Keep::Foreign };
+    let loses_entries = loses_entries(archive, base, &found.changes);
     let mut packed =
         write::write(format, base, found.changes, found.errors, draft.file(), progress)
             .at(archive.display())?;
-    let edits_its_base = base.is_some() && packed.added + packed.replaced > 0;
-    draft.set_seal(if edits_its_base { Seal::Build } else { Seal::Plain });
+    let seal = match base_path {
+        None => Some(Seal::Plain),
+        Some(_) if packed.added + packed.replaced > 0 => Some(Seal::Build),
+        // A copy of the game's own archive is the game's own.
+        Some(base) => Seal::of(base),
+    };
+    seal.inspect(|&seal| draft.set_seal(seal));
     draft.sync()?;
-    output.commit(draft, keep)?;
+    output
+        .commit(draft, if loses_entries || seal.is_none() { Keep::Every } else { Keep::Foreign })?;
     packed.litter = found.litter;
     packed.warnings.splice(..0, found.warnings);
     Ok(packed)

@@ -42,6 +42,24 @@ impl Game {
         loose.filter(|(.., role)| **role == Role::Overlay).map(|(_, path, _)| path).collect()
     }
 
+    /// The files of those that the mod loads, and the game under it never does.
+    pub fn adopted_scripts(&self) -> Vec<&Path> {
+        let Some(original) = &self.original else { return Vec::new() };
+        let mut loose = original.engine.loose_scripts();
+        if !loose.is_empty() {
+            let [before, now] = [&**original, self].map(|game| {
+                let (program, scripts) = (game.program(), game.program().scripts());
+                HashSet::<_>::from_iter(
+                    entry_points(program).into_iter().map(|one| &*scripts[one].name),
+                )
+            });
+            loose.retain(|&(name, _, role)| {
+                *role == Role::Own && before.contains(name) && !now.contains(name)
+            });
+        }
+        loose.into_iter().map(|(_, path, _)| path).collect()
+    }
+
     pub fn overlays_warning(&self) -> Option<Problem> {
         let overlays = self.overlays();
         let others = match overlays.len() {

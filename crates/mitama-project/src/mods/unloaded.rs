@@ -1,6 +1,7 @@
 //! The new scripts of a mod that nothing loads. Any text is a script if it has a command in it, so one may
 //! be a note that quotes one, or a draft. No player can come to it, so a doubtful one is best kept from them.
 
+use super::is_named_as_backup;
 use super::loose::{is_mostly_among, loaded_from};
 use crate::game::Game;
 use mitama_l10n::Entry;
@@ -40,6 +41,7 @@ impl Game {
             let messages = self.messages(name(script));
             2 * messages.iter().filter(|one| is_of_the_game(one)).count() > messages.len()
                 && !is_mostly_among(lines(script), &written)
+                && !is_named_as_backup(&format!("{}.txt", name(script)))
         };
         let scenes = loaded_from(program, unloaded.iter().copied().filter(is_scene).collect());
         Unloaded {

@@ -84,10 +84,10 @@ impl Workspace {
                 stamps.add(original, ORIGINAL, BUILT)?;
             }
             let built = File::on_disk(folder.join(name));
-            let seal = if stamps.add(&built, BUILT, ORIGINAL)? { Seal::Build } else { Seal::Plain };
-            // Some drives keep no such times, and the stamp serves without.
-            if !seal.is_on(built.path()) {
-                _ = seal.put_on(built.path());
+            let is_built = stamps.add(&built, BUILT, ORIGINAL)?;
+            if is_built != Seal::Build.is_on(built.path()) {
+                // Some drives keep no such times, and the stamp serves without.
+                _ = if is_built { Seal::Build } else { Seal::Plain }.put_on(built.path());
             }
             Ok::<_, Error>(())
         };

@@ -9,10 +9,14 @@ use mitama_patch::ORIGINALS;
 use std::cell::LazyCell;
 use std::collections::BTreeSet;
 use std::path::Path;
+use std::time::Duration;
 
 const INSTALLED: &str = "this copy has a patch installed: undo that, or use an untouched copy";
-const TRIAL_BUILD: &str = "this is a trial build, and not the game's own file: put the original back, or \
-                           use an untouched copy of the game";
+const TRIAL_BUILD: &str = "this is a trial build, and not the game's own file: put the original back, \
+                           remove it if there was none, or use an untouched copy of the game";
+
+/// The step of the coarsest drives' clocks.
+const MOMENT: Duration = Duration::from_secs(2);
 
 impl Workspace {
     /// Says so if the game has a patch installed, or builds in place of its own files.
@@ -27,14 +31,26 @@ impl Workspace {
             return vec![warning(folder, INSTALLED)];
         }
         let (stamps, foundations) = (self.stamps(), LazyCell::new(|| self.foundations(&game)));
+        let adopted = self.game.adopted_scripts();
         let is_build = |file: &&File| {
+            let is_late = || self.is_newer_than_the_work(file).unwrap_or(false);
+            let is_sealed_build =
+                has_seal(file, Seal::Build) || is_late() && has_seal(file, Seal::Plain);
             stamps.as_ref().is_some_and(|own| own.is_built(file).unwrap_or(false))
-                || has_seal(file, Seal::Build) && foundations.get(&file.name()).is_some()
+                || is_sealed_build && foundations.get(&file.name()).is_some()
+                || adopted.contains(&file.path()) && is_late()
         };
         game.iter().filter(is_build).map(|file| warning(file.path(), TRIAL_BUILD)).collect()
     }
 
-    /// A file from `arc-pack` or `scrasm` that has no base and replaced nothing may be the game's own, as in a new game.
+    /// A game is there before a mod of it is begun.
+    fn is_newer_than_the_work(&self, file: &File) -> Option<bool> {
+        let begun =
+            self.home().filter(|_| self.has_more_than_text())?.metadata().ok()?.created().ok()?;
+        Some(file.disk_path()?.metadata().ok()?.modified().ok()? > begun + MOMENT)
+    }
+
+    /// Any other file of the toolkit's may be the game's own, as in a game that was made with it.
     pub fn repacked_note(&self) -> Option<String> {
         let foundations = self.foundations(&self.game.files.source().list().ok()?);
         let repacked = foundations.iter().filter(|file| has_seal(file, Seal::Plain));

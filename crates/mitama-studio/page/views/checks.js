@@ -57,6 +57,7 @@ const described = memo(
     /** @type {Checked} */ { report: { findings, notes, summary }, quotes, lost, all_lost },
     /** @type {number} */ shown,
     /** @type {boolean} */ isMod,
+    /** @type {boolean} */ isInDoubt,
   ) => {
     /** @type {[number, string][]} */
     const figures = [
@@ -78,6 +79,7 @@ const described = memo(
       ),
       isMod && h("p", "muted", "This lists only what your scripts have changed."),
       findings.length + all_lost === 0 &&
+        !isInDoubt &&
         (isMod
           ? emptiness("The mod breaks nothing", "All that could be reached still can.")
           : emptiness(
@@ -108,6 +110,6 @@ export function checksView(state) {
     "div",
     props,
     doubts.length > 0 && h("ul", "plain", doubts.map(doubtCard)),
-    described(value, state.checks.shown, is_mod),
+    described(value, state.checks.shown, is_mod, doubts.length > 0),
   );
 }
