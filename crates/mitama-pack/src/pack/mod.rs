@@ -81,8 +81,8 @@ pub fn pack(
     };
     seal.inspect(|&seal| draft.set_seal(seal));
     draft.sync()?;
-    output
-        .commit(draft, if loses_entries || seal.is_none() { Keep::Every } else { Keep::Foreign })?;
+    let keep = if loses_entries || seal.is_none() { Keep::Every } else { Keep::Foreign };
+    output.commit(draft, keep)?;
     packed.litter = found.litter;
     packed.warnings.splice(..0, found.warnings);
     Ok(packed)

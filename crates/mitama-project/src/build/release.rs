@@ -30,14 +30,14 @@ impl Workspace {
         let (mut notes, unloaded) = (Vec::new(), self.game.unloaded());
         let patch = &*self.for_players(patch, &unloaded.withheld)?;
         let changes = self.changes(&patch.plan, &mut notes)?;
-        let (package, mut captions) = rayon::join(|| self.package_of(&changes), || self.captions());
+        let (package, captions) =
+            rayon::join(|| self.package_of(&changes), || self.captions(&unloaded.withheld));
         let mut package = package?;
         self.refuse_overlays(&package, &changes)?;
         self.refuse_emptied(&package, patch)?;
         needed_table(patch).inspect(|(scheme, table)| package.set_table(*scheme, table));
         let game = self.game.files.source().list()?;
         package.set_injector(Injector::for_game(&game));
-        captions.lines.retain(|script, _| !unloaded.withheld.contains(&&**script));
         package.set_captions(captions);
         package.set_about(self.about(), self.readme()?);
         let total: Progress = patch.progress.iter().sum();
