@@ -26,6 +26,13 @@ pub struct Backup {
     pub kept_as: PathBuf,
 }
 
+impl Backup {
+    /// The oldest backup of a file, if it is still there.
+    pub fn first_of(path: &Path) -> Option<PathBuf> {
+        Some(numbered(path, 1)).filter(|backup| backup.is_file())
+    }
+}
+
 /// The highest backup number of each file. Each folder is read once, however many files are in it.
 #[derive(Debug, Default)]
 pub(crate) struct Numbers(HashMap<PathBuf, HashMap<OsString, u64>>);

@@ -49,6 +49,16 @@ impl Seal {
         file.set_modified(UNIX_EPOCH + Duration::new(second, fraction))
     }
 
+    /// Takes any seal off a file, which then counts as somebody else's.
+    ///
+    /// # Errors
+    /// If the system refuses.
+    pub fn take_off(path: &Path) -> io::Result<()> {
+        let file = File::options().write(true).open(path)?;
+        let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
+        file.set_modified(UNIX_EPOCH + Duration::from_secs(now.as_secs()))
+    }
+
     /// The milliseconds. No coarse clock gives these.
     fn mark(self) -> u32 {
         match self {

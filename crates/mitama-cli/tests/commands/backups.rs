@@ -87,8 +87,9 @@ fn writing_a_games_file_back_unchanged_does_not_cost_it_its_backup() {
     desk.run("arc-pack mod/scripts packed/text.arc --base @/game/text.arc");
     desk.write("patched/text.arc", &original);
     desk.run("mitama patch @/game mod -o patched");
+    desk.run("mitama patch @/game mod -o fresh");
     desk.write_script("mod/scripts/yr1_04.txt", "あ");
-    for folder in ["copy", "packed", "patched"] {
+    for folder in ["copy", "packed", "patched", "fresh"] {
         desk.run(&format!("mitama patch @/game mod -o {folder}"));
         assert!(desk.read(&format!("{folder}/text.arc.~1~")) == original, "{folder}");
     }

@@ -128,7 +128,20 @@ fn so_does_a_file_that_was_packed_over_the_games_own() {
 }
 
 #[test]
-fn so_does_each_archive_that_was_packed_over_a_base_with_changes() {
+fn a_backup_tells_a_build_that_has_lost_its_time_and_clears_one_that_undoes_every_edit() {
+    let (desk, release) = (Desk::new(), "mitama release @/tropical kiss -o mod.zip");
+    desk.run("scrdump --exact @/tropical/Scenario.dat -o untouched.tsa");
+    let listing = String::from_utf8(desk.read("untouched.tsa")).unwrap();
+    desk.write("kiss/scripts/Scenario.tsa", listing.replacen('。', "、もっと長く。", 1));
+    desk.run("scrasm kiss/scripts/Scenario.tsa -o @/tropical/Scenario.dat");
+    copy(&desk, "docs/sample/tropical/Scenario.dat", "docs/sample/tropical/Scenario.dat");
+    desk.refuses(release, &["trial build", "kept as `Scenario.dat.~1~`"]);
+    desk.run("scrasm untouched.tsa -o @/tropical/Scenario.dat");
+    desk.run(release);
+}
+
+#[test]
+fn each_archive_that_was_packed_over_a_base_with_changes_stops_a_release() {
     let (desk, release) = (Desk::new(), "mitama release @/game mod -o mod.zip");
     let repack = || {
         for (folder, name) in [("scripts", "text.arc"), ("assets/mitama.arc", "mitama.arc")] {
@@ -397,41 +410,37 @@ fn notes_among_the_scripts_stay_private() {
 }
 
 #[test]
-fn of_the_scripts_that_nothing_loads_only_plain_scenes_go_to_players() {
+fn a_new_script_that_nothing_loads_is_in_a_trial_build_and_never_in_a_release() {
     let desk = game(&[("yr1_00", "澪「あ」;□LOD b"), ("b", "か;き;く;□END")]);
-    let scenes = [
-        ("reused", "か;き;く;け;□END"),
-        ("spoken", "澪「さ」;澪「し」;す;□LOD sequel"),
-        ("sequel", "た;□END"),
-    ];
     let private = [
         ("plan", "1. Ask Bo;2. End with;□ＥＮＤ"),
         ("ネタ帳", "・Boに連絡;・背景;澪「あ」;□ＥＮＤ"),
-        ("cheats", "Bo fades so;□ＵＰＤ　クロス"),
-        ("draft1", "澪「Bo」;□END"),
-        ("下書き", "澪「Bo」;□END"),
-        ("monday", "Ring Bo;□ END"),
-        ("前の版", "澪「な」;澪「に」;澪「Bo」;□LOD b"),
+        ("feedback", "Bo would reword;か;き;く;□JMP nowhere"),
+        ("next", "澪「Bo」;□LOD sequel"),
+        ("sequel", "澪「Bo」;□LOD next"),
     ];
     edit(&desk, "plan", private[0].1);
     let release = "mitama release game mod -o mod.zip";
-    desk.refuses(release, &["plan.txt: this is left out", "would change nothing"]);
+    desk.refuses(release, &["plan.txt: no script loads this", "would change nothing"]);
 
-    edit(&desk, "yr1_00", "澪「な」;澪「に」;□LOD b");
-    scenes.iter().chain(&private).for_each(|(name, text)| edit(&desk, name, text));
+    edit(&desk, "yr1_00", "な;□LOD new");
+    edit(&desk, "new", "に;□LOD b");
+    private.iter().for_each(|(name, text)| edit(&desk, name, text));
     // With a translation, the zip also has the mod without it.
     desk.run("mitama export game mod --format json");
     translate(&desk, "mod/b.json", &["Ka"]);
     let said = desk.exits(0, release).err;
-    assert!(said.contains("zip has `reused`, `sequel`, `spoken`,"), "{said}");
-    assert!(private.iter().all(|(name, _)| said.contains(&format!("{name}.txt is left out"))));
+    assert!(
+        private.iter().all(|(name, _)| said.contains(&format!("{name}.txt: no script loads"))),
+        "{said}"
+    );
     assert!(!spells_out(&desk, "Bo"));
 
     desk.run("mitama patch game mod -o patched");
     desk.run("mitama-apply mod.zip game");
     let count = |folder| desk.run(&format!("arc-extract {folder}/text.arc --list")).lines().count();
     assert_eq!(count("patched") - count("game"), private.len());
-    assert_eq!(pages(&desk, "game --start spoken").concat(), "さしすた");
+    assert_eq!(pages(&desk, "game").concat(), "なにKaきく");
 }
 
 #[test]

@@ -7,11 +7,11 @@ use rayon::prelude::*;
 use std::collections::HashSet;
 
 impl Workspace {
-    pub(super) fn captions(&self, withheld: &[&str]) -> Captions {
+    pub(super) fn captions(&self, unloaded: &[&str]) -> Captions {
         let style = &self.styled().style;
         let messages = self.game.catalog().entries().par_iter();
         let messages = messages.filter(|entry| {
-            entry.kind == EntryKind::Message && !withheld.contains(&&*entry.script)
+            entry.kind == EntryKind::Message && !unloaded.contains(&&*entry.script)
         });
         let lay_out = |entry: &Entry| self.shipped().lay_out(&entry.id, style).unwrap_or_default();
         let layouts = Vec::from_par_iter(messages.map(|entry| (entry, lay_out(entry))));

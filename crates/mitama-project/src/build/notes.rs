@@ -111,17 +111,6 @@ fn lenders_note(package: &Package, changes: &[(File, Change)]) -> Option<String>
     })
 }
 
-/// That players get scenes which they cannot come to.
-pub(super) fn unloaded_note(scenes: &[&str]) -> Option<String> {
-    (!scenes.is_empty()).then(|| {
-        format!(
-            "the zip has `{}`, which no script loads; to keep a scene from players, move it out of \
-             `scripts`",
-            scenes.join("`, `")
-        )
-    })
-}
-
 pub(super) fn no_applier_note() -> String {
     format!(
         "the zip has no {APPLIER}, since there is none beside this program; copy it there from the \

@@ -69,7 +69,13 @@ impl Workspace {
         let as_error = |one: &Problem| Problem::error(one.code, one.at.clone(), &one.message);
         let mut release_errors = Vec::from_iter(patched.map(as_error));
         if self.game.original.is_some() {
-            let checked = self.edition().check_mod()?;
+            let (mut checked, unloaded) =
+                (self.edition().check_mod()?, self.game.unloaded_scripts());
+            checked.report.findings.retain(|finding| !unloaded.contains(&&*finding.script));
+            problems.extend(unloaded.into_iter().map(|name| {
+                let message = "no script loads this, so a release leaves it out";
+                Problem::warning(Code::NotRead, format!("{name}.txt"), message)
+            }));
             problems.extend(checked.warnings());
             release_errors.extend(checked.problems().filter(Problem::is_error));
         }

@@ -1,6 +1,6 @@
 //! A patch as the zip that players get.
 
-use super::notes::{no_applier_note, unloaded_note};
+use super::notes::no_applier_note;
 use super::plan::Plan;
 use crate::workspace::{Workspace, decode};
 use crate::{Code, Error, Patch, Problem, Progress};
@@ -10,8 +10,6 @@ use mitama_pack::Archive;
 use mitama_patch::{APPLIER, About, Change, Injector, Package, READER};
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
-
-const WITHHELD: &str = "is left out, since no script loads it and it may be a note or a draft";
 
 impl Workspace {
     pub fn write_release(
@@ -27,11 +25,11 @@ impl Workspace {
                 [left_out(patch), patch.release_errors.clone()].concat(),
             ));
         }
-        let (mut notes, unloaded) = (Vec::new(), self.game.unloaded());
-        let patch = &*self.for_players(patch, &unloaded.withheld)?;
+        let (mut notes, unloaded) = (Vec::new(), self.game.unloaded_scripts());
+        let patch = &*self.for_players(patch, &unloaded)?;
         let changes = self.changes(&patch.plan, &mut notes)?;
         let (package, captions) =
-            rayon::join(|| self.package_of(&changes), || self.captions(&unloaded.withheld));
+            rayon::join(|| self.package_of(&changes), || self.captions(&unloaded));
         let mut package = package?;
         self.refuse_overlays(&package, &changes)?;
         self.refuse_emptied(&package, patch)?;
@@ -45,7 +43,7 @@ impl Workspace {
         package.set_machine_text(drafts, total.translated + total.fuzzy + total.untranslated);
         let translated = total.translated + drafts;
         if translated > 0
-            && let Some(untranslated) = self.untranslated_mod(&unloaded.withheld)?
+            && let Some(untranslated) = self.untranslated_mod(&unloaded)?
         {
             package.set_untranslated(untranslated);
         }
@@ -58,8 +56,6 @@ impl Workspace {
         verify(&Package::read(&File::in_memory(path, zip.as_slice()))?, &game, patch, &changes)?;
         output.write(path, &zip, Keep::Foreign)?;
 
-        notes.extend(unloaded.withheld.iter().map(|name| format!("{name}.txt {WITHHELD}")));
-        notes.extend(unloaded_note(&unloaded.scenes));
         notes.extend(self.notes_on(&package, &changes, translated)?);
         notes.extend(applier.is_none().then(no_applier_note));
         Ok(notes)
@@ -69,18 +65,14 @@ impl Workspace {
     fn for_players<'p>(
         &self,
         patch: &'p Patch,
-        withheld: &[&str],
+        unloaded: &[&str],
     ) -> Result<Cow<'p, Patch>, Error> {
-        if withheld.is_empty() {
+        if unloaded.is_empty() {
             return Ok(Cow::Borrowed(patch));
         }
         let mut patch = patch.clone();
-        patch.plan.leave_out(withheld);
+        patch.plan.leave_out(unloaded);
         patch.files = self.files_of(&patch.plan)?;
-        let warning = |name| {
-            Problem::warning(Code::NotRead, format!("{name}.txt"), format!("this {WITHHELD}"))
-        };
-        patch.problems.extend(withheld.iter().map(warning));
         Ok(Cow::Owned(patch))
     }
 
@@ -96,11 +88,11 @@ impl Workspace {
     }
 
     /// A mod's scripts without their translation. `None` if this is no mod.
-    fn untranslated_mod(&self, withheld: &[&str]) -> Result<Option<Package>, Error> {
+    fn untranslated_mod(&self, unloaded: &[&str]) -> Result<Option<Package>, Error> {
         let package = |_| {
             let bare = Self::empty(self.game.clone());
             let (mut plan, _) = Plan::new(&self.game, &bare, &bare.exact_style());
-            plan.leave_out(withheld);
+            plan.leave_out(unloaded);
             self.package_of(&self.changes(&plan, &mut Vec::new())?)
         };
         self.game.original.as_ref().map(package).transpose()

@@ -85,6 +85,21 @@ impl Game {
             .map(|_| Problem::warning(Code::LooksPatched, "mitama.ini", message))
     }
 
+    /// The names of a mod's new scripts that nothing loads. Such a one may be a note that quotes a command,
+    /// or a draft. No player could come to it, so a release leaves it out.
+    pub fn unloaded_scripts(&self) -> Vec<&str> {
+        let program = self.program();
+        let Some(original) = self.original.as_ref().filter(|_| program.dialect().loads_scripts)
+        else {
+            return Vec::new();
+        };
+        let name = |script: usize| &*program.scripts()[script].name;
+        let all = 0..program.scripts().len();
+        let own = all.clone().filter(|&script| original.program().script(name(script)).is_some());
+        let loaded = loaded_from(program, own.chain(self.starts().unwrap_or_default()).collect());
+        all.filter(|script| !loaded.contains(script)).map(name).collect()
+    }
+
     /// In a game of loose scripts, those that nothing loads and that mostly repeat the others, as a
     /// backup does. What only they load goes with them.
     fn drafts(&self) -> BTreeSet<&str> {
@@ -117,7 +132,7 @@ pub(crate) fn is_mostly_among<T: Eq + Hash>(
 }
 
 /// These scripts, and all that they load.
-pub(super) fn loaded_from(program: &Program, mut waiting: Vec<usize>) -> BTreeSet<usize> {
+fn loaded_from(program: &Program, mut waiting: Vec<usize>) -> BTreeSet<usize> {
     let mut loaded = BTreeSet::from_iter(waiting.iter().copied());
     while let Some(script) = waiting.pop() {
         let targets =

@@ -4,15 +4,12 @@ mod differences;
 mod encoder;
 mod folder;
 mod loose;
-mod names;
 mod report;
 mod slips;
 mod strays;
-mod unloaded;
 
 pub(crate) use differences::Differences;
 pub(crate) use encoder::Encoder;
 pub(crate) use folder::ScriptFolder;
 pub(crate) use loose::{is_mostly_among, name_of};
-pub(crate) use names::is_named_as_backup;
 pub use report::{Lost, ModReport};

@@ -2,10 +2,10 @@
 //! otherwise go out to every player.
 
 use crate::game::Game;
-use crate::mods::is_named_as_backup;
 use crate::{Code, Problem};
 use mitama_files::extension;
-use mitama_game::assets::key;
+use mitama_game::assets::{key, stem};
+use mitama_game::is_named_as_copy;
 use mitama_script::narrow;
 use mitama_stage::{HEIGHT, Picture, WIDTH};
 use mitama_vm::Op;
@@ -14,6 +14,10 @@ use std::collections::{HashMap, HashSet};
 /// What one of the games reads, whether or not an archive has any yet, and raw data, which no editor leaves.
 const KINDS: [&str; 13] =
     ["bmp", "hse", "png", "xa", "wav", "ogg", "pty", "chr", "mpg", "wmv", "avi", "bin", "dat"];
+
+/// What people put in the name of a version that they keep.
+const BACKUP_WORDS: [&str; 8] =
+    ["old", "bak", "backup", "orig", "original", "copy", "draft", "wip"];
 
 /// The entries that are text, and name other files in quotes.
 const DATA_KINDS: [&str; 5] = ["pty", "chr", "o", "spt", "mtn"];
@@ -81,6 +85,11 @@ pub(super) fn review(
         added.push((path, data));
     }
     problems
+}
+
+fn is_named_as_backup(path: &str) -> bool {
+    let name = stem(path).to_lowercase();
+    is_named_as_copy(path) || name.split(['_', '-', '.']).any(|word| BACKUP_WORDS.contains(&word))
 }
 
 /// A replacement is compared with its original, but a new picture has none.

@@ -84,11 +84,11 @@ impl Workspace {
                 stamps.add(original, ORIGINAL, BUILT)?;
             }
             let built = File::on_disk(folder.join(name));
-            let is_built = stamps.add(&built, BUILT, ORIGINAL)?;
-            if is_built != Seal::Build.is_on(built.path()) {
-                // Some drives keep no such times, and the stamp serves without.
-                _ = if is_built { Seal::Build } else { Seal::Plain }.put_on(built.path());
-            }
+            // Some drives keep no such times, and the stamp serves without.
+            _ = match stamps.add(&built, BUILT, ORIGINAL)? {
+                true => Seal::Build.put_on(built.path()),
+                false => Seal::take_off(built.path()),
+            };
             Ok::<_, Error>(())
         };
         let error = names.try_for_each(stamp).err()?;

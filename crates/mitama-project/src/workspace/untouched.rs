@@ -4,7 +4,7 @@
 use super::Workspace;
 use super::folder::label;
 use crate::{Code, Problem};
-use mitama_files::{File, Listing, Seal, Source};
+use mitama_files::{Backup, File, Listing, Seal, Source, same_content};
 use mitama_patch::ORIGINALS;
 use std::cell::LazyCell;
 use std::collections::BTreeSet;
@@ -12,8 +12,6 @@ use std::path::Path;
 use std::time::Duration;
 
 const INSTALLED: &str = "this copy has a patch installed: undo that, or use an untouched copy";
-const TRIAL_BUILD: &str = "this is a trial build, and not the game's own file: put the original back, \
-                           remove it if there was none, or use an untouched copy of the game";
 
 /// The step of the coarsest drives' clocks.
 const MOMENT: Duration = Duration::from_secs(2);
@@ -26,28 +24,51 @@ impl Workspace {
             return Vec::new();
         };
         let warning =
-            |path: &Path, message| Problem::warning(Code::LooksPatched, label(path), message);
+            |path: &Path, message: &str| Problem::warning(Code::LooksPatched, label(path), message);
         if self.has_more_than_text() && has_patch_installed(folder, &game) {
             return vec![warning(folder, INSTALLED)];
         }
         let (stamps, foundations) = (self.stamps(), LazyCell::new(|| self.foundations(&game)));
         let adopted = self.game.adopted_scripts();
         let is_build = |file: &&File| {
-            let is_late = || self.is_newer_than_the_work(file).unwrap_or(false);
-            let is_sealed_build =
-                has_seal(file, Seal::Build) || is_late() && has_seal(file, Seal::Plain);
             stamps.as_ref().is_some_and(|own| own.is_built(file).unwrap_or(false))
-                || is_sealed_build && foundations.get(&file.name()).is_some()
-                || adopted.contains(&file.path()) && is_late()
+                || self.was_replaced(file) && foundations.get(&file.name()).is_some()
+                || adopted.contains(&file.path()) && self.is_newer_than_the_work(file)
         };
-        game.iter().filter(is_build).map(|file| warning(file.path(), TRIAL_BUILD)).collect()
+        let trial_build = |file: &File| {
+            let remedy = match first_backup(file) {
+                Some(backup) => {
+                    format!("put the original back, which is kept as `{}`", backup.name())
+                }
+                None if adopted.contains(&file.path()) => "remove it".into(),
+                None => "put the original back".into(),
+            };
+            let fault = "this is a trial build, and not the game's own file";
+            warning(
+                file.path(),
+                &format!("{fault}: {remedy}, or use an untouched copy of the game"),
+            )
+        };
+        game.iter().filter(is_build).map(trial_build).collect()
+    }
+
+    /// Whether the toolkit wrote a file in place of another. Archives are large, so only a sealed one is read.
+    fn was_replaced(&self, file: &File) -> bool {
+        let is_sealed = || {
+            has_seal(file, Seal::Build)
+                || self.is_newer_than_the_work(file) && has_seal(file, Seal::Plain)
+        };
+        let Some(backup) = first_backup(file) else { return is_sealed() };
+        let is_restored = || same_content(file.open().ok()?, backup.open().ok()?).ok();
+        file.size().ok() != backup.size().ok() || is_sealed() && is_restored() != Some(true)
     }
 
     /// A game is there before a mod of it is begun.
-    fn is_newer_than_the_work(&self, file: &File) -> Option<bool> {
-        let begun =
-            self.home().filter(|_| self.has_more_than_text())?.metadata().ok()?.created().ok()?;
-        Some(file.disk_path()?.metadata().ok()?.modified().ok()? > begun + MOMENT)
+    fn is_newer_than_the_work(&self, file: &File) -> bool {
+        let folder = self.home().filter(|_| self.has_more_than_text());
+        let begun = folder.and_then(|folder| folder.metadata().ok()?.created().ok());
+        let written = file.disk_path().and_then(|path| path.metadata().ok()?.modified().ok());
+        begun.zip(written).is_some_and(|(begun, written)| written > begun + MOMENT)
     }
 
     /// Any other file of the toolkit's may be the game's own, as in a game that was made with it.
@@ -81,6 +102,10 @@ impl Workspace {
 fn has_patch_installed(folder: &Path, game: &Listing) -> bool {
     let originals = Source::folder(folder.join(ORIGINALS)).list().unwrap_or_default();
     mitama_patch::installed(game, &originals).is_some()
+}
+
+fn first_backup(file: &File) -> Option<File> {
+    Backup::first_of(file.disk_path()?).map(File::on_disk)
 }
 
 fn has_seal(file: &File, seal: Seal) -> bool {
