@@ -122,7 +122,7 @@ fn patching_again_keeps_an_archive_that_has_gained_entries() {
     desk.write("out/text.arc", "first");
     desk.run("mitama patch @/game work -o out");
     desk.write("mod/extra.txt", "extra");
-    desk.run("arc-pack mod out/text.arc --base @/game/text.arc");
+    desk.run("arc-pack mod out/text.arc --base @/game/text.arc --no-backup");
     let modded = desk.read("out/text.arc");
     desk.run("mitama patch @/game work -o out");
     assert!(desk.read("out/text.arc.~2~") == modded);

@@ -83,9 +83,14 @@ impl Workspace {
 
     /// The files that a change may copy from.
     pub(super) fn lenders(&self) -> Result<Listing, Error> {
-        let (all, assets) = (self.game.files.source().list()?, self.edition().assets()?);
-        let archives = assets.own_archives().into_iter().filter_map(|name| all.get(name));
-        let files = self.game.script_files(&all).into_iter().chain(archives.cloned());
-        Ok(Source::files(files).list()?)
+        let all = self.game.files.source().list()?;
+        Ok(Source::files([self.game.script_files(&all), self.own_archives(&all)?].concat())
+            .list()?)
+    }
+
+    /// The archives of pictures and sounds among `all` that came with the game.
+    pub fn own_archives(&self, all: &Listing) -> Result<Vec<File>, Error> {
+        let names = self.edition().assets()?.own_archives();
+        Ok(names.into_iter().filter_map(|name| all.get(name)).cloned().collect())
     }
 }

@@ -9,7 +9,7 @@ use mitama_patch::ORIGINALS;
 use std::cell::LazyCell;
 use std::collections::BTreeSet;
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 const INSTALLED: &str = "this copy has a patch installed: undo that, or use an untouched copy";
 
@@ -29,11 +29,11 @@ impl Workspace {
             return vec![warning(folder, INSTALLED)];
         }
         let (stamps, foundations) = (self.stamps(), LazyCell::new(|| self.foundations(&game)));
-        let adopted = self.game.adopted_scripts();
+        let (adopted, begun) = (self.game.adopted_scripts(), self.begun());
         let is_build = |file: &&File| {
             stamps.as_ref().is_some_and(|own| own.is_built(file).unwrap_or(false))
-                || self.was_replaced(file) && foundations.get(&file.name()).is_some()
-                || adopted.contains(&file.path()) && self.is_newer_than_the_work(file)
+                || was_replaced(file, begun) && foundations.get(&file.name()).is_some()
+                || adopted.contains(&file.path()) && is_newer(file, begun)
         };
         let trial_build = |file: &File| {
             let remedy = match first_backup(file) {
@@ -52,23 +52,9 @@ impl Workspace {
         game.iter().filter(is_build).map(trial_build).collect()
     }
 
-    /// Whether the toolkit wrote a file in place of another. Archives are large, so only a sealed one is read.
-    fn was_replaced(&self, file: &File) -> bool {
-        let is_sealed = || {
-            has_seal(file, Seal::Build)
-                || self.is_newer_than_the_work(file) && has_seal(file, Seal::Plain)
-        };
-        let Some(backup) = first_backup(file) else { return is_sealed() };
-        let is_restored = || same_content(file.open().ok()?, backup.open().ok()?).ok();
-        file.size().ok() != backup.size().ok() || is_sealed() && is_restored() != Some(true)
-    }
-
-    /// A game is there before a mod of it is begun.
-    fn is_newer_than_the_work(&self, file: &File) -> bool {
-        let folder = self.home().filter(|_| self.has_more_than_text());
-        let begun = folder.and_then(|folder| folder.metadata().ok()?.created().ok());
-        let written = file.disk_path().and_then(|path| path.metadata().ok()?.modified().ok());
-        begun.zip(written).is_some_and(|(begun, written)| written > begun + MOMENT)
+    /// When a mod's folder was made. Its game was there before.
+    fn begun(&self) -> Option<SystemTime> {
+        self.home().filter(|_| self.has_more_than_text())?.metadata().ok()?.created().ok()
     }
 
     /// Any other file of the toolkit's may be the game's own, as in a game that was made with it.
@@ -90,9 +76,7 @@ impl Workspace {
         let mut files = self.game.script_files(game);
         files.extend(game.get("battle.arc").cloned());
         if self.has_more_than_text() {
-            let own =
-                self.edition().assets().map(|assets| assets.own_archives()).unwrap_or_default();
-            files.extend(own.into_iter().filter_map(|name| game.get(name)).cloned());
+            files.extend(self.own_archives(game).unwrap_or_default());
             files.extend(self.edited_assets().targets.iter().cloned());
         }
         Source::files(files).list().unwrap_or_default()
@@ -102,6 +86,20 @@ impl Workspace {
 fn has_patch_installed(folder: &Path, game: &Listing) -> bool {
     let originals = Source::folder(folder.join(ORIGINALS)).list().unwrap_or_default();
     mitama_patch::installed(game, &originals).is_some()
+}
+
+/// Whether the toolkit wrote a file in place of another. Archives are large, so only a sealed one is read.
+fn was_replaced(file: &File, begun: Option<SystemTime>) -> bool {
+    let is_sealed =
+        || has_seal(file, Seal::Build) || is_newer(file, begun) && has_seal(file, Seal::Plain);
+    let Some(backup) = first_backup(file) else { return is_sealed() };
+    let is_restored = || same_content(file.open().ok()?, backup.open().ok()?).ok();
+    file.size().ok() != backup.size().ok() || is_sealed() && is_restored() != Some(true)
+}
+
+fn is_newer(file: &File, begun: Option<SystemTime>) -> bool {
+    let written = || file.disk_path()?.metadata().ok()?.modified().ok();
+    begun.is_some_and(|begun| written().is_some_and(|written| written > begun + MOMENT))
 }
 
 fn first_backup(file: &File) -> Option<File> {
