@@ -1,9 +1,11 @@
 use crate::backup::{self, Numbers};
 use crate::draft::{Destination, Finished};
 use crate::swap::{keep_beside, swap};
-use crate::{Backup, Draft, Error, Keep, Seal, is_stream, make_folder, resolve, same_content};
+use crate::{
+    Backup, Draft, Error, Keep, Seal, extension, is_stream, make_folder, resolve, same_content,
+};
 use rayon::prelude::*;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -40,6 +42,8 @@ struct State {
     inputs: HashSet<PathBuf>,
     numbers: Numbers,
     backups: Vec<Backup>,
+    /// By folder, each of which is read once.
+    has_program: HashMap<PathBuf, bool>,
 }
 
 /// The file that a draft replaces.
@@ -50,13 +54,6 @@ struct Old {
 }
 
 impl Old {
-    fn under(Finished { path: new, destination }: &Finished) -> io::Result<Option<Self>> {
-        let Some(size) = destination.old_size else { return Ok(None) };
-        let (new, old) = (fs::File::open(new)?, &destination.path);
-        let is_same = new.metadata()?.len() == size && same_content(new, fs::File::open(old)?)?;
-        Ok(Some(Self { is_same, seal: Seal::of(old) }))
-    }
-
     fn is_kept(self, keep: Keep) -> bool {
         !self.is_same && (keep == Keep::Every || self.seal.is_none())
     }
@@ -203,7 +200,7 @@ impl Output {
         let seal = draft.destination.seal.or((keep == Keep::Foreign).then_some(Seal::Plain));
         let old = match self.without_backups && seal.is_none() {
             true => None,
-            false => Old::under(&draft)?,
+            false => self.old_under(&draft)?,
         };
         if let Some(seal) = seal.and_then(|seal| old.map_or(Some(seal), |old| old.hands_on(seal))) {
             // Without its seal, a file is only backed up once too often.
@@ -227,6 +224,23 @@ impl Output {
             }
         }
         Ok(placed)
+    }
+
+    fn old_under(&self, Finished { path: new, destination }: &Finished) -> io::Result<Option<Old>> {
+        let Some(size) = destination.old_size else { return Ok(None) };
+        let (new, old) = (fs::File::open(new)?, &destination.path);
+        let is_same = new.metadata()?.len() == size && same_content(new, fs::File::open(old)?)?;
+        // A plain file may equal a game's own, and have been copied over it.
+        let seal = Seal::of(old).filter(|&seal| seal == Seal::Build || !self.is_in_a_game(old));
+        Ok(Some(Old { is_same, seal }))
+    }
+
+    fn is_in_a_game(&self, path: &Path) -> bool {
+        let folder = resolve(path).parent().map(Path::to_owned).unwrap_or_default();
+        *self.state().has_program.entry(folder).or_insert_with_key(|folder| {
+            let mut children = fs::read_dir(folder).into_iter().flatten().flatten();
+            children.any(|child| extension(child.path()) == "exe")
+        })
     }
 
     /// Gives the backup's number.

@@ -96,6 +96,23 @@ fn writing_a_games_file_back_unchanged_does_not_cost_it_its_backup() {
 }
 
 #[test]
+fn nor_does_copying_an_unchanged_build_over_it() {
+    let desk = Desk::new();
+    let original = desk.read("docs/sample/tropical/Scenario.dat");
+    desk.run("scrdump --exact @/tropical/Scenario.dat -o a.tsa");
+    desk.run("scrasm a.tsa -o built.dat");
+    desk.write("game/Kiss.EXE", "MZ");
+    std::fs::rename(desk.path("built.dat"), desk.path("game/Scenario.dat")).unwrap();
+    let listing = String::from_utf8(desk.read("a.tsa")).unwrap();
+    for mark in ["！", "？"] {
+        desk.write("a.tsa", listing.replacen('。', mark, 1));
+        desk.run("scrasm a.tsa -o game/Scenario.dat");
+    }
+    assert_eq!(desk.list("game"), ["Kiss.EXE", "Scenario.dat", "Scenario.dat.~1~"]);
+    assert!(desk.read("game/Scenario.dat.~1~") == original);
+}
+
+#[test]
 fn saves_edited_at_once_lose_no_update_and_a_typo_is_named() {
     let desk = Desk::new();
     desk.run("mitama play @/tropical --route 1 --globals s/g.sav");
